@@ -1,0 +1,31 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+
+const optional = ['simd', 'parallel', 'snapshot', 'debug'];
+const isOptional = new RegExp(`[\\\\/]\\.build[\\\\/]src[\\\\/](${optional.join('|')})[\\\\/]`);
+
+const removeOldChunks = {
+  name: 'remove-old-chunks',
+  renderStart() {
+    for (const file of readdirSync('dist')) if (file.endsWith('.js')) rmSync(`dist/${file}`);
+  },
+};
+
+export default {
+  input: Object.fromEntries(
+    [['index', '.build/src/index.js'], ...optional.map((name) => [name, `.build/src/${name}/index.js`])].filter(
+      ([, file]) => existsSync(file),
+    ),
+  ),
+  plugins: [removeOldChunks],
+  output: {
+    dir: 'dist',
+    format: 'es',
+    chunkFileNames: '[name].js',
+    minifyInternalExports: false,
+    // One module for the whole core: V8 calls within a module faster than across two.
+    manualChunks: (id) => (isOptional.test(id) || /src[\\/]index\.js$/.test(id) ? undefined : 'core'),
+  },
+  onwarn(warning) {
+    throw new Error(warning.message);
+  },
+};

@@ -1,0 +1,57 @@
+// Runs every `*.test.ts` in a process of its own: `node test/run.js [part of a path]...`.
+// uvu exits 0 on several kinds of failure, so a file passes only if it reports that all of its tests did.
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const TIMEOUT_MS = 300_000;
+const here = fileURLToPath(new URL('.', import.meta.url));
+const root = join(here, '..');
+const filters = process.argv.slice(2);
+
+function findTests(folder) {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return ['node_modules', 'target'].includes(entry.name) ? [] : findTests(path);
+    return entry.name.endsWith('.test.ts') ? [relative(root, path)] : [];
+  });
+}
+
+function sum(output, label) {
+  return [...output.matchAll(new RegExp(`^\\s*${label}:\\s+(\\d+)`, 'gm'))].reduce(
+    (n, match) => n + Number(match[1]),
+    0,
+  );
+}
+
+function runFile(file) {
+  const env = { ...process.env, TSX_TSCONFIG_PATH: join(here, 'tsconfig.json'), FORCE_COLOR: '0' };
+  const options = { cwd: root, env, timeout: TIMEOUT_MS, maxBuffer: 1 << 26 };
+  return new Promise((resolve) => {
+    execFile(process.execPath, ['--import', 'tsx', file], options, (error, stdout, stderr) => {
+      const total = sum(stdout, 'Total');
+      const passed = sum(stdout, 'Passed');
+      const focused = /\.only\(/.test(readFileSync(join(root, file), 'utf8'));
+      const ok = !error && !focused && total > 0 && passed === total && sum(stdout, 'Skipped') === 0;
+      console.log(`${ok ? 'ok  ' : 'FAIL'} ${file} (${passed}/${total})${error?.killed ? ' timed out' : ''}`);
+      if (!ok) console.log(stdout, stderr);
+      resolve({ passed, failed: ok ? 0 : Math.max(1, total - passed) });
+    });
+  });
+}
+
+const waiting = findTests(here).filter((file) => filters.length === 0 || filters.some((part) => file.includes(part)));
+let passed = 0;
+let failed = 0;
+async function work() {
+  while (waiting.length > 0) {
+    const result = await runFile(waiting.shift());
+    passed += result.passed;
+    failed += result.failed;
+  }
+}
+await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, work));
+console.log(`${passed} passed, ${failed} failed`);
+process.exitCode = failed === 0 && passed > 0 ? 0 : 1;
