@@ -1,0 +1,24 @@
+const TIMER_PERIOD_MS = 1000 / 60;
+
+/** Calls `frame` by requestAnimationFrame, or by timer where there is none, until the result is called. */
+export function startFrames(frame: () => void): () => void {
+  const animated = typeof requestAnimationFrame === 'function';
+  let due = performance.now();
+  let request = 0;
+  const schedule = (): void => {
+    if (animated) {
+      request = requestAnimationFrame(tick);
+    } else {
+      const now = performance.now();
+      due = Math.max(now, due + TIMER_PERIOD_MS);
+      request = setTimeout(tick, due - now) as unknown as number;
+    }
+  };
+  // The next frame is asked for first, so that `frame` can cancel it.
+  const tick = (): void => {
+    schedule();
+    frame();
+  };
+  schedule();
+  return () => (animated ? cancelAnimationFrame(request) : clearTimeout(request));
+}

@@ -1,0 +1,49 @@
+import type { Run } from '../lifecycle/callback.js';
+import { despawn } from '../lifecycle/despawn.js';
+import { insert } from '../lifecycle/insert.js';
+import { remove } from '../lifecycle/remove.js';
+import { spawnReserved } from '../lifecycle/spawn.js';
+import type { WorldState } from '../lifecycle/state.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { DeferredWorld } from '../world/deferred-world.js';
+import { Cell, Op } from './buffer.js';
+
+/** Carries out one command. Those that it causes are left in the buffer. */
+export function applyCommand(state: WorldState, index: number): void {
+  const { buffer, entities } = state;
+  const { records } = buffer;
+  const { values } = buffer.stack;
+  const at = index * Cell.Count;
+  const op: Op = records[at + Cell.Code] & 7;
+  const argument = records[at + Cell.Code] >> 3;
+  const entity = records[at + Cell.Entity] as unknown as Entity;
+  const slot = entities.slot(entity);
+  values.at = records[at + Cell.NumberAt];
+  values.objectAt = records[at + Cell.ObjectAt];
+
+  if (op === Op.Spawn) spawnReserved(state, entity, state.planAt(argument), values);
+  else if (op === Op.Action) buffer.actions[argument].apply(entity, values);
+  else if (op === Op.Run) runCommand(state, values.objects[values.objectAt] as Run);
+  else if (!entities.isAlive(entity)) skip(state, op, argument, entity);
+  else if (op === Op.Despawn) despawn(state, entity, slot);
+  else if (op === Op.Remove) remove(state, entity, slot, state.planAt(argument));
+  else insert(state, entity, slot, state.planAt(argument), values, op === Op.Insert);
+}
+
+function skip(state: WorldState, op: Op, argument: number, entity: Entity): void {
+  if (op !== Op.Despawn)
+    state.warn('DEAD_ENTITY', entity, state.planAt(argument).entries[0]?.store.definition.component);
+  else if (state.entities.isReserved(entity)) state.warn('DEAD_ENTITY', entity);
+}
+
+function runCommand(state: WorldState, command: Run): void {
+  const { buffer } = state;
+  const { claimed } = buffer;
+  buffer.claimed = buffer.length;
+  try {
+    (state.wrap(command) as (world: DeferredWorld) => void)(state.world);
+  } catch (error) {
+    state.faults.add(error, 'function given to commands.run', NO_ENTITY);
+  }
+  buffer.claimed = claimed;
+}

@@ -1,0 +1,87 @@
+import { requireFunction } from '../errors.js';
+import { checkedDispatcher } from '../lifecycle/events.js';
+import type { WorldState } from '../lifecycle/state.js';
+import type { Component, Part } from '../schema/component.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { EventDefinition, EventValue } from '../schema/event.js';
+import type { Layout } from '../schema/layout.js';
+import { eventValue } from '../schema/value.js';
+import { gather } from '../schema/value-stack.js';
+import { requireEntity } from '../storage/entities.js';
+import type { World } from '../world/world.js';
+import { type CommandBuffer, Op } from './buffer.js';
+
+/** Structural changes, queued. Each call copies its values at once. */
+export interface Commands {
+  /** The handle is valid at once; the entity exists once the command has run. */
+  spawn(...parts: Part[]): Entity;
+  insert(entity: Entity, ...parts: Part[]): void;
+  insertIfNew(entity: Entity, ...parts: Part[]): void;
+  remove(entity: Entity, ...components: Component[]): void;
+  despawn(entity: Entity): void;
+  trigger(event: EventValue, target?: Entity): void;
+  /** Runs `command` in its turn, with the whole world. */
+  run(command: (world: World) => void): void;
+}
+
+/** Checks each call and writes it into the buffer. */
+export class CommandWriter implements Commands {
+  readonly #state: WorldState;
+  readonly #buffer: CommandBuffer;
+
+  constructor(state: WorldState) {
+    this.#state = state;
+    this.#buffer = state.buffer;
+  }
+
+  spawn(...parts: Part[]): Entity {
+    const id = this.#checked(gather(this.#buffer.open(), parts.length, ...parts));
+    const entity = this.#state.entities.reserve();
+    this.#buffer.close(Op.Spawn, id, entity);
+    return entity;
+  }
+
+  insert(entity: Entity, ...parts: Part[]): void {
+    requireEntity(entity);
+    this.#buffer.close(Op.Insert, this.#checked(gather(this.#buffer.open(), parts.length, ...parts)), entity);
+  }
+
+  insertIfNew(entity: Entity, ...parts: Part[]): void {
+    requireEntity(entity);
+    this.#buffer.close(Op.InsertIfNew, this.#checked(gather(this.#buffer.open(), parts.length, ...parts)), entity);
+  }
+
+  remove(entity: Entity, ...components: Component[]): void {
+    requireEntity(entity);
+    const layout = gather(null, components.length, ...components);
+    this.#state.planOf(layout);
+    this.#buffer.add(Op.Remove, layout.id, entity);
+  }
+
+  despawn(entity: Entity): void {
+    requireEntity(entity);
+    this.#buffer.add(Op.Despawn, 0, entity);
+  }
+
+  trigger(event: EventValue, target: Entity = NO_ENTITY): void {
+    requireEntity(target);
+    const value = eventValue(event);
+    const { id } = checkedDispatcher(this.#state, value);
+    const { numberCount, objectCount } = value.event as EventDefinition;
+    this.#buffer.open().push(value, numberCount, objectCount);
+    this.#buffer.close(Op.Action, id, target);
+  }
+
+  run(command: (world: World) => void): void {
+    requireFunction('A command', command);
+    this.#buffer.open().pushObject(command);
+    this.#buffer.close(Op.Run, 0, NO_ENTITY);
+  }
+
+  /** The id of a layout whose values have just been pushed, once they are known to be insertable. */
+  #checked(layout: Layout): number {
+    const plan = this.#state.planOf(layout);
+    if (plan.needsCheck) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);
+    return layout.id;
+  }
+}

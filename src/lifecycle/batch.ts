@@ -1,0 +1,103 @@
+import type { Selection } from '../query/selection.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Value } from '../schema/value.js';
+import { countBits, lowestBit } from '../storage/bits.js';
+import { Flag } from '../storage/store.js';
+import { despawn } from './despawn.js';
+import type { Plan } from './plan.js';
+import { createRefs } from './refs.js';
+import { announce, populate } from './spawn.js';
+import type { WorldState } from './state.js';
+
+export type Init = (slot: number, k: number, entity: Entity) => void;
+
+/** `values` must not be a draft, which `init` or a hook could change. */
+export function spawnBatch(state: WorldState, count: number, plan: Plan, values: Value, init: Init | undefined): void {
+  const { entities } = state;
+  let { flags } = state;
+  for (let i = 0; i < plan.entries.length; i++) flags |= plan.entries[i].store.flags;
+  entities.claim(count);
+  if (init === undefined && (flags & (Flag.Arriving | Flag.Objects)) === 0) {
+    for (let left = count; left > 0; ) left -= spawnWord(state, left, plan, values);
+    return;
+  }
+  // Held back, so that a callback's `commands.spawn` cannot take the slots of the rest of the batch.
+  entities.reserved += count;
+  for (let k = 0; k < count; k++) spawnOne(state, k, plan, values, init);
+}
+
+function spawnOne(state: WorldState, k: number, plan: Plan, values: Value, init: Init | undefined): void {
+  const { entities } = state;
+  const created = !plan.creates || createRefs(state, plan, values, 0, NO_ENTITY, -1);
+  entities.reserved--;
+  if (!created) {
+    entities.spare++;
+    return;
+  }
+  const entity = entities.take();
+  const slot = entities.slot(entity);
+  const flags = populate(state, slot, plan, values);
+  state.inCallback = true;
+  try {
+    init?.(slot, k, entity);
+  } catch (error) {
+    state.faults.add(error, '`init` of spawnBatch', entity);
+  }
+  if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
+  else state.endCallbacks();
+}
+
+/** Spawns up to `most` entities that nothing listens to, within one word, and returns how many. */
+function spawnWord(state: WorldState, most: number, plan: Plan, values: Value): number {
+  const bits = state.entities.takeWord(most);
+  const word = state.entities.cursor;
+  state.living?.flip(word, bits);
+  for (let i = 0; i < plan.entries.length; i++) {
+    const { store, own, at } = plan.entries[i];
+    store.attachWord(word, bits, own ?? values, at);
+  }
+  return countBits(bits);
+}
+
+/** Despawns `selection`, or with none every entity, in slot order. */
+export function despawnAll(state: WorldState, selection: Selection | null): void {
+  const { entities } = state;
+  const { scratch } = state.queries;
+  const end = entities.topWord;
+  if (selection === null) {
+    for (let word = 0; word < end; word++) despawnWord(state, word, entities.aliveBits(word));
+    return;
+  }
+  // A copy, as pairs of word and bits: a hook that reads the same query would change the selection.
+  const doomed = scratch.withRoom(2 * Math.min(selection.size, end));
+  const start = scratch.top;
+  for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
+    doomed[scratch.top++] = word;
+    doomed[scratch.top++] = selection.words[word];
+  }
+  for (let i = start, top = scratch.top; i < top; i += 2) despawnWord(state, doomed[i], doomed[i + 1]);
+  scratch.top = start;
+}
+
+function despawnWord(state: WorldState, word: number, bits: number): void {
+  if (bits === -1 && despawnFullWord(state, word)) return;
+  for (let left = bits; left !== 0; left &= left - 1) {
+    const slot = (word << 5) | lowestBit(left);
+    despawn(state, state.entities.at(slot), slot);
+  }
+}
+
+/** Despawns 32 entities at once. Does nothing, and says so, if any needs a callback or holds an object. */
+function despawnFullWord(state: WorldState, word: number): boolean {
+  const { touched, stores, masks } = state;
+  const count = masks.listWord(word, touched);
+  let { flags } = state;
+  for (let i = 0; i < count; i++) flags |= stores[touched[i]].flags;
+  if (flags & (Flag.Despawning | Flag.Objects)) return false;
+
+  for (let i = 0; i < count; i++) stores[touched[i]].flip(word, stores[touched[i]].words[word]);
+  masks.clearWord(word, touched, count);
+  state.living?.flip(word, -1);
+  state.entities.releaseWord(word);
+  return true;
+}

@@ -1,0 +1,29 @@
+import type { Entity } from '../schema/entity.js';
+import { Phase } from '../schema/hooks.js';
+import { Flag } from '../storage/store.js';
+import { beginCallbacks, fireLeaving, fireTransitions } from './phases.js';
+import type { WorldState } from './state.js';
+
+export function despawn(state: WorldState, entity: Entity, slot: number): void {
+  const { touched, stores, masks } = state;
+  const count = masks.list(slot, touched);
+  let { flags } = state;
+  for (let i = 0; i < count; i++) flags |= stores[touched[i]].flags;
+
+  if (flags & Flag.Despawning) takeLeave(state, entity, slot, flags, count);
+  for (let i = 0; i < count; i++) stores[touched[i]].detach(slot);
+  masks.forget(slot);
+  state.living?.flip(slot >> 5, 1 << slot);
+  state.entities.release(slot);
+}
+
+function takeLeave(state: WorldState, entity: Entity, slot: number, flags: number, count: number): void {
+  beginCallbacks(state, entity, slot);
+  fireTransitions(state, state.exiting, flags, -1);
+  if (state.flags & (Flag.Observer << Phase.Despawn)) state.despawning.notify(state, state.entityContext);
+  fireLeaving(state, Phase.Despawn, flags, 0, count);
+  fireLeaving(state, Phase.Replace, flags, 0, count);
+  fireLeaving(state, Phase.Remove, flags, 0, count);
+  state.endCallbacks();
+  if (state.flags & Flag.Scoped) state.observers.detachAllOf(entity);
+}

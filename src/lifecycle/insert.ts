@@ -1,0 +1,83 @@
+import type { Entity } from '../schema/entity.js';
+import { Phase } from '../schema/hooks.js';
+import type { Value } from '../schema/value.js';
+import { Flag, type Store } from '../storage/store.js';
+import { beginCallbacks, fireArriving, fireLeaving, fireTransitions } from './phases.js';
+import type { Plan } from './plan.js';
+import { createRefs, settled } from './refs.js';
+import type { WorldState } from './state.js';
+
+/** With `overwrite` false, this is insertIfNew. */
+export function insert(
+  state: WorldState,
+  entity: Entity,
+  slot: number,
+  plan: Plan,
+  values: Value,
+  overwrite: boolean,
+): void {
+  const store = plan.only;
+  if (store === null || store.has(slot) || store.flags & Flag.Transition) {
+    insertAny(state, entity, slot, plan, values, overwrite ? plan.listed : 0);
+    return;
+  }
+  store.attach(slot);
+  if (store.flags !== 0) finishAdding(state, entity, slot, store, values);
+}
+
+/** What `insertAny` comes to for one new component. */
+function finishAdding(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): void {
+  const { flags } = store;
+  store.write(slot, values, 0, 0, true);
+  if ((flags & Flag.Arriving) === 0) return;
+  state.touched[0] = store.id;
+  beginCallbacks(state, entity, slot);
+  fireArriving(state, Phase.Add, flags, 0, 1);
+  fireArriving(state, Phase.Insert, flags, 0, 1);
+  state.endCallbacks();
+}
+
+/** Of the plan's entries, the first `overwritten` replace a value that is present. */
+function insertAny(
+  state: WorldState,
+  entity: Entity,
+  slot: number,
+  plan: Plan,
+  given: Value,
+  overwritten: number,
+): void {
+  const values = settled(state, given);
+  if (plan.creates && !createRefs(state, plan, values, overwritten, entity, slot)) return;
+
+  // The new components, then the replaced ones.
+  const { entries } = plan;
+  const { touched } = state;
+  let count = 0;
+  let flags = 0;
+  for (let i = 0; i < entries.length; i++) {
+    const { store } = entries[i];
+    if (!store.has(slot)) touched[count++] = store.id;
+    flags |= store.flags;
+  }
+  const added = count;
+  for (let i = 0; i < overwritten; i++) if (entries[i].store.has(slot)) touched[count++] = entries[i].store.id;
+
+  beginCallbacks(state, entity, slot);
+  fireTransitions(state, state.exiting, flags, added);
+  fireLeaving(state, Phase.Replace, flags, added, count);
+  writeRows(slot, plan, values, overwritten);
+  fireArriving(state, Phase.Add, flags, 0, added);
+  fireArriving(state, Phase.Insert, flags, 0, count);
+  fireTransitions(state, state.entering, flags, added);
+  state.endCallbacks();
+}
+
+function writeRows(slot: number, plan: Plan, values: Value, overwritten: number): void {
+  const { entries } = plan;
+  for (let i = 0; i < entries.length; i++) {
+    const { store, own, at, objectAt } = entries[i];
+    const isNew = !store.has(slot);
+    if (isNew) store.attach(slot);
+    if (isNew || i < overwritten) store.write(slot, own ?? values, at, objectAt, isNew);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Entity } from '../schema/entity.js';
+import { Flag } from '../storage/store.js';
+import type { Listener } from './channel.js';
+import type { WorldState } from './state.js';
+
+export interface Observer {
+  /** Takes effect at once, and is harmless twice. */
+  detach(): void;
+}
+
+/** An observer: a listener in each channel that it watches. */
+class Subscription implements Observer {
+  readonly #observers: Observers;
+  readonly #scope: Entity | undefined;
+  #listeners: Listener[];
+
+  constructor(observers: Observers, listeners: Listener[], scope: Entity | undefined) {
+    this.#observers = observers;
+    this.#listeners = listeners;
+    this.#scope = scope;
+  }
+
+  start(): void {
+    for (const listener of this.#listeners) listener.channel.add(listener, this.#scope);
+  }
+
+  /** A bound function, so that it can be handed on as a clean-up. */
+  readonly detach = (): void => {
+    for (const listener of this.#listeners) if (listener.active) listener.channel.remove(listener, this.#scope);
+    this.#listeners = [];
+    if (this.#scope !== undefined) this.#observers.unscope(this, this.#scope);
+  };
+}
+
+/** Starts observers at the right moment, and ends those that go with an entity. */
+export class Observers {
+  /** Attached during the present operation, which they must not hear. */
+  waiting: Subscription[] | null = null;
+  private readonly byEntity = new Map<Entity, Set<Subscription>>();
+
+  constructor(private readonly state: WorldState) {}
+
+  attach(listeners: Listener[], scope: Entity | undefined): Observer {
+    const subscription = new Subscription(this, listeners, scope);
+    if (scope !== undefined) {
+      this.byEntity.set(scope, (this.byEntity.get(scope) ?? new Set<Subscription>()).add(subscription));
+      this.state.flags |= Flag.Scoped;
+    }
+    this.waiting ??= [];
+    this.waiting.push(subscription);
+    if (!this.state.inCallback) this.admit();
+    return subscription;
+  }
+
+  admit(): void {
+    for (const subscription of this.waiting ?? []) subscription.start();
+    this.waiting = null;
+  }
+
+  unscope(subscription: Subscription, scope: Entity): void {
+    const others = this.byEntity.get(scope);
+    others?.delete(subscription);
+    if (others?.size === 0) this.byEntity.delete(scope);
+    if (this.byEntity.size === 0) this.state.flags &= ~Flag.Scoped;
+  }
+
+  detachAllOf(entity: Entity): void {
+    const subscriptions = this.byEntity.get(entity);
+    if (subscriptions !== undefined) for (const subscription of subscriptions) subscription.detach();
+  }
+}

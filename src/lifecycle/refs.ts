@@ -1,0 +1,47 @@
+import type { Entity } from '../schema/entity.js';
+import type { Value } from '../schema/value.js';
+import type { Plan } from './plan.js';
+import type { WorldState } from './state.js';
+
+/** `values`, safe from callbacks that run before they are written: a draft is copied. */
+export function settled(state: WorldState, values: Value): Value {
+  if (!values.isDraft) return values;
+  state.staging.truncate(0, 0);
+  state.staging.pushPart(values);
+  return state.staging.values;
+}
+
+/**
+ * Runs `create` for each omitted `ref` of the rows that are about to be written: those of the first `overwritten`
+ * entries, and of the components that `slot` lacks (all of them, if it is -1). It comes before any change, so if one
+ * throws the operation can simply not happen: the result is then false.
+ */
+export function createRefs(
+  state: WorldState,
+  plan: Plan,
+  values: Value,
+  overwritten: number,
+  entity: Entity,
+  slot: number,
+): boolean {
+  const { entries } = plan;
+  let index = 0;
+  state.inCallback = true;
+  try {
+    for (; index < entries.length; index++) {
+      const { store, own, objectAt } = entries[index];
+      if (index >= overwritten && slot >= 0 && store.has(slot)) continue;
+      const from = own ?? values;
+      for (let i = 0; i < store.columns.objects.length; i++) {
+        const column = store.columns.objects[i];
+        const { create } = column;
+        if (create !== undefined && from.objects[from.objectAt + objectAt + i] === undefined) column.made = create();
+      }
+    }
+  } catch (error) {
+    state.faults.add(error, `\`create\` of ${entries[index].store.definition.name}`, entity);
+    for (const { store } of entries) for (const column of store.columns.objects) column.made = undefined;
+  }
+  state.inCallback = false;
+  return index === entries.length;
+}

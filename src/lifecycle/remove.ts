@@ -1,0 +1,32 @@
+import type { Entity } from '../schema/entity.js';
+import { Phase } from '../schema/hooks.js';
+import { Flag } from '../storage/store.js';
+import { beginCallbacks, fireLeaving, fireTransitions } from './phases.js';
+import type { Plan } from './plan.js';
+import type { WorldState } from './state.js';
+
+export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
+  const store = plan.only;
+  if (store === null || store.flags & Flag.Removing) removeAny(state, entity, slot, plan);
+  else if (store.has(slot)) store.detach(slot);
+}
+
+function removeAny(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
+  const { touched, stores } = state;
+  let count = 0;
+  let flags = 0;
+  for (let i = 0; i < plan.listed; i++) {
+    const { store } = plan.entries[i];
+    if (!store.has(slot)) continue;
+    touched[count++] = store.id;
+    flags |= store.flags;
+  }
+
+  beginCallbacks(state, entity, slot);
+  fireTransitions(state, state.exiting, flags, count);
+  fireLeaving(state, Phase.Replace, flags, 0, count);
+  fireLeaving(state, Phase.Remove, flags, 0, count);
+  for (let i = 0; i < count; i++) stores[touched[i]].detach(slot);
+  fireTransitions(state, state.entering, flags, count);
+  state.endCallbacks();
+}

@@ -1,0 +1,64 @@
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import { Phase } from '../schema/hooks.js';
+import type { Value } from '../schema/value.js';
+import { Flag } from '../storage/store.js';
+import { beginCallbacks, fireArriving, fireTransitions } from './phases.js';
+import type { Plan } from './plan.js';
+import { createRefs, settled } from './refs.js';
+import type { WorldState } from './state.js';
+
+/** Spawns into the lowest free slot. The result is NO_ENTITY if a `create` threw. */
+export function spawn(state: WorldState, plan: Plan, values: Value): Entity {
+  const { entities } = state;
+  if (plan.creates) return spawnReserved(state, entities.reserve(), plan, settled(state, values));
+  entities.claim(1);
+  const entity = entities.take();
+  const slot = entities.slot(entity);
+  const flags = populate(state, slot, plan, values);
+  if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
+  return entity;
+}
+
+export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
+  if (plan.creates && !createRefs(state, plan, values, 0, entity, -1)) {
+    cancelSpawn(state, entity);
+    return NO_ENTITY;
+  }
+  state.entities.redeem(entity);
+  const slot = state.entities.slot(entity);
+  const flags = populate(state, slot, plan, values);
+  if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
+  return entity;
+}
+
+/** Gives back a reserved handle. */
+export function cancelSpawn(state: WorldState, entity: Entity): void {
+  state.entities.redeem(entity);
+  state.entities.release(state.entities.slot(entity));
+  state.observers.detachAllOf(entity);
+}
+
+/** Writes every component of a new entity, and returns the union of the flags that concern it. */
+export function populate(state: WorldState, slot: number, plan: Plan, values: Value): number {
+  const { entries } = plan;
+  let { flags } = state;
+  state.living?.flip(slot >> 5, 1 << slot);
+  for (let i = 0; i < entries.length; i++) {
+    const { store, own, at, objectAt } = entries[i];
+    store.write(slot, own === null ? values : own, at, objectAt, true);
+    store.attach(slot);
+    flags |= store.flags;
+  }
+  return flags;
+}
+
+/** The phases of a spawn, for an entity whose rows are written. */
+export function announce(state: WorldState, entity: Entity, slot: number, plan: Plan, flags: number): void {
+  const { entries } = plan;
+  for (let i = 0; i < entries.length; i++) state.touched[i] = entries[i].store.id;
+  beginCallbacks(state, entity, slot);
+  fireArriving(state, Phase.Add, flags, 0, entries.length);
+  fireArriving(state, Phase.Insert, flags, 0, entries.length);
+  fireTransitions(state, state.entering, flags, -1);
+  state.endCallbacks();
+}

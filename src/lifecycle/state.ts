@@ -1,0 +1,164 @@
+import type { CommandBuffer } from '../commands/buffer.js';
+import { type EcsError, throwComponentInUse, throwHookTaken, throwStructural } from '../errors.js';
+import { Queries } from '../query/queries.js';
+import type { Component, Definition } from '../schema/component.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import { HOOK_NAMES, type Hook, Phase } from '../schema/hooks.js';
+import type { Layout } from '../schema/layout.js';
+import { ValueStack } from '../schema/value-stack.js';
+import type { MemoryMode } from '../storage/arena.js';
+import { MAX_COMPONENTS, place, Storage } from '../storage/storage.js';
+import { Flag, type Store } from '../storage/store.js';
+import type { World } from '../world/world.js';
+import { type Callback, Faults, type Run, type Tracer } from './callback.js';
+import { Channel } from './channel.js';
+import { Observers } from './observers.js';
+import { Plan } from './plan.js';
+
+/** The hook and observer tables have a row per component id, with a cell per `Phase`. */
+export const enum Table {
+  /** After the phases: the `onEnter` and `onExit` observers that depend on the component. */
+  Transition = 5,
+  Width = 6,
+}
+
+/** What the callbacks of one component get. Operations never nest, so one per component is enough. */
+export interface Context {
+  entity: Entity;
+  slot: number;
+  readonly component: Component;
+  readonly columns: object;
+  loading: boolean;
+}
+
+export interface Settings {
+  readonly memory?: MemoryMode;
+  readonly onError?: (error: EcsError) => void;
+  readonly onWarning?: (code: string, entity: Entity, component?: Component) => void;
+}
+
+/** A world's data, and the tables that say who hears of a change to it. */
+export class WorldState extends Storage {
+  /** True while a hook, an observer or an `init` may be running: structure must then hold still. */
+  inCallback = false;
+  /** Like a store's flags, for what listens to spawns and despawns whatever their components. */
+  flags = 0;
+  private readonly plans: (Plan | null)[] = [];
+  readonly faults = new Faults();
+  /** Where a direct call copies its parts. */
+  readonly staging = new ValueStack();
+
+  readonly hooks: (Callback | null)[] = [];
+  readonly channels: (Channel | null)[] = [];
+  readonly contexts: Context[] = [];
+  readonly observers: Observers = new Observers(this);
+  tracer: Tracer | null = null;
+
+  /** The ids of the components of the present operation, and the first of those that the present phase is for. */
+  readonly touched = new Int32Array(MAX_COMPONENTS);
+  phaseStart = 0;
+  /** How many of `touched` the present operation adds or removes, or -1 if it is a spawn or a despawn. */
+  flipped = 0;
+  readonly entityContext = { entity: NO_ENTITY, slot: 0 };
+  readonly despawning: Channel = new Channel(this, Flag.Observer << Phase.Despawn);
+  readonly entering = new Channel();
+  readonly exiting = new Channel();
+  /** Counts the `onEnter` and `onExit` observers that an entity with no components can set off. */
+  readonly bareTransitions: Channel = new Channel(this, Flag.Transition);
+
+  /** A mark per slot that the bubbling event has left. */
+  visited: Uint8Array | null = null;
+
+  readonly queries: Queries = new Queries(this);
+  /** By resource id: resources, and what the library keeps per event and per relationship. */
+  readonly resources: unknown[] = [];
+  private readonly names = new Set<string>();
+
+  constructor(
+    readonly world: World,
+    readonly buffer: CommandBuffer,
+    capacity: number,
+    readonly settings: Settings,
+    /** Applied to each hook and observer, once. */
+    readonly wrap: (run: Run) => Run,
+  ) {
+    super(capacity, settings.memory);
+  }
+
+  planOf(layout: Layout): Plan {
+    const plan = layout.id < this.plans.length ? this.plans[layout.id] : null;
+    return plan === null ? this.addPlan(layout) : plan;
+  }
+
+  /** The plan of a layout that `planOf` has seen. */
+  planAt(layoutId: number): Plan {
+    return this.plans[layoutId] as Plan;
+  }
+
+  private addPlan(layout: Layout): Plan {
+    const plan = new Plan(this, layout);
+    place(this.plans, layout.id, plan, null);
+    return plan;
+  }
+
+  protected met(store: Store): void {
+    const { component, name, hooks } = store.definition;
+    this.contexts.push({ entity: NO_ENTITY, slot: 0, component, columns: store.columns.byName, loading: false });
+    for (let cell = 0; cell < Table.Width; cell++) {
+      this.hooks.push(null);
+      this.channels.push(null);
+    }
+    this.setHooks(store, hooks);
+    if (this.names.has(name)) this.warn('DUPLICATE_NAME', NO_ENTITY, component);
+    this.names.add(name);
+  }
+
+  registerHooks(definition: Definition, hooks: (Hook | undefined)[]): void {
+    const store = this.findStore(definition);
+    if (store?.used) throwComponentInUse(definition.name);
+    hooks.forEach((hook, phase) => {
+      const taken = store ? this.hooks[store.id * Table.Width + phase] : definition.hooks[phase];
+      if (hook && taken) throwHookTaken(definition.name, HOOK_NAMES[phase]);
+    });
+    this.setHooks(this.storeOf(definition), hooks);
+  }
+
+  private setHooks(store: Store, hooks: (Hook | undefined)[]): void {
+    hooks.forEach((hook, phase) => {
+      if (hook === undefined) return;
+      const role = `${HOOK_NAMES[phase]} hook of ${store.definition.name}`;
+      this.hooks[store.id * Table.Width + phase] = { run: this.wrap(hook), role };
+      store.flags |= Flag.Hook << phase;
+    });
+  }
+
+  /** The observers in one cell of the table. */
+  channelOf(store: Store, cell: number): Channel {
+    const index = store.id * Table.Width + cell;
+    this.channels[index] ??= new Channel(store, Flag.Observer << cell);
+    return this.channels[index];
+  }
+
+  requireNoCallback(call: string): void {
+    if (this.inCallback) throwStructural(call);
+  }
+
+  /** Ends an operation that set `inCallback`. */
+  endCallbacks(): void {
+    this.inCallback = false;
+    if (this.observers.waiting !== null) this.observers.admit();
+  }
+
+  warn(code: string, entity: Entity, component?: Component): void {
+    const { onWarning } = this.settings;
+    if (onWarning === undefined) return;
+    const { inCallback } = this;
+    this.inCallback = true;
+    try {
+      onWarning(code, entity, component);
+    } catch (error) {
+      this.faults.add(error, 'onWarning handler', entity);
+    }
+    if (!inCallback) this.endCallbacks();
+  }
+}

@@ -1,0 +1,62 @@
+import { wordsFor } from '../storage/bits.js';
+import { type Bitset, COUNTER_MASK } from '../storage/bitset.js';
+import type { Storage } from '../storage/storage.js';
+import type { Matcher } from './matcher.js';
+import { LiveQuery, type Scratch } from './query.js';
+import { Selection } from './selection.js';
+
+/** A query that catches up when it is read, from the journals of the bitsets that it depends on. */
+export class CachedQuery extends LiveQuery {
+  private revision = -1;
+  private era = -1;
+  private readonly selection: Selection;
+  private readonly sources: Bitset[];
+  /** The position in each source's journal that `selection` reflects. */
+  private readonly seen: number[];
+  private readonly living: Bitset | null;
+
+  constructor(storage: Storage, matcher: Matcher, scratch: Scratch) {
+    super(storage, matcher, scratch);
+    this.living = matcher.matchesEmpty ? storage.livingSlots() : null;
+    this.sources = this.living === null ? matcher.stores() : [this.living, ...matcher.stores()];
+    this.seen = this.sources.map(() => 0);
+    // In the arena, where kernels use the words as lane masks.
+    this.selection = new Selection(storage.arena.allocate(Int32Array, wordsFor(storage.capacity)), storage.capacity);
+  }
+
+  peek(): Selection {
+    const { clock } = this.storage;
+    if (clock.revision !== this.revision || clock.era !== this.era) this.catchUp();
+    return this.selection;
+  }
+
+  private catchUp(): void {
+    const { sources, seen } = this;
+    const { clock, entities } = this.storage;
+    // Positions from another era may have wrapped.
+    let rescan = clock.era !== this.era;
+    let backlog = 0;
+    for (let i = 0; i < sources.length; i++) {
+      const behind = (sources[i].position - seen[i]) & COUNTER_MASK;
+      if (behind > sources[i].journal.length) rescan = true;
+      else backlog += behind;
+    }
+    if (backlog >= entities.topWord) rescan = true;
+    if (rescan) for (let word = 0; word < entities.topWord; word++) this.refresh(word);
+    for (let i = 0; i < sources.length; i++) {
+      const { journal } = sources[i];
+      const position = sources[i].checkpoint();
+      for (let at = seen[i]; !rescan && at !== position; at = (at + 1) & COUNTER_MASK) {
+        this.refresh(journal[at & (journal.length - 1)]);
+      }
+      seen[i] = position;
+    }
+    this.revision = clock.revision;
+    this.era = clock.era;
+  }
+
+  private refresh(word: number): void {
+    const bits = this.matcher.word(word);
+    this.selection.setWord(word, this.living === null ? bits : bits & this.living.words[word]);
+  }
+}

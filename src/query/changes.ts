@@ -1,0 +1,135 @@
+import type { Component } from '../schema/component.js';
+import type { Entity } from '../schema/entity.js';
+import { lowestBit, wordsFor } from '../storage/bits.js';
+import type { Storage } from '../storage/storage.js';
+import { type ChangeTicks, Flag, type Store } from '../storage/store.js';
+import type { Matcher } from './matcher.js';
+import { LiveQuery } from './query.js';
+import { Selection } from './selection.js';
+import { type Filter, filter, Test } from './terms.js';
+
+/**
+ * When each row of one component was added and last changed. Ticks are doubles that stay in typed arrays, so they are
+ * never boxed and never wrap: at a million reads a second they are exact for 285 years.
+ */
+export class Ticks implements ChangeTicks {
+  /** One entry: the tick that a change gets. Each consuming read moves it on. */
+  readonly now = Float64Array.of(1);
+  readonly added: Float64Array;
+  readonly changed: Float64Array;
+  /** Per word, the latest tick in it. */
+  readonly latest: Float64Array;
+
+  constructor({ arena, capacity }: Storage) {
+    this.added = arena.allocate(Float64Array, capacity);
+    this.changed = arena.allocate(Float64Array, capacity);
+    this.latest = arena.allocate(Float64Array, wordsFor(capacity));
+  }
+
+  stamp(word: number, bits: number, isNew: boolean): void {
+    const tick = this.now[0];
+    this.latest[word] = tick;
+    for (let left = bits; left !== 0; left &= left - 1) {
+      const slot = (word << 5) | lowestBit(left);
+      this.changed[slot] = tick;
+      if (isNew) this.added[slot] = tick;
+    }
+  }
+}
+
+/** One `Added` or `Changed` term of one query. */
+class Watch {
+  private readonly ticks: Ticks;
+  private readonly stamps: Float64Array;
+  /** One entry: the tick of the last consuming read. Rows from before tracking began have tick 0, which is later. */
+  private readonly since = Float64Array.of(-1);
+
+  constructor(storage: Storage, store: Store, test: Test) {
+    store.ticks ??= new Ticks(storage);
+    store.flags |= Flag.Tracked;
+    this.ticks = store.ticks as Ticks;
+    this.stamps = test === Test.Added ? this.ticks.added : this.ticks.changed;
+  }
+
+  /** Those of `bits` that are newer than the last read. */
+  keep(word: number, bits: number): number {
+    const since = this.since[0];
+    if (this.ticks.latest[word] <= since) return 0;
+    let kept = 0;
+    for (let left = bits; left !== 0; left &= left - 1) {
+      if (this.stamps[(word << 5) | lowestBit(left)] > since) kept |= left & -left;
+    }
+    return kept;
+  }
+
+  consume(): void {
+    this.since[0] = this.ticks.now[0]++;
+  }
+}
+
+/** The matches of `base` that have news. The world keeps no reference to it, so a dropped one costs nothing. */
+class ChangeQuery extends LiveQuery {
+  private readonly watches: Watch[];
+  /** Two selections, so that `count` and `single` never disturb a result that a loop is still reading. */
+  private readonly peeked: Selection;
+  private readonly selected: Selection;
+
+  constructor(
+    private readonly base: LiveQuery,
+    matcher: Matcher,
+  ) {
+    super(base.storage, matcher, base.scratch);
+    const { storage } = base;
+    const selection = (): Selection => new Selection(new Int32Array(wordsFor(storage.capacity)), storage.capacity);
+    this.peeked = selection();
+    this.selected = selection();
+    this.watches = matcher.clauses
+      .filter((clause) => clause.track)
+      .map(({ definitions, test }) => new Watch(storage, storage.storeOf(definitions[0]), test));
+  }
+
+  peek(): Selection {
+    return this.collect(this.peeked);
+  }
+
+  override select(): Selection {
+    this.collect(this.selected);
+    for (let i = 0; i < this.watches.length; i++) this.watches[i].consume();
+    return this.selected;
+  }
+
+  override has(entity: Entity): boolean {
+    const slot = this.storage.entities.slot(entity);
+    return super.has(entity) && this.keep(slot >> 5, 1 << slot) !== 0;
+  }
+
+  private collect(into: Selection): Selection {
+    const from = this.base.peek();
+    const end = this.storage.entities.topWord;
+    for (let word = into.nextWord(0, end); word >= 0; word = into.nextWord(word + 1, end)) into.setWord(word, 0);
+    for (let word = from.nextWord(0, end); word >= 0; word = from.nextWord(word + 1, end)) {
+      into.setWord(word, this.keep(word, from.words[word]));
+    }
+    return into;
+  }
+
+  private keep(word: number, bits: number): number {
+    let kept = bits;
+    for (let i = 0; i < this.watches.length; i++) kept = this.watches[i].keep(word, kept);
+    return kept;
+  }
+}
+
+function track(base: LiveQuery, matcher: Matcher): LiveQuery {
+  return new ChangeQuery(base, matcher);
+}
+
+/** Matches entities that gained this component since the query was last iterated. */
+export function Added(component: Component): Filter {
+  return filter(Test.Added, [component], track);
+}
+
+/** Matches entities where this component was inserted, `set` or marked changed since the query was last iterated. */
+export function Changed(component: Component): Filter {
+  return filter(Test.Changed, [component], track);
+}

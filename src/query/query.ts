@@ -1,0 +1,122 @@
+import { requireFunction, throwBadArgument, throwNotSingle } from '../errors.js';
+import type { Entity } from '../schema/entity.js';
+import { lowestBit } from '../storage/bits.js';
+import type { Storage } from '../storage/storage.js';
+import type { Matcher } from './matcher.js';
+import type { Matches, Selection } from './selection.js';
+
+export interface Query extends Iterable<Entity> {
+  /** The hot path: matching slots in ascending order, valid until the next structural change. The result is reused. */
+  matches(): Matches;
+  /** Visits the entities that match now and still do when their turn comes. Safe under any change. */
+  each(visit: (entity: Entity, slot: number) => void): void;
+  count(): number;
+  has(entity: Entity): boolean;
+  /** The only match; throws if there are none or several. */
+  single(): Entity;
+}
+
+/** Scratch space that nested loops share, each working above the `top` that it found. */
+export class Scratch {
+  array: Int32Array = new Int32Array(64);
+  top = 0;
+
+  /** An array with room for `count` entries above `top`. Outer loops keep the array that they were given. */
+  withRoom(count: number): Int32Array {
+    if (this.top + count > this.array.length) this.array = new Int32Array((this.top + count) * 2);
+    return this.array;
+  }
+}
+
+/** Every way to read a query, given a subclass that keeps its `Selection` current. */
+export abstract class LiveQuery implements Query {
+  constructor(
+    readonly storage: Storage,
+    readonly matcher: Matcher,
+    readonly scratch: Scratch,
+  ) {}
+
+  /** The present matches. It consumes no changes. */
+  abstract peek(): Selection;
+
+  /** The present matches, which a change filter will not report again. */
+  select(): Selection {
+    return this.peek();
+  }
+
+  matches(): Matches {
+    return this.select().matches();
+  }
+
+  count(): number {
+    return this.peek().size;
+  }
+
+  has(entity: Entity): boolean {
+    return this.holds(entity);
+  }
+
+  single(): Entity {
+    const selection = this.peek();
+    if (selection.size !== 1) throwNotSingle(selection.size);
+    const word = selection.nextWord(0, selection.words.length);
+    return this.storage.entities.at((word << 5) | lowestBit(selection.words[word]));
+  }
+
+  each(visit: (entity: Entity, slot: number) => void): void {
+    requireFunction('The visitor', visit);
+    const { scratch } = this;
+    const { clock } = this.storage;
+    const { handles, slotMask } = this.storage.entities;
+    const { slots, count } = this.select().matches();
+    // Handles, not slots: a slot may be given to another matching entity before its turn comes.
+    const visits = scratch.withRoom(count);
+    const start = scratch.top;
+    for (let k = 0; k < count; k++) visits[start + k] = handles[slots[k]];
+    const { revision } = clock;
+    let changed = false;
+    scratch.top += count;
+    try {
+      for (let k = start; k < start + count; k++) {
+        const entity = visits[k] as unknown as Entity;
+        changed ||= clock.revision !== revision;
+        if (!changed || this.holds(entity)) visit(entity, visits[k] & slotMask);
+      }
+    } finally {
+      scratch.top = start;
+    }
+  }
+
+  [Symbol.iterator](): IterableIterator<Entity> {
+    const { handles } = this.storage.entities;
+    const { slots, count } = this.select().matches();
+    const visits = slots.slice(0, count);
+    for (let k = 0; k < count; k++) visits[k] = handles[visits[k]];
+    let next = 0;
+    const iterator: IterableIterator<Entity> = {
+      [Symbol.iterator]: () => iterator,
+      next: () => {
+        while (next < count) {
+          const value = visits[next++] as unknown as Entity;
+          if (this.holds(value)) return { value, done: false };
+        }
+        return { value: undefined, done: true };
+      },
+    };
+    return iterator;
+  }
+
+  /** Whether the entity is alive and has the right components, whatever has changed in them. */
+  private holds(entity: Entity): boolean {
+    const { entities } = this.storage;
+    return entities.isAlive(entity) && this.matcher.has(entities.slot(entity));
+  }
+}
+
+/** With `storage`, the query must be of that world. */
+export function liveQueryOf(given: unknown, storage?: Storage): LiveQuery {
+  if (!(given instanceof LiveQuery) || (storage !== undefined && given.storage !== storage)) {
+    throwBadArgument('The query', "from this world's `query()`", given);
+  }
+  return given;
+}

@@ -1,0 +1,82 @@
+import { countBits, lowestBit, nextBit, wordsFor } from '../storage/bits.js';
+
+/** `slots` shows no `length`, on purpose: only the first `count` entries mean anything. */
+export interface Matches {
+  readonly slots: { readonly [k: number]: number };
+  readonly count: number;
+}
+
+const enum Range {
+  /** Above every word. */
+  None = 1 << 29,
+}
+
+/**
+ * A set of slots as a bitset, and on demand as an ascending list. Bit `w` of `summary` is set while `words[w]` is not
+ * 0. The list is right except for the words from `low` to `high`.
+ */
+export class Selection {
+  size = 0;
+  readonly summary: Int32Array;
+  private low: number = Range.None;
+  private high = -1;
+  private list: { readonly slots: Int32Array; count: number } | null = null;
+
+  constructor(
+    readonly words: Int32Array,
+    private readonly capacity: number,
+  ) {
+    this.summary = new Int32Array(wordsFor(words.length));
+  }
+
+  setWord(word: number, bits: number): void {
+    const before = this.words[word];
+    if (bits === before) return;
+    this.words[word] = bits;
+    this.size += countBits(bits) - countBits(before);
+    if (before === 0 || bits === 0) this.summary[word >> 5] ^= 1 << word;
+    if (word < this.low) this.low = word;
+    if (word > this.high) this.high = word;
+  }
+
+  /** The first word at or after `from` that has a member, or -1. */
+  nextWord(from: number, end: number): number {
+    return nextBit(this.summary, from, end);
+  }
+
+  matches(): { readonly slots: Int32Array; count: number } {
+    // Not in the arena: moving part of a shared buffer is many times slower.
+    this.list ??= { slots: new Int32Array(this.capacity), count: 0 };
+    if (this.high >= 0) this.rewrite(this.list);
+    return this.list;
+  }
+
+  private rewrite(list: { readonly slots: Int32Array; count: number }): void {
+    const { slots, count } = list;
+    const { words, size } = this;
+    const end = this.high + 1;
+    const tail = firstAtLeast(slots, count, end << 5);
+    let at = firstAtLeast(slots, tail, this.low << 5);
+    if (size !== count && tail < count) slots.copyWithin(tail + size - count, tail, count);
+    for (let word = this.nextWord(this.low, end); word >= 0; word = this.nextWord(word + 1, end)) {
+      const base = word << 5;
+      let bits = words[word];
+      if (bits === -1) for (let slot = base; slot < base + 32; slot++) slots[at++] = slot;
+      else for (; bits !== 0; bits &= bits - 1) slots[at++] = base | lowestBit(bits);
+    }
+    list.count = size;
+    this.low = Range.None;
+    this.high = -1;
+  }
+}
+
+function firstAtLeast(sorted: Int32Array, count: number, wanted: number): number {
+  let low = 0;
+  let high = count;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

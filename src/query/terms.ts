@@ -1,0 +1,62 @@
+import { throwBadArgument } from '../errors.js';
+import { type Component, component, type Definition } from '../schema/component.js';
+import type { NoFields } from '../schema/fields.js';
+import { definitionOf } from '../schema/value.js';
+import type { Matcher } from './matcher.js';
+import type { LiveQuery } from './query.js';
+
+declare const brand: unique symbol;
+
+export interface Filter {
+  readonly [brand]: 'Filter';
+}
+
+export type Term = Component | Filter;
+
+export const enum Test {
+  With,
+  Without,
+  AnyOf,
+  Allow,
+  Added,
+  Changed,
+}
+
+/** What a `Filter` is at run time. A change filter brings `track`, so that programs without one omit that code. */
+export class Clause {
+  constructor(
+    readonly test: Test,
+    readonly definitions: readonly Definition[],
+    readonly track?: (base: LiveQuery, matcher: Matcher) => LiveQuery,
+  ) {}
+}
+
+export function filter(test: Test, components: Component[], track?: Clause['track']): Filter {
+  if (components.length === 0) throwBadArgument('The arguments of a filter', 'one or more components', undefined);
+  return new Clause(test, components.map(definitionOf), track) as unknown as Filter;
+}
+
+/** Matches entities that have none of these. */
+export function Without(...components: Component[]): Filter {
+  return filter(Test.Without, components);
+}
+
+/** Matches entities that have at least one of these. */
+export function AnyOf(...components: Component[]): Filter {
+  return filter(Test.AnyOf, components);
+}
+
+/** Entities with this tag are left out of every query that names neither it nor `AllowDisabled`. */
+export const Disabled: Component<NoFields, true> = /* @__PURE__ */ component('Disabled');
+
+/** Matches entities whether they are `Disabled` or not. */
+export const AllowDisabled: Filter = /* @__PURE__ */ filter(Test.Allow, [Disabled]);
+
+/** The terms as clauses, with the implied `Without(Disabled)`. */
+export function clausesOf(terms: readonly Term[]): Clause[] {
+  const clauses = terms.map((term) => (term instanceof Clause ? term : new Clause(Test.With, [definitionOf(term)])));
+  const disabled = definitionOf(Disabled);
+  if (!clauses.some((clause) => clause.definitions.includes(disabled)))
+    clauses.push(new Clause(Test.Without, [disabled]));
+  return clauses;
+}

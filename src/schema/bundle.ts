@@ -1,0 +1,15 @@
+import type { Part } from './component.js';
+import { EMPTY_LAYOUT } from './layout.js';
+import { leavesOf, partValue } from './value.js';
+import { ValueStack } from './value-stack.js';
+
+/** Parts grouped once and reused, like a prefab. Drafts inside it are read at each use. */
+export function bundle(...parts: Part[]): Part {
+  const leaves = parts.map(partValue).flatMap(leavesOf);
+  const stack = new ValueStack();
+  const { values } = stack;
+  values.layout = leaves.reduce((layout, leaf) => layout.join(stack.pushPart(leaf)), EMPTY_LAYOUT);
+  values.leaves = leaves;
+  values.scattered = leaves.some((leaf) => leaf.isDraft);
+  return values as unknown as Part;
+}

@@ -1,0 +1,63 @@
+import { throwBadArgument } from '../errors.js';
+import type { Component, Part } from './component.js';
+import type { EventType, EventValue } from './event.js';
+import { type DraftValues, Kind, type Schema } from './fields.js';
+import type { Shape, ShapeField } from './shape.js';
+import type { HasValue } from './value.js';
+
+type Accessors = PropertyDescriptor & ThisType<HasValue>;
+
+/** A draft's numbers start at 0. Plain numbers get accessors small enough to inline, so that no double is boxed. */
+function accessors(shape: Shape, field: ShapeField): Accessors {
+  const { at } = field;
+  const { kind, length, initial } = field.type;
+  if (length === 0 && kind < Kind.Str && kind !== Kind.Bool) {
+    const fallback = initial as number;
+    return {
+      get(): number {
+        return this['~value'].numbers[at];
+      },
+      set(given: number | undefined): void {
+        if (given === undefined) this['~value'].numbers[at] = fallback;
+        else this['~value'].numbers[at] = given;
+      },
+    };
+  }
+  // The view of a vec is kept after the draft's own objects, where nothing copies it.
+  const view = shape.objectCount + shape.fields.indexOf(field);
+  return {
+    get(): unknown {
+      const { numbers, objects } = this['~value'];
+      return kind === Kind.Bool ? numbers[at] !== 0 : objects[length > 0 ? view : at];
+    },
+    set(given: unknown): void {
+      shape.assign(this['~value'], field, given);
+    },
+  };
+}
+
+export function draftOf(shape: Shape): HasValue {
+  shape.draftTemplate ??= [
+    {},
+    Object.fromEntries(shape.fields.map((field) => [field.name, { ...accessors(shape, field), enumerable: true }])),
+  ];
+  const value = shape.value();
+  const numbers = value.numbers.slice(value.at, value.at + shape.numberCount);
+  for (const { at, type } of shape.fields)
+    value.objects.push(type.length > 0 && numbers.subarray(at, at + type.length));
+  const made: HasValue = Object.defineProperty(Object.create(...shape.draftTemplate), '~value', { value });
+  value.numbers = numbers;
+  value.at = 0;
+  value.isDraft = true;
+  value.source = made;
+  return made;
+}
+
+/** A reusable value: set its fields, pass it, repeat. Each call copies it, and nothing allocates. */
+export function draft<S extends Schema>(of: Component<S>): Part & DraftValues<S>;
+export function draft<S extends Schema>(of: EventType<S>): EventValue & DraftValues<S>;
+export function draft(of: unknown): unknown {
+  const shape = typeof of === 'function' && (of as Partial<HasValue>)['~value']?.shape;
+  if (!shape) throwBadArgument('The argument of `draft`', 'a component or an event type', of);
+  return draftOf(shape);
+}

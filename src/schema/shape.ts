@@ -1,0 +1,94 @@
+import { requireName, throwBadArgument, throwBadValue } from '../errors.js';
+import { FieldType, isVector, Kind, type Schema } from './fields.js';
+import type { Layout } from './layout.js';
+import { allocateValue, type HasValue, type Value } from './value.js';
+
+export interface ShapeField {
+  readonly name: string;
+  readonly type: FieldType;
+  /** Its place among the shape's numbers or, for `str` and `ref`, among its objects. */
+  readonly at: number;
+  /** Whether every object inherits this name, as with `constructor`. */
+  readonly inherited: boolean;
+}
+
+/** The named fields of a component or an event, and the place of each in a `Value`. */
+export abstract class Shape {
+  readonly fields: ShapeField[] = [];
+  readonly numberCount: number = 0;
+  readonly objectCount: number = 0;
+  /** The drafts of one shape share a prototype and accessors, and so one hidden class. */
+  draftTemplate: [prototype: object, accessors: PropertyDescriptorMap] | null = null;
+  abstract readonly layout: Layout | null;
+
+  constructor(
+    readonly name: string,
+    readonly schema: Schema,
+  ) {
+    requireName(name);
+    if (typeof schema !== 'object' || schema === null) throwBadArgument(`The schema of ${name}`, 'an object', schema);
+    for (const [key, type] of Object.entries<unknown>(schema)) {
+      if (!(type instanceof FieldType)) throwBadArgument(`${name}.${key}`, 'a field type such as f32', type);
+      if (key === '~value') throwBadArgument('A field name', 'any other', key);
+      const isObject = type.kind >= Kind.Str;
+      const at = isObject ? this.objectCount++ : this.numberCount;
+      if (!isObject) this.numberCount += type.length || 1;
+      this.fields.push({ name: key, type, at, inherited: key in {} });
+    }
+  }
+
+  /** A new value, with defaults for the fields that `given` omits. */
+  value(given?: object): Value {
+    const value = allocateValue(this.numberCount, new Array(this.objectCount));
+    value.shape = this;
+    value.layout = this.layout;
+    if (given !== undefined) value.source = this.requireValues(given);
+    for (const field of this.fields) this.assign(value, field, given && givenFor(field, given));
+    return value;
+  }
+
+  requireValues(given: unknown): object {
+    if (typeof given !== 'object' || given === null) throwBadArgument(`The values of ${this.name}`, 'an object', given);
+    return given;
+  }
+
+  /** An omitted `ref` stays undefined, for its `create` to fill once per entity. */
+  assign(value: Value, field: ShapeField, given: unknown): void {
+    const { kind, length, initial } = field.type;
+    const chosen = given === undefined ? initial : given;
+    const at = value.at + field.at;
+    if (kind >= Kind.Str) value.objects[field.at] = kind === Kind.Str ? String(chosen) : given;
+    else if (length > 0) value.numbers.set(this.requireVector(field, chosen), at);
+    else value.numbers[at] = kind === Kind.Bool ? +!!chosen : (chosen as number);
+  }
+
+  requireVector(field: ShapeField, given: unknown): ArrayLike<number> {
+    const { length } = field.type;
+    if (!isVector(given, length)) throwBadValue(this.name, field.name, `a list of length ${length}`, given);
+    return given;
+  }
+
+  /** Refuses a `ref` that has neither a value nor a `create`. */
+  requireRefs(objects: unknown[], objectAt: number): void {
+    const { fields } = this;
+    for (let i = 0; i < fields.length; i++) {
+      const { name, type, at } = fields[i];
+      if (type.kind === Kind.Ref && type.create === undefined && objects[objectAt + at] === undefined) {
+        throwBadValue(this.name, name, 'given, since its ref has no `create`', undefined);
+      }
+    }
+  }
+
+  /** The function that users hold: it makes values, and stands for `defaults` when it is passed bare. */
+  face(defaults: Value): HasValue {
+    const { name, schema } = this;
+    // A computed key names the function. Redefining `name` would turn it into a slow dictionary.
+    const { [name]: face } = { [name]: (given?: object): unknown => (given === undefined ? face : this.value(given)) };
+    return Object.assign(Object.defineProperty(face, '~value', { value: defaults }), { schema }) as unknown as HasValue;
+  }
+}
+
+export function givenFor(field: ShapeField, values: object): unknown {
+  if (field.inherited && !Object.hasOwn(values, field.name)) return undefined;
+  return (values as Record<string, unknown>)[field.name];
+}

@@ -1,0 +1,90 @@
+import { EMPTY_LAYOUT, type Layout } from './layout.js';
+import { definitionOf, partValue, Value } from './value.js';
+
+/** Copies of values, end to end in the arrays of `values`, which are reused and only grow. */
+export class ValueStack {
+  readonly values: Value = new Value(new Float64Array(64), 0, []);
+  numberTop = 0;
+  objectTop = 0;
+
+  push(value: Value, numberCount: number, objectCount: number): void {
+    if (numberCount > 0) {
+      const top = this.numberTop;
+      if (top + numberCount > this.values.numbers.length) this.grow(top + numberCount);
+      const to = this.values.numbers;
+      const { numbers, at } = value;
+      for (let i = 0; i < numberCount; i++) to[top + i] = numbers[at + i];
+      this.numberTop = top + numberCount;
+    }
+    if (objectCount > 0) this.pushObjects(value.objects, objectCount);
+  }
+
+  private pushObjects(objects: unknown[], count: number): void {
+    for (let i = 0; i < count; i++) this.pushObject(objects[i]);
+  }
+
+  pushObject(object: unknown): void {
+    this.values.objects[this.objectTop++] = object;
+  }
+
+  pushNumber(number: number): void {
+    if (this.numberTop === this.values.numbers.length) this.grow(this.numberTop);
+    this.values.numbers[this.numberTop++] = number;
+  }
+
+  private grow(needed: number): void {
+    const numbers = new Float64Array(needed * 2);
+    numbers.set(this.values.numbers);
+    this.values.numbers = numbers;
+  }
+
+  pushPart(value: Value): Layout {
+    const layout = value.layout as Layout;
+    if (value.scattered) this.pushLeaves(value.leaves as Value[]);
+    else this.push(value, layout.numberCount, layout.objectCount);
+    return layout;
+  }
+
+  private pushLeaves(leaves: Value[]): void {
+    for (let i = 0; i < leaves.length; i++) {
+      const layout = leaves[i].layout as Layout;
+      this.push(leaves[i], layout.numberCount, layout.objectCount);
+    }
+  }
+
+  /** Lets go of everything above these heights. */
+  truncate(numberTop: number, objectTop: number): void {
+    this.numberTop = numberTop;
+    while (this.objectTop > objectTop) this.values.objects[--this.objectTop] = undefined;
+  }
+}
+
+function take(stack: ValueStack | null, part: unknown): Layout {
+  return stack === null ? definitionOf(part).layout : stack.pushPart(partValue(part));
+}
+
+/**
+ * The layout of `count` parts, whose values it pushes on `stack`. With no stack they must be bare components.
+ *
+ * V8 builds no array for rest parameters that are only counted and spread, but may for those read in a loop.
+ */
+export function gather(
+  stack: ValueStack | null,
+  count: number,
+  a?: unknown,
+  b?: unknown,
+  c?: unknown,
+  ...rest: unknown[]
+): Layout {
+  if (count === 0) return EMPTY_LAYOUT;
+  let layout = take(stack, a);
+  if (count > 1) layout = layout.join(take(stack, b));
+  if (count > 2) layout = layout.join(take(stack, c));
+  if (count > 3) layout = layout.join(count > 64 ? gatherLong(stack, ...rest) : gather(stack, count - 3, ...rest));
+  return layout;
+}
+
+/** Recursion over a list this long could overflow the stack. */
+function gatherLong(stack: ValueStack | null, ...parts: unknown[]): Layout {
+  return parts.reduce((layout: Layout, part) => layout.join(take(stack, part)), EMPTY_LAYOUT);
+}

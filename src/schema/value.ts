@@ -1,0 +1,76 @@
+import { throwBadArgument } from '../errors.js';
+import type { Definition } from './component.js';
+import type { EventDefinition } from './event.js';
+import type { Layout } from './layout.js';
+import type { Shape } from './shape.js';
+
+/**
+ * Field values, flat: numbers from `numbers[at]` and the rest from `objects[objectAt]`, in the order of the fields.
+ * Every part and event value has one under the key '~value'. A named key is read faster than a symbol at a site that
+ * sees many kinds of object, and no field may take that name.
+ */
+export class Value {
+  readonly '~value': Value = this;
+  objectAt = 0;
+  /** The components that these are the values of. Null for an event. */
+  layout: Layout | null = null;
+  /** Set only on a bare component's defaults. */
+  component: Definition | null = null;
+  event: EventDefinition | null = null;
+  /** Null for a bundle, which has `leaves` instead: one value per component listed. */
+  shape: Shape | null = null;
+  leaves: readonly Value[] | null = null;
+  isDraft = false;
+  /** True for a bundle with a draft in it: its values must be collected from `leaves` at each use. */
+  scattered = false;
+  /** What the user gave, for `debug` to check. */
+  source: object | null = null;
+
+  constructor(
+    public numbers: Float64Array,
+    public at: number,
+    public objects: unknown[],
+  ) {}
+}
+
+export interface HasValue {
+  '~value': Value;
+}
+
+export function partValue(part: unknown): Value {
+  const value = (part as HasValue | undefined)?.['~value'];
+  if (value === undefined || value.layout === null) {
+    throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
+  }
+  return value;
+}
+
+export function definitionOf(component: unknown): Definition {
+  const value = (component as HasValue | undefined)?.['~value'];
+  if (value === undefined || value.component === null) throwBadArgument('A component', 'from `component()`', component);
+  return value.component;
+}
+
+export function eventValue(event: unknown): Value {
+  const value = (event as HasValue | undefined)?.['~value'];
+  if (value === undefined || value.event === null) throwBadArgument('An event', 'from `event()`', event);
+  return value;
+}
+
+export function leavesOf(value: Value): readonly Value[] {
+  return value.leaves ?? [value];
+}
+
+const SLAB_LENGTH = 512;
+let slab: Float64Array | undefined;
+let slabUsed = 0;
+
+/** Values share slabs, because making a typed array costs more than the spawn that it is made for. */
+export function allocateValue(numberCount: number, objects: unknown[]): Value {
+  if (slab === undefined || slabUsed + numberCount > slab.length) {
+    slab = new Float64Array(Math.max(SLAB_LENGTH, numberCount));
+    slabUsed = 0;
+  }
+  slabUsed += numberCount;
+  return new Value(slab, slabUsed - numberCount, objects);
+}

@@ -1,0 +1,27 @@
+/** The index of the lowest set bit. */
+export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
+export const countBits = (bits: number): number => {
+  const pairs = (bits - ((bits >>> 1) & 0x55555555)) | 0;
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+};
+
+/** How many 32-bit words hold `count` bits. */
+export const wordsFor = (count: number): number => (count + 31) >> 5;
+
+/** The first set bit of `words` at or after `from`, or -1 if there is none before `end`. */
+export function nextBit(words: Int32Array, from: number, end: number): number {
+  for (let at = from; at < end; at = (at | 31) + 1) {
+    const bits = words[at >> 5] >> at;
+    if (bits !== 0) return at + lowestBit(bits) < end ? at + lowestBit(bits) : -1;
+  }
+  return -1;
+}
+
+/** A copy of `array` with room for at least `length` entries. */
+export function grown(array: Int32Array, length: number): Int32Array {
+  const larger = new Int32Array(Math.max(length, array.length * 2));
+  larger.set(array);
+  return larger;
+}

@@ -1,0 +1,112 @@
+import { Kind } from '../schema/fields.js';
+import { givenFor, type Shape } from '../schema/shape.js';
+import type { Arena, ViewType } from './arena.js';
+import { Lane, type NumberArray } from './lane.js';
+
+/** Indexed by `Kind`. */
+export const ARRAY_TYPES: readonly ViewType<NumberArray>[] = [
+  Float32Array,
+  Float64Array,
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Uint8Array,
+  Int32Array,
+];
+
+/** A `str` or `ref` field. Its array grows to the highest slot written. */
+export interface ObjectColumn {
+  readonly array: unknown[];
+  readonly blank: '' | undefined;
+  readonly create: (() => unknown) | undefined;
+  /** What `create` made for the row that is about to be written. */
+  made: unknown;
+}
+
+/** One array per field of a component, indexed by slot. `lanes` and `objects` are in the order of a `Value`. */
+export class ColumnSet {
+  readonly lanes: Lane[] = [];
+  readonly objects: ObjectColumn[] = [];
+  /** In the order of the fields. */
+  readonly arrays: (NumberArray | unknown[])[];
+  readonly byName: Readonly<Record<string, unknown>>;
+
+  constructor(
+    private readonly shape: Shape,
+    arena: Arena,
+    capacity: number,
+  ) {
+    this.arrays = shape.fields.map(({ type: { kind, length, create } }) => {
+      if (kind >= Kind.Str) {
+        const blank = kind === Kind.Str ? '' : undefined;
+        const array = [blank];
+        this.objects.push({ array, blank, create, made: undefined });
+        return array;
+      }
+      const stride = length || 1;
+      const array = arena.allocate(ARRAY_TYPES[kind], capacity * stride);
+      for (let offset = 0; offset < stride; offset++) this.lanes.push(new Lane(array, stride, offset));
+      return array;
+    });
+    this.byName = Object.freeze(Object.fromEntries(shape.fields.map(({ name }, i) => [name, this.arrays[i]])));
+  }
+
+  writeNumbers(slot: number, numbers: Float64Array, at: number): void {
+    const { lanes } = this;
+    for (let i = 0; i < lanes.length; i++) lanes[i].write(slot, numbers, at + i);
+  }
+
+  /** Writes one row to every slot from `from` up to `to`. */
+  fillNumbers(from: number, to: number, numbers: Float64Array, at: number): void {
+    const { lanes } = this;
+    for (let i = 0; i < lanes.length; i++) lanes[i].fill(from, to, numbers, at + i);
+  }
+
+  writeObjects(slot: number, objects: unknown[], at: number): void {
+    for (let i = 0; i < this.objects.length; i++) {
+      const column = this.objects[i];
+      const { array } = column;
+      while (array.length < slot) array.push(column.blank);
+      array[slot] = objects[at + i] === undefined ? column.made : objects[at + i];
+      column.made = undefined;
+    }
+  }
+
+  clearObjects(slot: number): void {
+    for (let i = 0; i < this.objects.length; i++) this.objects[i].array[slot] = this.objects[i].blank;
+  }
+
+  /** A copy of one row. */
+  read(slot: number): Record<string, unknown> {
+    const { fields } = this.shape;
+    // Spreading defines the keys, so a field named `__proto__` is then assigned like any other.
+    const row = { ...this.byName };
+    for (let i = 0; i < fields.length; i++) {
+      const { kind, length } = fields[i].type;
+      const array = this.arrays[i];
+      if (length > 0) row[fields[i].name] = array.slice(slot * length, (slot + 1) * length);
+      else row[fields[i].name] = kind === Kind.Bool ? array[slot] !== 0 : array[slot];
+    }
+    return row;
+  }
+
+  /** Writes the fields that `values` gives, or none if one is refused. */
+  update(slot: number, values: object): void {
+    const { shape } = this;
+    const given = shape.fields.map((field) => {
+      const value = givenFor(field, values);
+      return value !== undefined && field.type.length > 0 ? shape.requireVector(field, value) : value;
+    });
+    for (let i = 0; i < given.length; i++) {
+      const value = given[i];
+      if (value === undefined) continue;
+      const { kind, length } = shape.fields[i].type;
+      const array = this.arrays[i];
+      if (length > 0) (array as NumberArray).set(value as number[], slot * length);
+      else array[slot] = kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : value;
+    }
+  }
+}

@@ -1,0 +1,216 @@
+import { throwBadArgument, throwDeadEntity, throwWorldFull } from '../errors.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Arena } from './arena.js';
+import { lowestBit, nextBit, wordsFor } from './bits.js';
+
+const enum Handle {
+  /** Every handle is below this, so no engine boxes one. */
+  Limit = 1 << 30,
+}
+
+/**
+ * A handle is a generation, from 1 up, above a slot. `handles[slot]` is the handle while the entity is alive, the
+ * complement of its last handle while the slot is free, and the complement of `handle + Limit` while it is reserved.
+ *
+ * The lowest free slot is taken first, to keep the columns dense. A slot whose generations have run out rests until
+ * no other is free, which puts off the first repeated handle for as long as possible.
+ */
+export class Entities {
+  readonly handles: Int32Array;
+  readonly slotMask: number;
+  /** Slots that are neither alive nor reserved. */
+  spare: number;
+  /** Slots promised to queued spawns, or to the rest of a batch. */
+  reserved = 0;
+  /** No slot in this word or above has been used. */
+  topWord = 0;
+  /** A bit per free slot below `topWord`. No word before `cursor` has one. */
+  readonly free: Int32Array;
+  cursor = 0;
+  /** A bit per word of `free`, set if that word may have a free slot. */
+  readonly freeSummary: Int32Array;
+  readonly resting: Int32Array;
+  /** Handles from here up are of the last generation. */
+  private readonly lastGeneration: number;
+
+  constructor(
+    arena: Arena,
+    readonly capacity: number,
+  ) {
+    const span = 1 << (32 - Math.clz32(capacity - 1));
+    const words = wordsFor(capacity);
+    this.handles = arena.allocate(Int32Array, Math.max(32, span));
+    this.slotMask = span - 1;
+    this.spare = capacity;
+    this.free = arena.allocate(Int32Array, words);
+    this.freeSummary = arena.allocate(Int32Array, wordsFor(words));
+    this.resting = arena.allocate(Int32Array, words);
+    this.lastGeneration = Handle.Limit - span;
+    this.openWord();
+  }
+
+  get count(): number {
+    return this.capacity - this.spare - this.reserved;
+  }
+
+  /** The slot that a handle names, whether it is alive or not. */
+  slot(entity: Entity): number {
+    return (entity as unknown as number) & this.slotMask;
+  }
+
+  isAlive(entity: Entity): boolean {
+    return this.handles[(entity as unknown as number) & this.slotMask] === (entity as unknown as number);
+  }
+
+  isReserved(entity: Entity): boolean {
+    return this.handles[this.slot(entity)] === ~((entity as unknown as number) + Handle.Limit);
+  }
+
+  /** The slot of a living entity. `call` names the caller in the error. */
+  liveSlot(entity: Entity, call: string): number {
+    const slot = (entity as unknown as number) & this.slotMask;
+    if (this.handles[slot] !== (entity as unknown as number)) this.refuse(entity, call);
+    return slot;
+  }
+
+  refuse(entity: Entity, call: string): never {
+    requireEntity(entity);
+    throwDeadEntity(call, entity, this.isReserved(entity));
+  }
+
+  at(slot: number): Entity {
+    const handle = this.handles[slot];
+    return handle > 0 ? (handle as unknown as Entity) : NO_ENTITY;
+  }
+
+  /** Counts `count` slots against the capacity. Each is then had from `take`. */
+  claim(count: number): void {
+    if (count > this.spare) throwWorldFull(this.capacity, count, this.spare);
+    this.spare -= count;
+  }
+
+  /** Makes the lowest free slot alive. */
+  take(): Entity {
+    const { free, handles } = this;
+    if (free[this.cursor] === 0) this.advance();
+    const word = this.cursor;
+    const bits = free[word];
+    free[word] = bits & (bits - 1);
+    const slot = (word << 5) | lowestBit(bits);
+    const handle = (this.slotMask - handles[slot]) | 0;
+    handles[slot] = handle;
+    return handle as unknown as Entity;
+  }
+
+  /** Makes up to `most` slots of one word alive, and returns their bits. The word is `cursor`. */
+  takeWord(most: number): number {
+    const { free, handles, slotMask } = this;
+    if (free[this.cursor] === 0) this.advance();
+    const word = this.cursor;
+    const before = free[word];
+    let left = before;
+    if (before === -1 && most >= 32) {
+      for (let slot = word << 5, end = slot + 32; slot < end; slot++) handles[slot] = slotMask - handles[slot];
+      left = 0;
+    }
+    for (let taken = 0; left !== 0 && taken < most; taken++, left &= left - 1) {
+      const slot = (word << 5) | lowestBit(left);
+      handles[slot] = slotMask - handles[slot];
+    }
+    free[word] = left;
+    return before ^ left;
+  }
+
+  /** A handle that is not alive until `redeem`. */
+  reserve(): Entity {
+    this.claim(1);
+    this.reserved++;
+    const entity = this.take();
+    this.handles[this.slot(entity)] = ~((entity as unknown as number) + Handle.Limit);
+    return entity;
+  }
+
+  redeem(entity: Entity): void {
+    this.reserved--;
+    this.handles[this.slot(entity)] = entity as unknown as number;
+  }
+
+  release(slot: number): void {
+    const handle = this.handles[slot];
+    this.spare++;
+    if (handle >= this.lastGeneration) {
+      this.rest(slot);
+    } else {
+      this.handles[slot] = ~handle;
+      this.markFree(slot >> 5, 1 << slot);
+    }
+  }
+
+  /** Releases all 32 slots of a word. */
+  releaseWord(word: number): void {
+    const { handles, lastGeneration } = this;
+    let freed = -1;
+    for (let slot = word << 5, end = slot + 32; slot < end; slot++) {
+      const handle = handles[slot];
+      handles[slot] = ~handle;
+      if (handle >= lastGeneration) {
+        this.rest(slot);
+        freed ^= 1 << slot;
+      }
+    }
+    this.spare += 32;
+    this.markFree(word, freed);
+  }
+
+  private rest(slot: number): void {
+    this.handles[slot] = ~slot;
+    this.resting[slot >> 5] |= 1 << slot;
+  }
+
+  private markFree(word: number, bits: number): void {
+    const before = this.free[word];
+    this.free[word] = before | bits;
+    if (before === 0) {
+      this.freeSummary[word >> 5] |= 1 << word;
+      if (word < this.cursor) this.cursor = word;
+    }
+  }
+
+  /** Moves `cursor` to a word with a free slot. A claim has made sure that there is one. */
+  private advance(): void {
+    while (this.free[this.cursor] === 0) {
+      this.freeSummary[this.cursor >> 5] &= ~(1 << this.cursor);
+      const next = nextBit(this.freeSummary, this.cursor, this.topWord);
+      if (next >= 0) this.cursor = next;
+      else if (this.topWord < this.free.length) this.openWord();
+      else this.wakeResting();
+    }
+  }
+
+  private openWord(): void {
+    const word = this.topWord++;
+    const count = Math.min(32, this.capacity - (word << 5));
+    for (let slot = word << 5, end = slot + count; slot < end; slot++) this.handles[slot] = ~slot;
+    this.cursor = word;
+    this.markFree(word, count < 32 ? ~(-1 << count) : -1);
+  }
+
+  private wakeResting(): void {
+    const { resting } = this;
+    for (let word = 0; word < resting.length; word++) {
+      if (resting[word] !== 0) this.markFree(word, resting[word]);
+      resting[word] = 0;
+    }
+  }
+
+  /** The living slots of one word. */
+  aliveBits(word: number): number {
+    let bits = 0;
+    for (let bit = 0; bit < 32; bit++) if (this.handles[(word << 5) | bit] > 0) bits |= 1 << bit;
+    return bits;
+  }
+}
+
+export function requireEntity(given: unknown): void {
+  if (typeof given !== 'number') throwBadArgument('An entity', 'a handle from `spawn`', given);
+}

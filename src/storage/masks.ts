@@ -1,0 +1,83 @@
+import type { Arena } from './arena.js';
+import { lowestBit } from './bits.js';
+
+/**
+ * Per slot, a bit per component: bit `id & 31` of `pages[id >> 5][slot]`.
+ *
+ * So that a despawn need not read every page, bit `p` of `pagesHeld[slot]` is set if page `p` may hold something for
+ * that slot. Page 0 is always read, and bit 31 stands for all the pages from there on.
+ */
+export class Masks {
+  readonly pages: Int32Array[] = [];
+  readonly first: Int32Array;
+  readonly pagesHeld: Int32Array;
+
+  constructor(
+    private readonly arena: Arena,
+    private readonly capacity: number,
+  ) {
+    this.pagesHeld = arena.allocate(Int32Array, capacity);
+    this.first = this.page(0);
+  }
+
+  page(index: number): Int32Array {
+    if (index === this.pages.length) this.pages.push(this.arena.allocate(Int32Array, this.capacity));
+    return this.pages[index];
+  }
+
+  /** Writes the ids of a slot's components into `ids`, in ascending order, and returns how many there are. */
+  list(slot: number, ids: Int32Array): number {
+    const count = listBits(this.first[slot], 0, ids, 0);
+    return this.pages.length === 1 ? count : this.listLater(slot, slot + 1, ids, count);
+  }
+
+  /** The same, for the components that any slot of a word has. */
+  listWord(word: number, ids: Int32Array): number {
+    const from = word << 5;
+    const count = listBits(union(this.first, from, from + 32), 0, ids, 0);
+    return this.pages.length === 1 ? count : this.listLater(from, from + 32, ids, count);
+  }
+
+  private listLater(from: number, to: number, ids: Int32Array, listed: number): number {
+    const { pages } = this;
+    let count = listed;
+    for (let held = union(this.pagesHeld, from, to); held !== 0; held &= held - 1) {
+      let page = lowestBit(held);
+      do count = listBits(union(pages[page], from, to), page, ids, count);
+      while (page >= 31 && ++page < pages.length);
+    }
+    return count;
+  }
+
+  /** For a slot that has lost all of its components. */
+  forget(slot: number): void {
+    if (this.pages.length > 1 && this.pagesHeld[slot] !== 0) this.pagesHeld[slot] = 0;
+  }
+
+  /** Clears the masks of a word, whose components are the first `count` of `ids`. */
+  clearWord(word: number, ids: Int32Array, count: number): void {
+    let cleared = -1;
+    for (let i = 0; i < count; i++) {
+      if (ids[i] >> 5 === cleared) continue;
+      cleared = ids[i] >> 5;
+      clear(this.pages[cleared], word);
+    }
+    if (cleared > 0) clear(this.pagesHeld, word);
+  }
+}
+
+function listBits(bits: number, page: number, ids: Int32Array, listed: number): number {
+  let count = listed;
+  for (let left = bits; left !== 0; left &= left - 1) ids[count++] = (page << 5) | lowestBit(left);
+  return count;
+}
+
+function union(page: Int32Array, from: number, to: number): number {
+  let bits = 0;
+  for (let slot = from; slot < to; slot++) bits |= page[slot];
+  return bits;
+}
+
+function clear(page: Int32Array, word: number): void {
+  for (let slot = word << 5, end = slot + 32; slot < end; slot++) page[slot] = 0;
+}

@@ -1,0 +1,117 @@
+import { throwAsyncCallback, throwBadValue, throwReadOnlyCopy, throwStale } from '../errors.js';
+import type { Run } from '../lifecycle/callback.js';
+import type { Settings, WorldState } from '../lifecycle/state.js';
+import type { LiveQuery } from '../query/query.js';
+import { Kind } from '../schema/fields.js';
+import { givenFor, type Shape } from '../schema/shape.js';
+import { definitionOf, type HasValue, leavesOf } from '../schema/value.js';
+import { ARRAY_TYPES } from '../storage/columns.js';
+import type { World } from './world.js';
+
+// The checks of `debug: true`. They wrap one world's methods and callbacks, so other worlds pay nothing for them.
+
+function checkValues(shape: Shape, values: object): void {
+  for (const key in values) {
+    if (!Object.hasOwn(shape.schema, key)) throwBadValue(shape.name, key, 'left out: there is no such field', values);
+  }
+  for (const field of shape.fields) {
+    const given = givenFor(field, values);
+    const { kind, length, initial } = field.type;
+    if (given === undefined || kind === Kind.Ref) continue;
+    for (const item of length > 0 ? Array.from(shape.requireVector(field, given)) : [given]) {
+      const type = length > 0 ? 'number' : typeof initial;
+      if (typeof item !== type || Number.isNaN(item)) throwBadValue(shape.name, field.name, `a ${type}`, item);
+      if (type !== 'number' || kind <= Kind.F64) continue;
+      const cell = new ARRAY_TYPES[kind](new ArrayBuffer(4), 0, 1).fill(item as number);
+      if (cell[0] !== item)
+        throwBadValue(shape.name, field.name, `a whole number that fits ${cell.constructor.name}`, item);
+    }
+  }
+}
+
+function checkParts(parts: unknown[]): void {
+  for (const part of parts) {
+    const value = (part as Partial<HasValue> | undefined)?.['~value'];
+    for (const { shape, source } of value ? leavesOf(value) : []) if (shape && source) checkValues(shape, source);
+  }
+}
+
+/** A view of `target` that calls `check` before each read. */
+function guarded<T extends object>(target: T, check: () => void): T {
+  return new Proxy(target, {
+    get(_, key): unknown {
+      check();
+      return Reflect.get(target, key);
+    },
+  });
+}
+
+function refusePromise(result: unknown): void {
+  if (result instanceof Promise) throwAsyncCallback();
+}
+
+/** Refuses a context that is read after its callback, and a callback that returns a promise. */
+export function strictCallback(run: Run): Run {
+  return (world, context: object | undefined) => {
+    let running = true;
+    const check = (): unknown => running || throwStale('This context', 'Copy what you need inside the callback');
+    try {
+      refusePromise(run(world, (context && guarded(context, check)) as never));
+    } finally {
+      running = false;
+    }
+  };
+}
+
+export function printingWarnings(onWarning: Settings['onWarning']): Settings['onWarning'] {
+  return (code, entity, component) => {
+    console.warn(`hookwright: ${code} on entity ${entity}`, JSON.stringify(component?.name) ?? '');
+    onWarning?.(code, entity, component);
+  };
+}
+
+type Method = (...args: never[]) => unknown;
+
+function intercept(target: object, name: string, around: (args: unknown[], proceed: () => never) => unknown): void {
+  const methods = target as Record<string, Method | undefined>;
+  const method = methods[name];
+  if (method) methods[name] = (...args) => around(args, () => method.apply(target, args) as never);
+}
+
+function guardMatches(state: WorldState, query: LiveQuery): void {
+  intercept(query, 'matches', (_, proceed) => {
+    const { slots, count } = proceed() as { slots: Int32Array; count: number };
+    for (const store of state.stores) store.checkpoint();
+    const { revision } = state.clock;
+    const check = (): unknown =>
+      state.clock.revision === revision ||
+      throwStale('The result of matches()', 'Queue structural changes from such a loop, or use `each`');
+    return guarded({ slots: guarded(slots, check), count }, check);
+  });
+}
+
+export function makeStrict(world: World, state: WorldState): void {
+  for (const name of ['spawn', 'spawnBatch', 'insert', 'insertIfNew', 'trigger']) {
+    for (const target of [world, world.commands]) {
+      intercept(target, name, (args, proceed) => {
+        checkParts(args);
+        const init = name === 'spawnBatch' && args[2];
+        if (typeof init === 'function') args[2] = (...given: unknown[]) => refusePromise(init(...given));
+        return proceed();
+      });
+    }
+  }
+  intercept(world, 'set', ([, component, values], proceed) => {
+    const definition = definitionOf(component);
+    checkValues(definition, definition.requireValues(values));
+    return proceed();
+  });
+  intercept(world, 'get', ([, component], proceed) => {
+    return new Proxy<object>(proceed(), { set: () => throwReadOnlyCopy(definitionOf(component).name) });
+  });
+  intercept(world, 'query', (_, proceed) => {
+    const query: LiveQuery = proceed();
+    if (!Object.hasOwn(query, 'matches')) guardMatches(state, query);
+    return query;
+  });
+}
