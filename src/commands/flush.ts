@@ -29,6 +29,7 @@ function settle(state: WorldState, from: number, separate: boolean, spawned: Ent
     drain(state, from, separate && outermost);
     buffer.nesting--;
     buffer.drains--;
+    state.tracer?.drained();
   }
   report(state, spawned);
 }

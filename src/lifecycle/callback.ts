@@ -18,6 +18,8 @@ export interface Tracer {
   /** The command at this index of the buffer is about to be applied. */
   enterCommand(index: number): void;
   leave(): void;
+  /** A flush has ended, and its commands have left the buffer. */
+  drained(): void;
 }
 
 export const NO_CONTEXT: EntityContext = { entity: NO_ENTITY, slot: -1 };

@@ -253,6 +253,11 @@ export class World implements DeferredWorld {
   removeResource(resource: Resource<unknown>): void {
     removeResource(this['~state'], resource);
   }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `World { entityCount: ${this.entityCount}, capacity: ${this.capacity}, memory: '${this.memory}' }`;
+  }
 }
 
 function unwrapped(run: Run): Run {
