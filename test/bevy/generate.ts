@@ -54,7 +54,7 @@ class Writer {
 
   constructor(private readonly dice: Dice) {
     this.links = dice.pick([0, 0.2, 0.4, 0.4, 0.7]);
-    this.events = dice.pick([0, 1, 1, 4]);
+    this.events = dice.pick([0, 1, 2, 5]);
     this.busy = dice.pick([0.15, 0.35, 0.6]);
     this.favouriteEvent = dice.pick(['Hit', 'Hit', 'Gossip']);
   }
@@ -78,7 +78,7 @@ class Writer {
       fuel: dice.between(2, 8),
       steps: [
         ...dice.several(0, 10, () => this.observe(0)),
-        { op: 'spawn', parts: this.parts(0, false) },
+        { op: 'spawn', parts: this.parts(0, false).filter((part) => part.target === undefined) },
         ...dice.several(2, 5, () => this.spawnRelative()),
         ...dice.several(0, 4, () => this.observe(0, this.who(false))),
         ...dice.several(6, 18, () => this.direct(0)),
@@ -171,7 +171,7 @@ class Writer {
       const on = this.event();
       const steps = this.reaction(depth + 1);
       if (dice.chance(0.3)) steps.push({ op: 'bump' });
-      if (dice.chance(0.2)) steps.push({ op: 'stop' });
+      if (dice.chance(0.3)) steps.push({ op: 'stop' });
       return { op: 'observe', on, components: [], steps, ...(on === 'Ping' ? {} : { entity }) };
     }
     const on = dice.pick(PHASES);
