@@ -1,6 +1,7 @@
 // Runs a program on hookwright, through the public API alone. `oracle/src/steps.rs` and `callbacks.rs` are its twins.
 import type { Component, Entity, EventContext, Observer, Part, World } from 'hookwright';
 import { bundle, ChildOf, draft, NO_ENTITY, onAdd, onDespawn, onInsert, onRemove, onReplace } from 'hookwright';
+import { audit } from 'hookwright/debug';
 import type { Components, NUMBER, Numeric } from './definitions.js';
 import { define, EVENT_TYPES } from './definitions.js';
 import type { EventName, Kind, Phase, Program, Step, Who } from './program.js';
@@ -48,6 +49,7 @@ class Run {
       this.step(step, {});
       if (!step.queued && step.op !== 'observe' && step.op !== 'detach') this.trace.push(this.view.showWorld());
     }
+    audit(this.world);
   }
 
   private find(who: Who, { entity }: Scope): Entity | undefined {

@@ -55,14 +55,29 @@ if (options.help) {
   process.exit(0);
 }
 const runOnBevy = startBevy();
-const setAside = new Map<string, number>();
+const dropped = new Map<string, number>();
 
-/** The programs that can be compared, with Bevy's traces. */
+/** A flush only runs what was queued, so there the last queued step goes instead. */
+function withoutStep(program: Program, place: number): Program {
+  const { steps } = program;
+  const isFlush = place === steps.length || steps[place].op === 'flush';
+  const culprit = isFlush ? steps.map((step, k) => k < place && step.queued).lastIndexOf(true) : place;
+  if (culprit < 0) throw new Error('Bevy refused a flush with nothing queued.');
+  return { ...program, steps: steps.filter((_, k) => k !== culprit) };
+}
+
+/** Pairs each program with Bevy's trace, after dropping the steps for which Bevy has no answer. */
 function toCases(programs: Program[]): Case[] {
-  return runOnBevy(programs).flatMap(({ trace, setAside: reason }, k) => {
-    if (reason) setAside.set(reason, (setAside.get(reason) ?? 0) + 1);
-    return reason ? [] : [{ program: programs[k], trace }];
+  const cases: Case[] = [];
+  const again: Program[] = [];
+  runOnBevy(programs).forEach(({ trace, refusal }, k) => {
+    if (refusal) {
+      const [place, reason] = refusal;
+      dropped.set(reason, (dropped.get(reason) ?? 0) + 1);
+      again.push(withoutStep(programs[k], place));
+    } else cases.push({ program: programs[k], trace });
   });
+  return again.length > 0 ? [...cases, ...toCases(again)] : cases;
 }
 
 function firstFailure(programs: Program[]): Case | undefined {
@@ -102,7 +117,7 @@ while (compared < options.programs) {
 const row = (count: number, label: string) => console.log(`${String(count).padStart(7)}  ${label}`);
 console.log('Programs that show each feature:');
 for (const { name, count } of features.rows) row(count, name);
-console.log('Programs set aside and replaced, because:');
-for (const [reason, count] of setAside) row(count, reason);
+console.log('Steps dropped, because:');
+for (const [reason, count] of dropped) row(count, reason);
 console.log(`${compared} programs match Bevy, in all ${lines} lines.`);
 if (options.record) writeRecording(recording);

@@ -4,8 +4,8 @@ import type { Program } from './program.js';
 
 export interface Answer {
   trace: string[];
-  /** Why this program has no trace to compare: it reached a case where the two differ on purpose. */
-  setAside: string | null;
+  /** Set if a top-level step reached a case where the two differ on purpose. The trace is then of no use. */
+  refusal: [step: number, reason: string] | null;
 }
 
 const cwd = fileURLToPath(new URL('oracle', import.meta.url));

@@ -44,15 +44,15 @@ pub fn outlived_its_entity(world: &World, listener: Listener) -> bool {
 }
 
 /// From here on the two are meant to differ, and Bevy has no answer to compare with.
-pub fn set_aside(reason: &'static str) {
-    state(|s| s.set_aside = s.set_aside.or(Some(reason)));
+fn refuse_step(reason: &'static str) {
+    state(|s| s.refusal = s.refusal.or(Some((s.step, reason))));
 }
 
 /// Bevy bubbles round a cycle for ever. A walk with more hops than there are entities is in one.
 pub fn bubbles_for_ever(hops: usize) -> bool {
     let endless = hops > state(|s| s.handles.len());
     if endless {
-        set_aside("an event bubbles round a cycle");
+        refuse_step("an event bubbles round a cycle");
     }
     endless
 }
@@ -61,7 +61,7 @@ pub fn install(world: &mut World) {
     world.register_component::<Subject>();
     world.add_observer(|_: On<Despawn, Subject>| {});
     // A program's own commands are of the `try_` kind, so only a queued append to a backlink can fail.
-    world.insert_resource(DefaultErrorHandler(|_, _| set_aside("a link's target is absent when its turn comes")));
+    world.insert_resource(DefaultErrorHandler(|_, _| refuse_step("a link's target is absent when its turn comes")));
     watch_links::<ChildOf>(world, Kind::ChildOf);
     watch_links::<Likes>(world, Kind::Likes);
 }
@@ -77,14 +77,14 @@ fn watch_links<R: bevy_ecs::relationship::Relationship>(world: &mut World, link:
         state(|s| s.linking.push((on.entity, link)));
         let ancestors = std::iter::successors(Some(target), |&entity| target_of(&world, entity, link));
         if link == Kind::ChildOf && ancestors.take(state(|s| s.handles.len())).any(|entity| entity == on.entity) {
-            set_aside("a link closes a parent cycle");
+            refuse_step("a link closes a parent cycle");
         }
     });
     world.add_observer(move |on: On<Replace, R>, world: DeferredWorld| {
         let target = target_of(&world, on.entity, link).unwrap();
         let listed = sources_of(&world, target, link).is_some_and(|sources| sources.contains(&on.entity));
         if settle(on.entity, link) && !listed {
-            set_aside("a link goes before its turn comes");
+            refuse_step("a link goes before its turn comes");
         }
     });
     world.add_observer(move |on: On<Replace, R::RelationshipTarget>, world: DeferredWorld| {

@@ -30,9 +30,12 @@ fn run(program: &'static Program) -> State {
     world.add_observer(callbacks::limit_hops::<Likes>);
 
     let mut buffer = CommandQueue::default();
-    for step in program.steps.iter().chain([&LAST_FLUSH]) {
-        state(|s| s.fuel = program.fuel);
+    for (place, step) in program.steps.iter().chain([&LAST_FLUSH]).enumerate() {
+        state(|s| (s.step, s.fuel) = (place, program.fuel));
         steps::run_direct(&mut world, &mut buffer, step, None);
+        if state(|s| s.refusal.is_some()) {
+            break;
+        }
         assert!(state(|s| s.turns.is_empty()), "Bevy left out part of an observer group");
         if !step.queued && !matches!(step.op, Op::Observe { .. } | Op::Detach { .. }) {
             log(view::show_world(&world));
@@ -45,7 +48,7 @@ fn main() {
     for line in std::io::stdin().lines() {
         let program = serde_json::from_str(&line.expect("readable input")).expect("a program as JSON");
         // Callbacks must be `'static`, and the process is short-lived.
-        let State { trace, set_aside, .. } = run(Box::leak(Box::new(program)));
-        println!("{}", json!({ "trace": trace, "setAside": set_aside }));
+        let State { trace, refusal, .. } = run(Box::leak(Box::new(program)));
+        println!("{}", json!({ "trace": trace, "refusal": refusal }));
     }
 }

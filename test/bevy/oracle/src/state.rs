@@ -31,7 +31,10 @@ pub struct State {
     pub turns: VecDeque<Listener>,
     /// Links whose queued append to a backlink may not have run yet.
     pub linking: Vec<(Entity, Kind)>,
-    pub set_aside: Option<&'static str>,
+    /// The top-level step that is running.
+    pub step: usize,
+    /// The first step that has no answer to compare with, and why.
+    pub refusal: Option<(usize, &'static str)>,
 }
 
 thread_local!(static STATE: RefCell<State> = RefCell::default());
