@@ -1,4 +1,4 @@
-//! Every allowance for hookwright's deliberate differences from Bevy. `docs/bevy.md` gives the reasons.
+//! Allowances for hookwright's deliberate differences from Bevy. `docs/bevy.md` lists them, with those in `steps.rs`.
 
 use crate::components::*;
 use crate::program::Kind;
