@@ -1,0 +1,40 @@
+import { UsageError } from '../support/command.js';
+import { quoted } from '../support/text.js';
+import { isOurs, libraryOf, rowName, type Scenario, type Suite } from './suite.js';
+
+export function rowNamesOf({ name, contenders }: Scenario): string[] {
+  return contenders.filter(isOurs).map((contender) => rowName(name, contender));
+}
+
+/** A filter that is the whole name of a suite or a row picks just that. Any other picks the rows that contain it. */
+function rowsMatching(suites: readonly Suite[], filter: string): string[] {
+  const suite = suites.find(({ name }) => name === filter);
+  if (suite) return suite.scenarios.flatMap(rowNamesOf);
+  const rows = suites.flatMap(({ scenarios }) => scenarios.flatMap(rowNamesOf));
+  const matching = rows.includes(filter) ? [filter] : rows.filter((row) => row.includes(filter));
+  if (matching.length === 0) throw new UsageError(`No suite or row matches ${quoted(filter)}. --list shows them all.`);
+  return matching;
+}
+
+/** Narrows the suites to the rows that the filters pick, and the rivals to `libraries` if that is given. */
+export function select(suites: readonly Suite[], filters: readonly string[], libraries?: readonly string[]): Suite[] {
+  const scenarios = suites.flatMap((suite) => suite.scenarios);
+  const known = new Set(scenarios.flatMap(({ contenders }) => contenders.map(libraryOf)));
+  for (const library of libraries ?? []) {
+    if (!known.has(library)) throw new UsageError(`--libs takes ${[...known].join(', ')}, not ${quoted(library)}.`);
+  }
+
+  const rows = new Set((filters.length > 0 ? filters : ['']).flatMap((filter) => rowsMatching(suites, filter)));
+  for (const target of suites.flatMap(({ targets }) => targets)) {
+    if ('of' in target && rows.has(target.row)) rows.add(target.of);
+  }
+  const narrow = (scenario: Scenario): Scenario => ({
+    ...scenario,
+    contenders: scenario.contenders.filter((contender) =>
+      isOurs(contender) ? rows.has(rowName(scenario.name, contender)) : (libraries?.includes(contender) ?? true),
+    ),
+  });
+  return suites
+    .map((suite) => ({ ...suite, scenarios: suite.scenarios.map(narrow).filter((s) => s.contenders.some(isOurs)) }))
+    .filter((suite) => suite.scenarios.length > 0);
+}

@@ -1,0 +1,57 @@
+/**
+ * A suite is a list of scenarios and targets. A scenario is one piece of work, which each of its contenders does in
+ * a process of its own. Ours are `hookwright` and its variants, such as `hookwright:kernel`; any other is a rival.
+ * Each of ours makes one row, `move_1m` or `move_1m:kernel`, beside all the rivals. Lower is better in every unit.
+ */
+export interface Suite {
+  readonly name: string;
+  readonly title: string;
+  readonly scenarios: readonly Scenario[];
+  readonly targets: readonly Target[];
+}
+
+export interface Scenario {
+  readonly name: string;
+  /** The definition that readers see: the work, and what one operation is. */
+  readonly work: string;
+  readonly unit: Unit;
+  readonly contenders: readonly string[];
+  /** Set if `measure` uses the package in bench/peers whatever the contender. */
+  readonly needsPeers?: boolean;
+  /** Runs in the contender's own process, which ends as soon as this resolves. */
+  measure(contender: string, effort: Effort): Promise<Measurement>;
+}
+
+export type Unit = 'ns' | 'bytes' | 'count';
+export type Effort = 'quick' | 'full';
+
+export interface Measurement {
+  readonly value: number;
+  /** Heap bytes allocated per operation. */
+  readonly bytes?: number;
+  /** Must be the same for every contender in the scenario. */
+  readonly checksum?: number;
+  readonly note?: string;
+}
+
+export type Target =
+  /** The best of these rivals' values, over the row's, is at least `times`. */
+  | { readonly row: string; readonly times: number; readonly rivals: readonly string[] }
+  /** The row's value is at most this. */
+  | { readonly row: string; readonly atMost: number }
+  /** The row's value is at most `within` times that of another row in the suite. */
+  | { readonly row: string; readonly within: number; readonly of: string };
+
+export const OURS = 'hookwright';
+
+export function libraryOf(contender: string): string {
+  return contender.split(':')[0];
+}
+
+export function isOurs(contender: string): boolean {
+  return libraryOf(contender) === OURS;
+}
+
+export function rowName(scenario: string, contender: string): string {
+  return scenario + contender.slice(OURS.length);
+}

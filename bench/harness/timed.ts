@@ -1,0 +1,25 @@
+import { loadContender } from './libraries.js';
+import type { Scenario } from './suite.js';
+import { time, type Workload } from './timing.js';
+
+export interface TimedScenario<Library> {
+  readonly name: string;
+  readonly work: string;
+  readonly contenders: readonly string[];
+  /** In one step. */
+  readonly operations: number | (() => number);
+  build(library: Library): Workload;
+}
+
+/** A scenario that loads the contender's module, calls its `warmUp`, builds a workload from it and times that. */
+export function timed<Library>({ operations, build, ...scenario }: TimedScenario<Library>): Scenario {
+  return {
+    ...scenario,
+    unit: 'ns',
+    async measure(contender, effort) {
+      const library = await loadContender<Library & { warmUp(): void }>(contender);
+      library.warmUp();
+      return time(build(library), typeof operations === 'number' ? operations : operations(), effort);
+    },
+  };
+}

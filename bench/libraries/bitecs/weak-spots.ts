@@ -1,0 +1,165 @@
+import {
+  addComponent,
+  addEntity,
+  commitRemovals,
+  observe,
+  onAdd,
+  query,
+  registerQuery,
+  removeComponent,
+  removeEntity,
+} from 'bitecs';
+import type { Workload } from '../../harness/timing.js';
+import { inTurn, nthBody, sumAt, weighted } from '../../scenarios/core.js';
+import {
+  agedChurn,
+  CROWD,
+  crowd,
+  driftLoop,
+  isRare,
+  KINDS,
+  MILLION,
+  scatteredWalk,
+  TYPE_COUNT,
+  TYPED_ENTITIES,
+  tagsOfKind,
+  WIDE_FIELDS,
+  wideLoop,
+} from '../../scenarios/weak-spots.js';
+import { moveSystem } from './iteration.js';
+import { type Bodies, bodiesFor, positionChecksum, spawnerFor } from './worlds.js';
+
+/** Reads a query that the workload already has, so that the checksum adds none for bitECS to keep up to date. */
+function sumAndCount({ world, Position }: Bodies, terms: object[]): number[] {
+  const ids = query(world, terms);
+  return [sumAt(Position.x, ids, ids.length), ids.length];
+}
+
+export function sparse(changing: boolean): Workload {
+  const bodies = bodiesFor(MILLION);
+  const { world, Position, Velocity } = bodies;
+  const Rare = {};
+  const spawner = spawnerFor(bodies);
+  const ids = crowd(MILLION, spawner);
+  const move = moveSystem(bodies, [Position, Velocity, Rare]);
+  for (let n = 0; n < MILLION; n++) if (isRare(n)) addComponent(world, ids[n], Rare);
+  const walk = scatteredWalk();
+  const replaceOne = (): void => {
+    const n = walk();
+    removeEntity(world, ids[n]);
+    ids[n] = spawner.spawn(nthBody(n), true);
+  };
+  return {
+    step: changing ? inTurn([replaceOne, move]) : move,
+    checksum: () => weighted(sumAndCount(bodies, [Position, Velocity, Rare])),
+  };
+}
+
+export function oneChange(iterate: boolean): Workload {
+  const bodies = bodiesFor(MILLION);
+  const { world, Position, Velocity } = bodies;
+  const ids = crowd(MILLION, spawnerFor(bodies));
+  const walk = scatteredWalk();
+  let total = 0;
+  const fetchSystem = (): (() => void) => {
+    const movers = registerQuery(world, [Position, Velocity]);
+    return () => {
+      commitRemovals(world);
+      total = (total + movers.dense.length) | 0;
+    };
+  };
+  const read = iterate ? moveSystem(bodies) : fetchSystem();
+  const step = (): void => {
+    const id = ids[walk()];
+    removeComponent(world, id, Velocity);
+    read();
+    Velocity.x[id] = 0.5;
+    Velocity.y[id] = 0.25;
+    addComponent(world, id, Velocity);
+    read();
+  };
+  return { step, checksum: () => weighted([total, sumAndCount(bodies, [Position, Velocity])[0]]) };
+}
+
+export function churn(): Workload {
+  const bodies = bodiesFor(CROWD);
+  const move = moveSystem(bodies);
+  const step = inTurn([agedChurn(spawnerFor(bodies)), move]);
+  return { step, checksum: () => weighted(sumAndCount(bodies, [bodies.Position, bodies.Velocity])) };
+}
+
+export function countingObserver(count: number): Workload {
+  const { world, Position, Velocity } = bodiesFor(count);
+  const movers = registerQuery(world, [Position, Velocity]).dense;
+  let total = 0;
+  observe(world, onAdd(Position, Velocity), () => {
+    commitRemovals(world);
+    total = (total + movers.length) | 0;
+  });
+  const step = (): void => {
+    for (let k = 0; k < count; k++) {
+      const id = addEntity(world);
+      Position.x[id] = Position.y[id] = Velocity.x[id] = Velocity.y[id] = 0;
+      addComponent(world, id, Position);
+      addComponent(world, id, Velocity);
+    }
+    for (const id of movers) removeEntity(world, id);
+    commitRemovals(world);
+  };
+  return { step, checksum: () => total };
+}
+
+export function manyTypes(): Workload {
+  const { world, Position } = bodiesFor(TYPED_ENTITIES);
+  const tags = Array.from({ length: TYPE_COUNT }, () => ({}));
+  const kinds = tags.map((_, n) => [Position, ...tagsOfKind(n).map((tag) => tags[tag])]);
+  const [placed, withFirst] = [Position, tags[0]].map((type) => registerQuery(world, [type]).dense);
+  let total = 0;
+  const step = (): void => {
+    for (let k = 0; k < TYPED_ENTITIES; k++) {
+      const id = addEntity(world);
+      Position.x[id] = Position.y[id] = 0;
+      for (const type of kinds[k % TYPE_COUNT]) addComponent(world, id, type);
+    }
+    total = (total + placed.length + withFirst.length) | 0;
+    for (const id of placed) removeEntity(world, id);
+    commitRemovals(world);
+  };
+  return { step, checksum: () => weighted([total, placed.length, withFirst.length]) };
+}
+
+export function tenKinds(): Workload {
+  const bodies = bodiesFor(CROWD);
+  const { world, Position } = bodies;
+  const kinds = Array.from({ length: KINDS }, () => ({ speed: new Float32Array(CROWD + 1) }));
+  const spawner = spawnerFor(bodies);
+  for (let n = 0; n < CROWD; n++) {
+    const body = nthBody(n);
+    const id = spawner.spawn(body, false);
+    kinds[n % KINDS].speed[id] = body.vx;
+    addComponent(world, id, kinds[n % KINDS]);
+  }
+  const systems = kinds.map((kind) => {
+    const ids = registerQuery(world, [Position, kind]).dense;
+    const loop = driftLoop(Position.x, kind.speed);
+    return () => {
+      commitRemovals(world);
+      loop(ids, ids.length);
+    };
+  });
+  return { step: inTurn(systems), checksum: () => positionChecksum(bodies) };
+}
+
+export function wide(): Workload {
+  const { world } = bodiesFor(0);
+  const types = WIDE_FIELDS.map((length) => ({ columns: Array.from({ length }, () => new Float32Array(CROWD + 1)) }));
+  const columns = types.flatMap((type) => type.columns);
+  for (let n = 0; n < CROWD; n++) addEntity(world, ...types);
+  const ids = registerQuery(world, types).dense;
+  const loop = wideLoop(columns, ids, CROWD);
+  const step = (): void => {
+    commitRemovals(world);
+    loop(ids, ids.length);
+  };
+  return { step, checksum: () => weighted(columns.map((column) => sumAt(column, ids, ids.length))) };
+}

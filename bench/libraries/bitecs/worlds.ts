@@ -1,0 +1,75 @@
+/**
+ * bitECS at its fastest: components are typed arrays, and each query is registered once and read through its `dense`
+ * list after `commitRemovals`, which saves the hashing that `query()` does on every call.
+ */
+import { addComponent, addEntity, commitRemovals, createWorld, query, removeEntity, type World } from 'bitecs';
+import { type Layout, type Spawner, startValue, sumAt, weighted } from '../../scenarios/core.js';
+
+export interface Vector {
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+}
+
+export function sumOver(world: World, component: object, column: ArrayLike<number>): number {
+  const ids = query(world, [component]);
+  return sumAt(column, ids, ids.length);
+}
+
+export interface LaidOut {
+  readonly world: World;
+  readonly types: { value: Int32Array }[];
+  readonly columns: Int32Array[];
+  readonly entities: number[];
+  checksum(): number;
+}
+
+export function layOut(layout: Layout): LaidOut {
+  const world = createWorld();
+  const types = Array.from({ length: layout.types }, () => ({ value: new Int32Array(2 * layout.entities.length + 1) }));
+  const entities = layout.entities.map((held, n) => {
+    const id = addEntity(world);
+    for (const type of held) {
+      addComponent(world, id, types[type]);
+      types[type].value[id] = startValue(n, type);
+    }
+    return id;
+  });
+  const checksum = (): number => weighted(types.map((type) => sumOver(world, type, type.value)));
+  return { world, types, columns: types.map((type) => type.value), entities, checksum };
+}
+
+export interface Bodies {
+  readonly world: World;
+  readonly Position: Vector;
+  readonly Velocity: Vector;
+}
+
+/** An empty world with room for `count` entities. Ids start at 1. */
+export function bodiesFor(count: number): Bodies {
+  const vector = (): Vector => ({ x: new Float32Array(count + 1), y: new Float32Array(count + 1) });
+  return { world: createWorld(), Position: vector(), Velocity: vector() };
+}
+
+export function spawnerFor({ world, Position, Velocity }: Bodies): Spawner<number> {
+  return {
+    spawn(body, moving) {
+      const id = addEntity(world);
+      Position.x[id] = body.x;
+      Position.y[id] = body.y;
+      addComponent(world, id, Position);
+      if (moving) {
+        Velocity.x[id] = body.vx;
+        Velocity.y[id] = body.vy;
+        addComponent(world, id, Velocity);
+      }
+      return id;
+    },
+    despawn: (id) => removeEntity(world, id),
+    flush: () => commitRemovals(world),
+  };
+}
+
+export function positionChecksum({ world, Position }: Bodies): number {
+  const count = query(world, [Position]).length;
+  return weighted([sumOver(world, Position, Position.x), sumOver(world, Position, Position.y), count]);
+}

@@ -1,0 +1,134 @@
+import { bundle, component, draft, type Entity, f32, onAdd } from 'hookwright';
+import type { Workload } from '../../harness/timing.js';
+import { inTurn, nthBody, weighted } from '../../scenarios/core.js';
+import {
+  agedChurn,
+  CROWD,
+  crowd,
+  driftLoop,
+  isRare,
+  KINDS,
+  MILLION,
+  scatteredWalk,
+  TYPE_COUNT,
+  TYPED_ENTITIES,
+  tagsOfKind,
+  WIDE_FIELDS,
+  wideLoop,
+} from '../../scenarios/weak-spots.js';
+import { moveSystem } from './iteration.js';
+import { Position, positionChecksum, spawnerFor, sumOver, Velocity, worldFor } from './worlds.js';
+
+export function sparse(changing: boolean): Workload {
+  const world = worldFor(MILLION);
+  const Rare = component('Rare');
+  const rare = world.query(Position, Velocity, Rare);
+  const move = moveSystem(world, rare);
+  const spawner = spawnerFor(world);
+  const entities = crowd(MILLION, spawner);
+  for (let n = 0; n < MILLION; n++) if (isRare(n)) world.insert(entities[n], Rare);
+  const walk = scatteredWalk();
+  const replaceOne = (): void => {
+    const n = walk();
+    world.despawn(entities[n]);
+    entities[n] = spawner.spawn(nthBody(n), true);
+  };
+  return {
+    step: changing ? inTurn([replaceOne, move]) : move,
+    checksum: () => weighted([sumOver(rare, world.columns(Position).x), rare.count()]),
+  };
+}
+
+export function oneChange(iterate: boolean): Workload {
+  const world = worldFor(MILLION);
+  const movers = world.query(Position, Velocity);
+  const entities = crowd(MILLION, spawnerFor(world));
+  const velocity = Object.assign(draft(Velocity), { x: 0.5, y: 0.25 });
+  const walk = scatteredWalk();
+  let total = 0;
+  const fetch = (): void => {
+    total = (total + movers.matches().count) | 0;
+  };
+  const read = iterate ? moveSystem(world, movers) : fetch;
+  const step = (): void => {
+    const entity = entities[walk()];
+    world.remove(entity, Velocity);
+    read();
+    world.insert(entity, velocity);
+    read();
+  };
+  return { step, checksum: () => weighted([total, sumOver(movers, world.columns(Position).x)]) };
+}
+
+export function churn(): Workload {
+  const world = worldFor(CROWD);
+  const move = moveSystem(world);
+  const step = inTurn([agedChurn(spawnerFor(world)), move]);
+  const movers = world.query(Position, Velocity);
+  return { step, checksum: () => weighted([sumOver(movers, world.columns(Position).x), movers.count()]) };
+}
+
+export function countingObserver(count: number): Workload {
+  const world = worldFor(count);
+  const movers = world.query(Position, Velocity);
+  const body = bundle(Position, Velocity);
+  let total = 0;
+  world.observe(onAdd(Velocity), () => {
+    total = (total + movers.count()) | 0;
+  });
+  const despawn = (entity: Entity): void => void world.despawn(entity);
+  const step = (): void => {
+    for (let k = 0; k < count; k++) world.spawn(body);
+    movers.each(despawn);
+  };
+  return { step, checksum: () => total };
+}
+
+export function manyTypes(): Workload {
+  const world = worldFor(TYPED_ENTITIES);
+  const tags = Array.from({ length: TYPE_COUNT }, (_, n) => component(`Tag${n}`));
+  const kinds = tags.map((_, n) => bundle(Position, ...tagsOfKind(n).map((tag) => tags[tag])));
+  const [placed, withFirst] = [world.query(Position), world.query(tags[0])];
+  let total = 0;
+  const despawn = (entity: Entity): void => void world.despawn(entity);
+  const step = (): void => {
+    for (let k = 0; k < TYPED_ENTITIES; k++) world.spawn(kinds[k % TYPE_COUNT]);
+    total = (total + placed.count() + withFirst.count()) | 0;
+    placed.each(despawn);
+  };
+  return { step, checksum: () => weighted([total, placed.count(), withFirst.count()]) };
+}
+
+export function tenKinds(): Workload {
+  const world = worldFor(CROWD);
+  const kinds = Array.from({ length: KINDS }, (_, n) => component(`Kind${n}`, { speed: f32 }));
+  for (let n = 0; n < CROWD; n++) {
+    const { x, y, vx } = nthBody(n);
+    world.spawn(Position({ x, y }), kinds[n % KINDS]({ speed: vx }));
+  }
+  const systems = kinds.map((kind) => {
+    const query = world.query(Position, kind);
+    const loop = driftLoop(world.columns(Position).x, world.columns(kind).speed);
+    return () => {
+      const { slots, count } = query.matches();
+      loop(slots, count);
+    };
+  });
+  return { step: inTurn(systems), checksum: () => positionChecksum(world) };
+}
+
+export function wide(): Workload {
+  const world = worldFor(CROWD);
+  const types = WIDE_FIELDS.map((length, n) =>
+    component(`Wide${n}`, Object.fromEntries(Array.from({ length }, (_, k) => [`field${k}`, f32]))),
+  );
+  const columns = types.flatMap((type) => Object.values(world.columns(type)));
+  world.spawnBatch(CROWD, bundle(...types));
+  const query = world.query(...types);
+  const loop = wideLoop(columns, query.matches().slots, CROWD);
+  const step = (): void => {
+    const { slots, count } = query.matches();
+    loop(slots, count);
+  };
+  return { step, checksum: () => weighted(columns.map((column) => sumOver(query, column))) };
+}

@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import { problemsOf } from './harness/results.js';
+import { type RunOptions, runSuites } from './harness/run.js';
+import { rowNamesOf, select } from './harness/select.js';
+import { scenarioText, summaryText } from './report/terminal.js';
+import { SUITES } from './suites/index.js';
+import { readCommandLine, runCommand, wholeNumber } from './support/command.js';
+
+const HELP = `Usage: npm run bench -- [filter...] [flags]
+
+Measures the built package beside other libraries, one process per library and scenario.
+A filter is the name of a suite (${SUITES.map(({ name }) => name).join(', ')}), the name of a row, or a part of
+rows' names, such as "move" or ":kernel".
+
+  --list         show the rows and what they do, and measure nothing
+  --libs A,B     run only these rivals; "--libs hookwright" runs none
+  --quick        time each cell for a third as long
+  --rounds N     run each cell N times, in turns, and keep the median (default 1)
+  --timeout S    give up on a rival's cell after S seconds (default 20)
+  --check        exit with 1 if a target is missed
+  --json         print the results as JSON in place of the tables
+  --save FILE    also write that JSON to a file, for bench:tables and bench:chart
+  --help         show this
+
+A crash or a difference between checksums always exits with 1.
+Rivals other than bitECS are installed in bench/peers on first use.`;
+
+const FLAGS = {
+  list: 'switch',
+  libs: 'value',
+  quick: 'switch',
+  rounds: 'value',
+  timeout: 'value',
+  check: 'switch',
+  json: 'switch',
+  save: 'value',
+  help: 'switch',
+} as const;
+
+await runCommand('bench', (args) => {
+  const { flags, words } = readCommandLine(args, FLAGS);
+  if ('help' in flags) {
+    console.log(HELP);
+    return 0;
+  }
+  const suites = select(SUITES, words, flags.libs?.toLowerCase().split(','));
+  if ('list' in flags) {
+    for (const { name, title, scenarios } of suites) {
+      console.log(`${name}: ${title}`);
+      for (const scenario of scenarios) console.log(`  ${rowNamesOf(scenario).join(', ')}\n      ${scenario.work}`);
+    }
+    return 0;
+  }
+
+  const options: RunOptions = {
+    effort: 'quick' in flags ? 'quick' : 'full',
+    rounds: wholeNumber('rounds', flags.rounds ?? '1', 1, 99),
+    timeoutSeconds: wholeNumber('timeout', flags.timeout ?? '20', 1, 3600),
+  };
+  const results = runSuites(suites, options, (scenario) => {
+    if (!('json' in flags)) console.log(scenarioText(scenario));
+  });
+  const json = JSON.stringify(results, null, 2);
+  console.log('json' in flags ? json : summaryText(results));
+  if (flags.save) writeFileSync(flags.save, `${json}\n`);
+
+  const problems = problemsOf(results.suites.flatMap(({ scenarios }) => scenarios));
+  for (const problem of problems) console.error(problem);
+  const missed = results.suites.some(({ verdicts }) => verdicts.some(({ status }) => status === 'missed'));
+  return problems.length > 0 || ('check' in flags && missed) ? 1 : 0;
+});

@@ -1,0 +1,44 @@
+/** The wording of figures and targets, shared by every kind of report. */
+import { type Cell, isMeasured, type Results, type Row, rowsOf, type SuiteResult } from '../harness/results.js';
+import type { Target, Unit } from '../harness/suite.js';
+import { duration, rounded, size } from '../support/text.js';
+
+const FORMATS: Readonly<Record<Unit, (value: number) => string>> = { ns: duration, bytes: size, count: rounded };
+
+export function valueText(cell: Cell, unit: Unit): string {
+  return isMeasured(cell) ? FORMATS[unit](cell.value) : cell.failure;
+}
+
+export function ratioText(ratio: number): string {
+  return `${rounded(ratio)}×`;
+}
+
+/** To a tenth of a byte. */
+export function bytesText(bytes: number): string {
+  return size(Math.round(bytes * 10) / 10);
+}
+
+export function machineText({ node, cpu, cores, effort }: Results): string {
+  return `Node ${node}, ${cpu}, ${cores} cores${effort === 'quick' ? ', quick run' : ''}`;
+}
+
+function targetText(target: Target, unit: Unit): string {
+  if ('atMost' in target) return `at most ${FORMATS[unit](target.atMost)}`;
+  if ('within' in target) return `within ${ratioText(target.within)} of ${target.of}`;
+  const { times, rivals } = target;
+  return `${ratioText(times)} ${rivals.length === 1 ? rivals[0] : `the best of ${rivals.join(', ')}`}`;
+}
+
+/** A heading, and a line for each target of the suites. */
+export function verdictLines(suites: readonly SuiteResult[]): string[][] {
+  const lines = suites.flatMap(({ scenarios, verdicts }) => {
+    const rows = rowsOf(scenarios);
+    return verdicts.map(({ target, status, actual }) => {
+      const { unit } = rows.find(({ name }) => name === target.row) as Row;
+      const format = 'atMost' in target ? FORMATS[unit] : ratioText;
+      const verdict = status === 'missed' ? 'MISSED' : status;
+      return [target.row, targetText(target, unit), actual === undefined ? '' : format(actual), verdict];
+    });
+  });
+  return [['Row', 'Target', 'Measured', 'Verdict'], ...lines];
+}

@@ -1,0 +1,15 @@
+import type { Load } from './options.js';
+
+/** One library under stress. Each entity has a position, a velocity and `load.hooks` components with a ledger. */
+export interface Engine<Handle> {
+  /** `serial` is never 0. */
+  spawn(serial: number): Handle;
+  despawn(handle: Handle): void;
+  /** Applies what was deferred, and brings a query of all the entities up to date. Returns its length. */
+  endFrame(): number;
+  /** Empty if every ledger matches the world. */
+  ledgerDifferences(): string[];
+}
+
+/** Each add observer raises its own entry of `observed` by one, and each remove observer lowers it. */
+export type EngineFactory<Handle> = (load: Load, observed: Int32Array) => Engine<Handle>;

@@ -1,0 +1,48 @@
+import { bundle, component, draft, type Entity, f32, i32, onAdd, onRemove, World } from 'hookwright';
+import type { Engine } from './engine.js';
+import { Ledger } from './ledger.js';
+import { type Load, MOST_ENTITIES } from './options.js';
+
+const Position = component('Position', { x: f32, y: f32 });
+const Velocity = component('Velocity', { x: f32, y: f32 });
+
+export function hookwrightEngine(load: Load, observed: Int32Array): Engine<Entity> {
+  // Room to spare lets a slot rest when its generations run out, and holds the spawns that are queued.
+  const world = new World({ capacity: Math.min(2 * load.entities, MOST_ENTITIES) });
+  const tracked = Array.from({ length: load.hooks }, (_, k) => {
+    const type = component(`Tracked${k}`, { serial: i32 });
+    const ledger = new Ledger(world.capacity + 1);
+    world.registerHooks(type, {
+      onAdd: (_, { slot, columns }) => ledger.add(slot, columns.serial[slot]),
+      onRemove: (_, { slot, columns }) => ledger.remove(slot, columns.serial[slot]),
+    });
+    return { type, ledger };
+  });
+  for (let k = 0; k < load.observers; k++) {
+    world.observe(onAdd(Position), () => void observed[k]++);
+    world.observe(onRemove(Position), () => void observed[k]--);
+  }
+
+  const position = draft(Position);
+  const serials = tracked.map(({ type }) => draft(type));
+  const body = bundle(position, Velocity({ x: 0.5, y: 0.25 }), ...serials);
+  const bodies = world.query(Position, Velocity);
+  const via = load.deferred ? world.commands : world;
+  return {
+    spawn(serial) {
+      position.x = serial * 0.5;
+      for (let k = 0; k < serials.length; k++) serials[k].serial = serial;
+      return via.spawn(body);
+    },
+    despawn: (entity) => void via.despawn(entity),
+    endFrame() {
+      world.flush();
+      return bodies.matches().count;
+    },
+    ledgerDifferences: () =>
+      tracked.flatMap(({ type, ledger }) => {
+        const { slots, count } = world.query(type).matches();
+        return ledger.differences(slots, count, world.columns(type).serial);
+      }),
+  };
+}

@@ -1,0 +1,23 @@
+import { runCommand } from '../support/command.js';
+import { hookwrightEngine } from './hookwright.js';
+import { HELP, parseOptions } from './options.js';
+import { loadText, outcomesText } from './report.js';
+import { stress } from './run.js';
+
+await runCommand('stress', async (args) => {
+  const { load, againstBitecs, json, help } = parseOptions(args);
+  if (help) {
+    console.log(HELP);
+    return 0;
+  }
+  if (!json) console.log(`Stress: ${loadText(load)}\n`);
+  const results = [stress('hookwright', hookwrightEngine, load)];
+  if (againstBitecs) results.push(stress('bitecs', (await import('./bitecs.js')).bitecsEngine, load));
+
+  const ok = results.every(({ mismatches }) => mismatches.length === 0);
+  console.log(json ? JSON.stringify({ ok, load, results }, null, 2) : outcomesText(results, load));
+  for (const { library, mismatches } of results) {
+    for (const mismatch of mismatches) console.error(`Mismatch in ${library}: ${mismatch}.`);
+  }
+  return ok ? 0 : 1;
+});

@@ -1,0 +1,107 @@
+import { heapActivityOf } from '../support/heap.js';
+import { pickToFront, seededRandom } from '../support/random.js';
+import { rounded, showProgress } from '../support/text.js';
+import type { EngineFactory } from './engine.js';
+import { FrameTimes } from './frame-times.js';
+import type { Load } from './options.js';
+
+export interface Outcome {
+  readonly library: string;
+  readonly seconds: number;
+  readonly frames: number;
+  /** Spawns and despawns. */
+  readonly operations: number;
+  readonly operationsPerSecond: number;
+  readonly frameMs: { readonly p50: number; readonly p99: number; readonly max: number };
+  readonly gc: { readonly count: number; readonly pauseMs: number };
+  readonly memory: {
+    readonly heapBytesPerOperation: number;
+    /** Of the whole process, at the end. */
+    readonly residentBytes: number;
+    readonly residentGrowthBytes: number;
+  };
+  /** Empty if the ledgers, the observers and the world agree. */
+  readonly mismatches: readonly string[];
+}
+
+const WARM_UP_MS = 250;
+const PROGRESS_MS = 250;
+/** Serial numbers start again here, so that they stay small integers. */
+const LAST_SERIAL = 2 ** 30 - 1;
+
+/** Fills a world, plays some frames untimed, and then times frames until `load.seconds` have passed. */
+export function stress<Handle>(library: string, create: EngineFactory<Handle>, load: Load): Outcome {
+  showProgress(`${library}: spawning`);
+  const residentBefore = process.memoryUsage.rss();
+  const observed = new Int32Array(load.observers);
+  const engine = create(load, observed);
+  const random = seededRandom(load.seed);
+  const { entities, churn } = load;
+  let serial = 0;
+  const spawn = (): Handle => {
+    serial = (serial % LAST_SERIAL) + 1;
+    return engine.spawn(serial);
+  };
+  const handles = Array.from({ length: entities }, spawn);
+  engine.endFrame();
+
+  let miscounted = 0;
+  const frame = (): void => {
+    pickToFront(handles, churn, random);
+    for (let k = 0; k < churn; k++) engine.despawn(handles[k]);
+    for (let k = 0; k < churn; k++) handles[k] = spawn();
+    if (engine.endFrame() !== entities) miscounted++;
+  };
+  const warmUpMs = Math.min(WARM_UP_MS, load.seconds * 100);
+  play(frame, warmUpMs, new FrameTimes(), () => {});
+
+  const times = new FrameTimes();
+  let seconds = 0;
+  const heap = heapActivityOf(() => {
+    seconds = play(frame, load.seconds * 1000, times, (elapsedMs) => {
+      const rate = rounded((2000 * churn * times.count) / elapsedMs);
+      showProgress(`${library}: ${(elapsedMs / 1000).toFixed(1)} of ${load.seconds} s, ${rate} operations/s`);
+    });
+  });
+  const residentBytes = process.memoryUsage.rss();
+  showProgress();
+
+  const mismatches = engine.ledgerDifferences();
+  if (miscounted > 0) mismatches.push(`${miscounted} frames did not end with ${entities} entities`);
+  for (const net of observed) if (net !== entities) mismatches.push(`observers count ${net} entities, not ${entities}`);
+  const operations = 2 * churn * times.count;
+  return {
+    library,
+    seconds,
+    frames: times.count,
+    operations,
+    operationsPerSecond: operations / seconds,
+    frameMs: { p50: times.quantile(0.5), p99: times.quantile(0.99), max: times.longest },
+    gc: { count: heap.collections, pauseMs: heap.pauseMs },
+    memory: {
+      heapBytesPerOperation: heap.allocatedBytes / operations,
+      residentBytes,
+      residentGrowthBytes: Math.max(0, residentBytes - residentBefore),
+    },
+    mismatches,
+  };
+}
+
+/** Plays at least one frame, and returns the seconds taken. Progress is reported only to a terminal. */
+function play(frame: () => void, ms: number, times: FrameTimes, onProgress: (elapsedMs: number) => void): number {
+  const start = performance.now();
+  let progressAt = process.stderr.isTTY ? start + PROGRESS_MS : Number.POSITIVE_INFINITY;
+  let now = start;
+  do {
+    const before = now;
+    frame();
+    now = performance.now();
+    times.record(now - before);
+    if (now >= progressAt) {
+      onProgress(now - start);
+      now = performance.now();
+      progressAt = now + PROGRESS_MS;
+    }
+  } while (now - start < ms);
+  return (now - start) / 1000;
+}

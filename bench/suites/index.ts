@@ -1,0 +1,6 @@
+import type { Suite } from '../harness/suite.js';
+import { core } from './core.js';
+import { footprint } from './footprint.js';
+import { weakSpots } from './weak-spots.js';
+
+export const SUITES: readonly Suite[] = [core, weakSpots, footprint];

@@ -1,0 +1,24 @@
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+
+export interface HeapActivity {
+  /** Everything allocated on the JavaScript heap, whether or not it has been collected since. */
+  readonly allocatedBytes: number;
+  readonly collections: number;
+  readonly pauseMs: number;
+}
+
+/** Runs `work`. The figures include the few hundred bytes that taking them allocates. */
+export function heapActivityOf(work: () => void): HeapActivity {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  work();
+  let allocatedBytes = getHeapStatistics().used_heap_size - before;
+  let pauseMs = 0;
+  const { statistics } = profiler.stop();
+  for (const { beforeGC, afterGC, cost } of statistics) {
+    allocatedBytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+    pauseMs += cost / 1000;
+  }
+  return { allocatedBytes: Math.max(0, allocatedBytes), collections: statistics.length, pauseMs };
+}
