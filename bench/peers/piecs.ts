@@ -129,16 +129,16 @@ export function move(count: number, churned: boolean): Workload {
   });
   const dt = DT;
   // A function of its own: as an inner loop, V8 leaves this in code that runs at half the speed.
-const visit = (entities: ArrayLike<number>): void => {
-      for (let k = 0, n = entities.length; k < n; k++) {
-        const id = entities[k];
-        x[id] += vx[id] * dt;
-        y[id] += vy[id] * dt;
-      }
-};
-const step = (): void => {
-for (const { entities } of movers) visit(entities);
-};
+  const visit = (entities: ArrayLike<number>): void => {
+    for (let k = 0, n = entities.length; k < n; k++) {
+      const id = entities[k];
+      x[id] += vx[id] * dt;
+      y[id] += vy[id] * dt;
+    }
+  };
+  const step = (): void => {
+    for (const { entities } of movers) visit(entities);
+  };
   return { step, checksum: () => weighted([sumOver(placed, x), sumOver(placed, y), countOf(placed)]) };
 }
 
