@@ -15,7 +15,7 @@ rows' names, such as "move" or ":kernel".
   --list         show the rows and what they do, and measure nothing
   --libs A,B     run only these rivals; "--libs hookwright" runs none
   --quick        time each cell for a third as long
-  --rounds N     run each cell N times, in turns, and keep the median (default 1)
+  --rounds N     run each scenario N times, and keep the medians (default 1)
   --timeout S    give up on a rival's cell after S seconds (default 20)
   --check        exit with 1 if a target is missed
   --json         print the results as JSON in place of the tables
@@ -37,7 +37,7 @@ const FLAGS = {
   help: 'switch',
 } as const;
 
-await runCommand('bench', (args) => {
+await runCommand('bench', async (args) => {
   const { flags, words } = readCommandLine(args, FLAGS);
   if ('help' in flags) {
     console.log(HELP);
@@ -57,7 +57,7 @@ await runCommand('bench', (args) => {
     rounds: wholeNumber('rounds', flags.rounds ?? '1', 1, 99),
     timeoutSeconds: wholeNumber('timeout', flags.timeout ?? '20', 1, 3600),
   };
-  const results = runSuites(suites, options, (scenario) => {
+  const results = await runSuites(suites, options, (scenario) => {
     if (!('json' in flags)) console.log(scenarioText(scenario));
   });
   const json = JSON.stringify(results, null, 2);

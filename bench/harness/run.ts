@@ -1,37 +1,39 @@
-/** Runs suites: one process at a time, on the same Node as this one. */
-import { spawnSync } from 'node:child_process';
+/** Runs suites: a process for each contender in each scenario, on the same Node as this one. */
 import { availableParallelism, cpus } from 'node:os';
-import { fileURLToPath } from 'node:url';
 import { showProgress } from '../support/text.js';
+import { ContenderProcess } from './contender.js';
 import { isInPeersFolder, preparePeers, versionOf } from './libraries.js';
-import { type Cell, isMeasured, type Results, rowsOf, type ScenarioResult } from './results.js';
+import { type Cell, isMeasured, type Results, rowsOf, type ScenarioResult, type SuiteResult } from './results.js';
 import { type Effort, isOurs, libraryOf, type Scenario, type Suite } from './suite.js';
 import { judge } from './verdicts.js';
 
 export interface RunOptions {
   readonly effort: Effort;
-  /** Processes per cell. The contenders take turns, and each keeps its median. */
+  /** How many times each scenario is run, in fresh processes. Each contender keeps its median. */
   readonly rounds: number;
   /** For a rival's process, set-up included. */
   readonly timeoutSeconds: number;
 }
 
-const CELL_PROGRAM = fileURLToPath(new URL('../cell.js', import.meta.url));
+const CELL_PROGRAM = new URL('../cell.js', import.meta.url);
 /** Ours alone run the largest scenarios, and a time-out of ours fails the run. */
 const OUR_TIMEOUT_SECONDS = 120;
 
-function runCell(scenario: string, contender: string, { effort, timeoutSeconds }: RunOptions): Cell {
-  const seconds = Math.max(timeoutSeconds, isOurs(contender) ? OUR_TIMEOUT_SECONDS : 0);
-  const { error, status, signal, stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--expose-gc', CELL_PROGRAM, scenario, contender, effort],
-    { encoding: 'utf8', timeout: seconds * 1000, killSignal: 'SIGKILL' },
-  );
-  if (error && 'code' in error && error.code === 'ETIMEDOUT') {
-    return { failure: 'timed out', note: `after ${seconds} s` };
+/** A cell for each contender, in order. */
+async function runRound(scenario: string, contenders: readonly string[], options: RunOptions): Promise<Cell[]> {
+  const processes = contenders.map((contender) => {
+    const seconds = Math.max(options.timeoutSeconds, isOurs(contender) ? OUR_TIMEOUT_SECONDS : 0);
+    return new ContenderProcess(CELL_PROGRAM, [scenario, contender, options.effort], seconds);
+  });
+  while (processes.some(({ cell }) => !cell)) {
+    for (const [k, each] of processes.entries()) {
+      if (each.cell) continue;
+      showProgress(`${scenario}: ${contenders[k]}`);
+      await each.takeTurn();
+    }
   }
-  if (status !== 0) return { failure: 'failed', note: error?.message ?? (stderr.trim() || `ended by ${signal}`) };
-  return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
+  showProgress();
+  return processes.map(({ cell }) => cell as Cell);
 }
 
 function median(cells: readonly Cell[]): Cell {
@@ -39,25 +41,21 @@ function median(cells: readonly Cell[]): Cell {
   return [...cells].sort((a, b) => a.value - b.value)[(cells.length - 1) >> 1];
 }
 
-function runScenario({ name, work, unit, contenders }: Scenario, options: RunOptions): ScenarioResult {
-  const attempts = new Map<string, Cell[]>(contenders.map((contender) => [contender, []]));
+async function runScenario({ name, work, unit, contenders }: Scenario, options: RunOptions): Promise<ScenarioResult> {
+  const attempts: Record<string, Cell[]> = Object.fromEntries(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < options.rounds; round++) {
-    for (const [contender, cells] of attempts) {
-      showProgress(`${name}: ${contender}`);
-      const hasFailed = cells.some((cell) => !isMeasured(cell));
-      if (!hasFailed) cells.push(runCell(name, contender, options));
-    }
+    const standing = contenders.filter((contender) => attempts[contender].every(isMeasured));
+    for (const [k, cell] of (await runRound(name, standing, options)).entries()) attempts[standing[k]].push(cell);
   }
-  showProgress();
-  const cells = Object.fromEntries([...attempts].map(([contender, each]) => [contender, median(each)]));
+  const cells = Object.fromEntries(contenders.map((contender) => [contender, median(attempts[contender])]));
   return { name, work, unit, cells };
 }
 
-export function runSuites(
+export async function runSuites(
   suites: readonly Suite[],
   options: RunOptions,
   onScenario: (result: ScenarioResult) => void,
-): Results {
+): Promise<Results> {
   const all = suites.flatMap((suite) => suite.scenarios);
   if (all.some(({ needsPeers, contenders }) => needsPeers || contenders.some(isInPeersFolder))) preparePeers();
 
@@ -66,6 +64,16 @@ export function runSuites(
     const version = versionOf(contender);
     if (version) versions[libraryOf(contender)] = version;
   }
+  const done: SuiteResult[] = [];
+  for (const { name, title, targets, ...suite } of suites) {
+    const scenarios: ScenarioResult[] = [];
+    for (const scenario of suite.scenarios) {
+      const result = await runScenario(scenario, options);
+      onScenario(result);
+      scenarios.push(result);
+    }
+    done.push({ name, title, scenarios, verdicts: judge(targets, rowsOf(scenarios)) });
+  }
   return {
     node: process.versions.node,
     cpu: cpus()[0]?.model.trim() ?? 'unknown CPU',
@@ -73,13 +81,6 @@ export function runSuites(
     effort: options.effort,
     rounds: options.rounds,
     versions,
-    suites: suites.map((suite) => {
-      const scenarios = suite.scenarios.map((scenario) => {
-        const result = runScenario(scenario, options);
-        onScenario(result);
-        return result;
-      });
-      return { name: suite.name, title: suite.title, scenarios, verdicts: judge(suite.targets, rowsOf(scenarios)) };
-    }),
+    suites: done,
   };
 }

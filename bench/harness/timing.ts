@@ -1,12 +1,14 @@
 /**
  * How every contender is timed. A fresh workload takes three steps and gives its checksum. It then runs untimed
- * until the JIT has settled, and mitata times samples of at least a millisecond each. The figure is their lower
- * quartile: a busy machine only ever adds time, and unlike the minimum it does not rest on one lucky sample.
+ * until the JIT has settled. mitata times samples of at least a millisecond each, over several short turns (see
+ * turns.ts). The figure is the lowest decile of all the samples: a busy machine only ever adds time, and unlike the
+ * minimum it does not rest on one lucky sample. It leaves out rare long pauses, which favours those that allocate.
  * Heap bytes are counted in a last pass, apart from the timing.
  */
 import { measure } from 'mitata';
 import { heapActivityOf } from '../support/heap.js';
 import type { Effort, Measurement } from './suite.js';
+import { endTurn } from './turns.js';
 
 export interface Workload {
   /** One round of the work, deferred work included. It can be repeated without end. */
@@ -18,9 +20,12 @@ export interface Workload {
 /** Odd, so that swaps do not cancel out. */
 const CHECKED_STEPS = 3;
 const SAMPLE_MS = 1;
+const TURN_MS = 25;
+/** A workload whose one step overruns a turn takes fewer turns, but at least this many. */
+const FEWEST_TURNS = 4;
 const BUDGETS = {
-  quick: { warmMs: 100, timedMs: 150, heapMs: 20, samples: 3 },
-  full: { warmMs: 250, timedMs: 500, heapMs: 50, samples: 7 },
+  quick: { warmMs: 100, turns: 4, heapMs: 20 },
+  full: { warmMs: 200, turns: 12, heapMs: 30 },
 };
 
 function repeat(step: () => void, times: number): void {
@@ -45,9 +50,22 @@ function settle(step: () => void, ms: number): number {
   return Math.max(shortest, 1e-5);
 }
 
+/** In nanoseconds. mitata makes one untimed call first, which refills the caches after the others' turns. */
+async function sampleOneTurn(sample: () => void): Promise<number[]> {
+  const { samples } = await measure(sample, {
+    min_cpu_time: TURN_MS * 1e6,
+    min_samples: 1,
+    gc: false,
+    // These turn off mitata's trimming of samples, and its batches, which are thousands of steps long.
+    samples_threshold: Number.POSITIVE_INFINITY,
+    warmup_threshold: -1,
+  });
+  return samples;
+}
+
 /** Nanoseconds and heap bytes per operation, where one step is `operations` operations. */
 export async function time(workload: Workload, operations: number, effort: Effort): Promise<Measurement> {
-  const { warmMs, timedMs, heapMs, samples } = BUDGETS[effort];
+  const { warmMs, turns, heapMs } = BUDGETS[effort];
   const { step } = workload;
   mixCallees();
   repeat(step, CHECKED_STEPS);
@@ -58,17 +76,18 @@ export async function time(workload: Workload, operations: number, effort: Effor
   globalThis.gc?.();
   const stepMs = settle(step, warmMs);
   const stepsPerSample = Math.ceil(SAMPLE_MS / stepMs);
-  const { p25 } = await measure(() => repeat(step, stepsPerSample), {
-    min_cpu_time: timedMs * 1e6,
-    min_samples: samples,
-    gc: false,
-    // Turns off mitata's own batches, which are thousands of steps long.
-    warmup_threshold: -1,
-  });
+  const turnsTaken = Math.max(FEWEST_TURNS, Math.ceil(turns * Math.min(1, TURN_MS / stepMs)));
+  const samples: number[] = [];
+  for (let turn = 0; turn < turnsTaken; turn++) {
+    await endTurn();
+    samples.push(...(await sampleOneTurn(() => repeat(step, stepsPerSample))));
+  }
+  const decile = samples.sort((a, b) => a - b)[Math.floor(samples.length / 10)];
 
+  await endTurn();
   const heapSteps = Math.ceil(heapMs / stepMs);
   const bytesIn = (steps: number): number => heapActivityOf(() => repeat(step, steps)).allocatedBytes;
   const overhead = Math.min(bytesIn(0), bytesIn(0));
   const bytes = Math.max(0, bytesIn(heapSteps) - overhead) / (heapSteps * operations);
-  return { value: p25 / (stepsPerSample * operations), bytes, checksum };
+  return { value: decile / (stepsPerSample * operations), bytes, checksum };
 }

@@ -78,11 +78,11 @@ export function packed5(): Workload {
   const [a, b, c, d, e] = columns;
   const [withA, withB, withC, withD, withE] = holders;
   const step = (): void => {
-    for (const { entities } of withA) for (let k = entities.length - 1; k >= 0; k--) a[entities[k]] *= 2;
-    for (const { entities } of withB) for (let k = entities.length - 1; k >= 0; k--) b[entities[k]] *= 2;
-    for (const { entities } of withC) for (let k = entities.length - 1; k >= 0; k--) c[entities[k]] *= 2;
-    for (const { entities } of withD) for (let k = entities.length - 1; k >= 0; k--) d[entities[k]] *= 2;
-    for (const { entities } of withE) for (let k = entities.length - 1; k >= 0; k--) e[entities[k]] *= 2;
+    for (const { entities } of withA) for (let k = 0, n = entities.length; k < n; k++) a[entities[k]] *= 2;
+    for (const { entities } of withB) for (let k = 0, n = entities.length; k < n; k++) b[entities[k]] *= 2;
+    for (const { entities } of withC) for (let k = 0, n = entities.length; k < n; k++) c[entities[k]] *= 2;
+    for (const { entities } of withD) for (let k = 0, n = entities.length; k < n; k++) d[entities[k]] *= 2;
+    for (const { entities } of withE) for (let k = 0, n = entities.length; k < n; k++) e[entities[k]] *= 2;
   };
   return { step, checksum };
 }
@@ -93,9 +93,9 @@ export function simpleIter(): Workload {
   const [a, b, c, d, e] = columns;
   const [withAB, withCD, withCE] = [every(ecs, A, B), every(ecs, C, D), every(ecs, C, E)];
   const step = (): void => {
-    for (const { entities } of withAB) for (let k = entities.length - 1; k >= 0; k--) swap(a, b, entities[k]);
-    for (const { entities } of withCD) for (let k = entities.length - 1; k >= 0; k--) swap(c, d, entities[k]);
-    for (const { entities } of withCE) for (let k = entities.length - 1; k >= 0; k--) swap(c, e, entities[k]);
+    for (const { entities } of withAB) for (let k = 0, n = entities.length; k < n; k++) swap(a, b, entities[k]);
+    for (const { entities } of withCD) for (let k = 0, n = entities.length; k < n; k++) swap(c, d, entities[k]);
+    for (const { entities } of withCE) for (let k = 0, n = entities.length; k < n; k++) swap(c, e, entities[k]);
   };
   return { step, checksum };
 }
@@ -104,8 +104,8 @@ export function fragIter(): Workload {
   const { columns, holders, checksum } = layOut(FRAGMENTED);
   const [data, z, withData, withZ] = [columns[DATA], columns[Z], holders[DATA], holders[Z]];
   const step = (): void => {
-    for (const { entities } of withData) for (let k = entities.length - 1; k >= 0; k--) data[entities[k]] *= 2;
-    for (const { entities } of withZ) for (let k = entities.length - 1; k >= 0; k--) z[entities[k]] *= 2;
+    for (const { entities } of withData) for (let k = 0, n = entities.length; k < n; k++) data[entities[k]] *= 2;
+    for (const { entities } of withZ) for (let k = 0, n = entities.length; k < n; k++) z[entities[k]] *= 2;
   };
   return { step, checksum };
 }
@@ -135,7 +135,7 @@ export function move(count: number, churned: boolean): Workload {
   const dt = DT;
   // A function of its own: as an inner loop, V8 leaves this in code that runs at half the speed.
   const visit = (entities: number[]): void => {
-    for (let k = entities.length - 1; k >= 0; k--) {
+    for (let k = 0, n = entities.length; k < n; k++) {
       const id = entities[k];
       x[id] += vx[id] * dt;
       y[id] += vy[id] * dt;

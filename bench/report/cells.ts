@@ -1,4 +1,5 @@
 /** The wording of figures and targets, shared by every kind of report. */
+import { PEERS } from '../harness/libraries.js';
 import { type Cell, isMeasured, type Results, type Row, rowsOf, type SuiteResult } from '../harness/results.js';
 import type { Target, Unit } from '../harness/suite.js';
 import { duration, rounded, size } from '../support/text.js';
@@ -22,11 +23,17 @@ export function machineText({ node, cpu, cores, effort }: Results): string {
   return `Node ${node}, ${cpu}, ${cores} cores${effort === 'quick' ? ', quick run' : ''}`;
 }
 
+function rivalsText(rivals: readonly string[]): string {
+  const others = PEERS.filter((peer) => !rivals.includes(peer));
+  if (others.length === 0) return 'every peer';
+  return others.length === 1 ? `every peer but ${others[0]}` : rivals.join(', ');
+}
+
 function targetText(target: Target, unit: Unit): string {
   if ('atMost' in target) return `at most ${FORMATS[unit](target.atMost)}`;
   if ('within' in target) return `within ${ratioText(target.within)} of ${target.of}`;
   const { times, rivals } = target;
-  return `${ratioText(times)} ${rivals.length === 1 ? rivals[0] : `the best of ${rivals.join(', ')}`}`;
+  return `${ratioText(times)} ${rivalsText(rivals)}`;
 }
 
 /** A heading, and a line for each target of the suites. */
