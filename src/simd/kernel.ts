@@ -1,0 +1,81 @@
+import { requireFunction } from '../errors.js';
+import { type LiveQuery, liveQueryOf, type Query } from '../query/query.js';
+import type { Matches, Selection } from '../query/selection.js';
+import { draftOf } from '../schema/draft.js';
+import type { Schema, Values } from '../schema/fields.js';
+import { Shape } from '../schema/shape.js';
+import type { ChangeTicks, Store } from '../storage/store.js';
+import { JsBackend } from './js/backend.js';
+import type { Backend, Program, SlotList } from './program.js';
+import { trace } from './trace.js';
+import type { Exprs, Row } from './types.js';
+import { Uniforms } from './uniforms.js';
+import { wasmBackend } from './wasm/backend.js';
+
+export interface Kernel<P extends Schema> {
+  /** Set these between runs. They start at their defaults. */
+  readonly params: Values<P>;
+  /** 'js' where the columns are not in wasm memory or the host will not compile. The results are the same. */
+  readonly backend: 'simd' | 'js';
+  /** The slots that the last run flagged, in ascending order. The object is reused. */
+  readonly flagged: Matches;
+  /** Runs on the query's present matches, and marks the components that it writes as changed. Fires no hook. */
+  run(): void;
+}
+
+class Params extends Shape {
+  readonly layout = null;
+}
+
+class BuiltKernel<P extends Schema> implements Kernel<P> {
+  readonly params: Values<P>;
+  readonly backend: 'simd' | 'js';
+  readonly flagged: SlotList;
+  private readonly runner: Backend;
+  private readonly written: readonly Store[];
+
+  constructor(
+    private readonly query: LiveQuery,
+    shape: Params,
+    program: Program,
+  ) {
+    const params = draftOf(shape);
+    const uniforms = new Uniforms(program, params['~value'].numbers);
+    this.params = Object.preventExtensions(params) as Values<P>;
+    this.runner = wasmBackend(query, program, uniforms) ?? new JsBackend(program, uniforms);
+    this.backend = this.runner.name;
+    this.flagged = { slots: new Int32Array(program.flag ? query.storage.capacity : 0), count: 0 };
+    this.written = program.written;
+  }
+
+  run(): void {
+    const { flagged, written } = this;
+    const selection = this.query.select();
+    flagged.count = 0;
+    if (selection.size === 0) return;
+    this.runner.run(selection, flagged);
+    for (let i = 0; i < written.length; i++) {
+      const { ticks } = written[i];
+      if (ticks !== null) this.markChanged(selection, ticks);
+    }
+  }
+
+  private markChanged(selection: Selection, ticks: ChangeTicks): void {
+    const end = this.query.storage.entities.topWord;
+    for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
+      ticks.stamp(word, selection.words[word], false);
+    }
+  }
+}
+
+/** `build` runs once and describes one entity's arithmetic, which `run` then does for every match of `query`. */
+export function kernel<P extends Schema>(
+  query: Query,
+  params: P,
+  build: (row: Row, params: Exprs<P, false>) => void,
+): Kernel<P> {
+  const live = liveQueryOf(query);
+  const shape = new Params('params', params);
+  requireFunction('`build`', build);
+  return new BuiltKernel(live, shape, trace(live, shape, build));
+}

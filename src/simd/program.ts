@@ -1,0 +1,40 @@
+import type { Selection } from '../query/selection.js';
+import type { Store } from '../storage/store.js';
+import type { Node } from './graph.js';
+
+/** The same 32-bit cells, seen as each type. */
+export interface Cells {
+  readonly f32: Float32Array;
+  readonly i32: Int32Array;
+  readonly u32: Uint32Array;
+}
+
+export function cellsOf({ buffer, byteOffset, length }: Int32Array): Cells {
+  return {
+    f32: new Float32Array(buffer, byteOffset, length),
+    i32: new Int32Array(buffer, byteOffset, length),
+    u32: new Uint32Array(buffer, byteOffset, length),
+  };
+}
+
+/** What a back end does for each row: it works out `nodes` in order, and only then writes. */
+export interface Program {
+  readonly nodes: readonly Node[];
+  /** The bits of each column that a 'column' node or a write refers to. */
+  readonly columns: readonly Int32Array[];
+  readonly writes: readonly { readonly column: number; readonly node: Node }[];
+  readonly flag: Node | null;
+  /** The components to mark as changed. */
+  readonly written: readonly Store[];
+}
+
+export interface SlotList {
+  readonly slots: Int32Array;
+  count: number;
+}
+
+export interface Backend {
+  readonly name: 'simd' | 'js';
+  /** Runs on a selection that is not empty, and appends to `flagged` in ascending order. */
+  run(selection: Selection, flagged: SlotList): void;
+}

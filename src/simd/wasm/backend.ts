@@ -1,0 +1,86 @@
+import type { LiveQuery } from '../../query/query.js';
+import type { Selection } from '../../query/selection.js';
+import { lowestBit, wordsFor } from '../../storage/bits.js';
+import type { Entities } from '../../storage/entities.js';
+import type { Backend, Cells, Program, SlotList } from '../program.js';
+import type { Uniforms } from '../uniforms.js';
+import { emitModule } from './emitter.js';
+import { type Workspace, workspaceOf } from './workspace.js';
+
+/** Takes the number of summary words to visit, and gives the number of bytes that it wrote to `flags`. */
+type Compiled = (groups: number) => number;
+
+class WasmBackend implements Backend {
+  readonly name = 'simd';
+
+  constructor(
+    private readonly compiled: Compiled,
+    private readonly entities: Entities,
+    private readonly workspace: Workspace,
+    private readonly uniforms: Uniforms,
+    private readonly cells: Cells,
+    private readonly copiesWords: boolean,
+  ) {}
+
+  run(selection: Selection, flagged: SlotList): void {
+    const { compiled } = this;
+    const { summary } = this.workspace;
+    const groups = wordsFor(this.entities.topWord);
+    for (let group = 0; group < groups; group++) summary[group] = selection.summary[group];
+    if (this.copiesWords) this.copyWords(selection);
+    this.uniforms.copyTo(this.cells);
+    const flagBytes = compiled(groups);
+    if (flagBytes !== 0) this.listFlags(flagBytes >> 2, flagged);
+  }
+
+  /** Only those that the summary names: no others are read. */
+  private copyWords(selection: Selection): void {
+    const { words } = this.workspace;
+    const end = this.entities.topWord;
+    for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
+      words[word] = selection.words[word];
+    }
+  }
+
+  private listFlags(length: number, flagged: SlotList): void {
+    const { flags } = this.workspace;
+    const { slots } = flagged;
+    let { count } = flagged;
+    for (let i = 0; i < length; i += 2) {
+      for (let bits = flags[i + 1]; bits !== 0; bits &= bits - 1) slots[count++] = (flags[i] << 5) | lowestBit(bits);
+    }
+    flagged.count = count;
+  }
+}
+
+function instantiate(bytes: Uint8Array<ArrayBuffer>, memory: WebAssembly.Memory): Compiled | null {
+  try {
+    return new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } }).exports.run as Compiled;
+  } catch {
+    // A content security policy, a limit on what may be compiled synchronously, or an engine with no SIMD.
+    return null;
+  }
+}
+
+/** Null if something that the program needs is outside wasm memory, or if the host will not compile it. */
+export function wasmBackend(query: LiveQuery, program: Program, uniforms: Uniforms): Backend | null {
+  const { arena, entities } = query.storage;
+  const inWasm = (array: Int32Array): boolean => arena.wasmBuffers.has(array.buffer);
+  if (arena.wasm === null || !program.columns.every(inWasm)) return null;
+  const workspace = workspaceOf(query.storage);
+  const { laneMasks, summary, flags } = workspace;
+  const cells = workspace.cellsFor(uniforms.nodes.length);
+  // A query that has its words in the arena gives the same ones at every read.
+  const own = query.peek().words;
+  const words = inWasm(own) ? own : workspace.words;
+  if (![laneMasks, summary, words, flags, cells.i32].every(inWasm)) return null;
+  const addresses = {
+    laneMasks: laneMasks.byteOffset,
+    summary: summary.byteOffset,
+    words: words.byteOffset,
+    flags: flags.byteOffset,
+    uniforms: cells.i32.byteOffset,
+  };
+  const compiled = instantiate(emitModule(program, uniforms.nodes, addresses, arena.maximumPages), arena.wasm);
+  return compiled && new WasmBackend(compiled, entities, workspace, uniforms, cells, words !== own);
+}
