@@ -1,0 +1,99 @@
+import { requireOptions, throwBadArgument } from '../errors.js';
+import type { WorldState } from '../lifecycle/state.js';
+import { type Entity, entityFromNumber, NO_ENTITY } from '../schema/entity.js';
+import { nextBit } from '../storage/bits.js';
+import { requireEntity } from '../storage/entities.js';
+import type { Store } from '../storage/store.js';
+import type { DeferredWorld } from '../world/deferred-world.js';
+import { stateOf } from '../world/world.js';
+import { census } from './census.js';
+import { entityRows, entityTitle, occupancy } from './describe.js';
+import { addPanel } from './panel.js';
+import { Recording } from './recording.js';
+import { SystemTimes } from './system-times.js';
+import { listen } from './tap.js';
+import { grouped, printable } from './text.js';
+import { drawTree } from './tree.js';
+
+export interface Inspector {
+  /** Shows this entity's values and causes, or with NO_ENTITY none. */
+  select(entity: Entity): void;
+  /** Takes the panel out of the page and stops recording. Harmless twice. */
+  close(): void;
+}
+
+const REFRESH_MS = 250;
+/** Records of the whole world, in which an entity's past is looked up when it is selected. */
+const WORLD_RECORDS = 10_000;
+const ENTITY_RECORDS = 20;
+
+/** The next entity after `entity` that has the component, going round. NO_ENTITY if none has. */
+function nextMember({ entities, capacity }: WorldState, { words }: Store, entity: Entity): Entity {
+  const after = nextBit(words, entity === NO_ENTITY ? 0 : entities.slot(entity) + 1, capacity);
+  return entities.at(after >= 0 ? after : nextBit(words, 0, capacity));
+}
+
+/**
+ * Adds a panel to the page with counts per component, time per system, and one entity's values and recent causes.
+ * It floats at the top right, or with `parent` fills that element's width.
+ */
+export function inspect(world: DeferredWorld, options: { parent?: Element } = {}): Inspector {
+  const state = stateOf(world);
+  requireOptions(options, ['parent']);
+  const { parent = globalThis.document?.body } = options;
+  if (!parent?.ownerDocument?.defaultView) {
+    throwBadArgument('`parent`', 'an element of a page (with no page, use `describe` and `trace`)', parent);
+  }
+  const times = new SystemTimes(world);
+  const everything = new Recording(state, WORLD_RECORDS, {});
+  let selected = NO_ENTITY;
+  let history: Recording | null = null;
+  let stopHistory: (() => void) | undefined;
+  let shown: Store[] = [];
+  let closed = false;
+
+  const refresh = (): void => {
+    const counts = census(state);
+    shown = counts.map(([store]) => store);
+    panel.draw({
+      title: occupancy(state),
+      components: counts.map(([store, count]) => [printable(store.definition.name), grouped(count), count]),
+      systems: times.read().map(([name, time]) => [printable(name), `${time.toFixed(2)} ms`, time]),
+      entity: selected === NO_ENTITY ? 'Nothing is selected' : entityTitle(state, selected),
+      values: entityRows(state, selected),
+      causes: drawTree(history?.causes() ?? []).join('\n') || 'none',
+    });
+  };
+  // The entity gets a recording of its own, where a busy world cannot crowd its records out.
+  const follow = (entity: Entity): void => {
+    stopHistory?.();
+    selected = entity;
+    history = entity === NO_ENTITY ? null : new Recording(state, ENTITY_RECORDS, { entity });
+    if (history !== null) {
+      for (const cause of everything.causes()) history.hear(cause);
+      stopHistory = listen(state, history);
+    }
+    refresh();
+  };
+  const select = (entity: Entity): void => {
+    requireEntity(entity);
+    if (closed) return;
+    panel.input.value = entity === NO_ENTITY ? '' : `#${entity}`;
+    if (entity !== selected) follow(entity);
+  };
+  const panel = addPanel(parent, {
+    pick: (index) => select(nextMember(state, shown[index], selected)),
+    typed: (text) => follow(entityFromNumber(Number(/^\s*#?(\d{1,10})\s*$/.exec(text)?.[1] ?? 0))),
+  });
+
+  const stops = [listen(state, everything), listen(state, times)];
+  const timer = setInterval(refresh, REFRESH_MS);
+  refresh();
+  const close = (): void => {
+    closed = true;
+    clearInterval(timer);
+    for (const stop of [...stops, stopHistory]) stop?.();
+    panel.host.remove();
+  };
+  return { select, close };
+}

@@ -1,0 +1,31 @@
+export const PANEL_STYLE = `
+:host { all: initial; position: fixed; top: 12px; right: 12px; z-index: 2147483647; width: min(380px, 100vw - 24px); }
+:host([data-inline]) { position: static; display: block; width: auto; }
+* { box-sizing: border-box; }
+details {
+  max-height: calc(100vh - 24px); overflow: auto; color-scheme: dark; scrollbar-width: thin;
+  font: 12px/1.5 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace; color: #d9dfeb;
+  background: #11151ff2; border: 1px solid #2b3346; border-radius: 8px; box-shadow: 0 6px 24px #0007;
+}
+summary { padding: 8px 12px; cursor: pointer; font-weight: 600; color: #fff; }
+section { padding: 8px 12px 10px; border-top: 1px solid #2b3346; }
+h2 { margin: 0 0 4px; font: 600 10px/1.6 system-ui, sans-serif; letter-spacing: .08em; text-transform: uppercase; color: #8f9bb5; }
+.row {
+  display: flex; justify-content: space-between; gap: 12px; width: 100%; margin: 1px 0; padding: 0 6px;
+  font: inherit; color: inherit; text-align: left; border: 0; border-radius: 3px; overflow-wrap: anywhere;
+  background: linear-gradient(90deg, var(--bar, transparent) var(--share, 0%), transparent 0);
+}
+.row > :first-child { flex: none; max-width: 70%; }
+.row > :last-child { text-align: right; color: #fff; }
+.components { --bar: #4c8dff45; max-height: 30vh; overflow: auto; scrollbar-width: thin; }
+.systems { --bar: #ffb04c40; max-height: 30vh; overflow: auto; scrollbar-width: thin; }
+.values .row > :first-child { color: #8fb8ff; }
+div:empty::before { content: 'none'; padding: 0 6px; color: #8f9bb5; }
+div.values:empty::before { content: none; }
+button.row { cursor: pointer; }
+button.row:hover { background-color: #ffffff14; }
+:focus-visible { outline: 1px solid #8fb8ff; outline-offset: -1px; }
+input { width: 100%; padding: 3px 6px; font: inherit; color: #fff; background: #0a0d14; border: 1px solid #2b3346; border-radius: 4px; }
+p { margin: 6px 6px 2px; color: #8f9bb5; }
+pre { margin: 0; padding: 0 6px; max-height: 30vh; overflow: auto; scrollbar-width: thin; font: inherit; font-size: 11px; line-height: 1.3; }
+`;

@@ -1,0 +1,106 @@
+import type { Row } from './describe.js';
+import { PANEL_STYLE } from './panel-style.js';
+
+/** Everything that the panel shows. A row's bar is in proportion to its `size`. */
+export interface View {
+  readonly title: string;
+  readonly components: readonly Bar[];
+  readonly systems: readonly Bar[];
+  readonly entity: string;
+  readonly values: readonly Row[];
+  readonly causes: string;
+}
+
+export type Bar = readonly [...Row, size?: number];
+
+export interface Controls {
+  /** The row at this index of `components` was clicked. */
+  pick(index: number): void;
+  typed(text: string): void;
+}
+
+function add<K extends keyof HTMLElementTagNameMap>(
+  parent: Element | ShadowRoot,
+  tag: K,
+  className = '',
+): HTMLElementTagNameMap[K] {
+  const element = parent.ownerDocument.createElement(tag);
+  element.className = className;
+  parent.append(element);
+  return element;
+}
+
+/** The only way that text gets into the page. Writing the same text again would undo the user's selection of it. */
+function write(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function addSection(parent: Element, heading: string): HTMLElement {
+  const section = add(parent, 'section');
+  write(add(section, 'h2'), heading);
+  return section;
+}
+
+/** Rows are reused: one replaced between a press and its release would lose the click. */
+function fill(list: HTMLElement, rows: readonly Bar[], pick?: Controls['pick']): void {
+  while (list.children.length > rows.length) list.children[rows.length].remove();
+  const largest = Math.max(Number.MIN_VALUE, ...rows.map(([, , size = 0]) => size));
+  rows.forEach(([name, value, size = 0], index) => {
+    if (index === list.children.length) {
+      const made = add(list, pick ? 'button' : 'div', 'row');
+      if (pick) made.addEventListener('click', () => pick(index));
+      add(made, 'span');
+      add(made, 'span');
+    }
+    const row = list.children[index] as HTMLElement;
+    write(row.children[0], name);
+    write(row.children[1], value);
+    row.style.setProperty('--share', `${Math.round((100 * size) / largest)}%`);
+  });
+}
+
+export interface Panel {
+  readonly host: HTMLElement;
+  readonly input: HTMLInputElement;
+  draw(view: View): void;
+}
+
+/** The inspector's elements, in a shadow root so that its styles and the page's stay apart. */
+export function addPanel(parent: Element, controls: Controls): Panel {
+  const host = add(parent, 'aside', 'hookwright-inspector');
+  if (parent !== parent.ownerDocument.body) host.setAttribute('data-inline', '');
+  const root = host.attachShadow({ mode: 'open' });
+  // `style-src 'self'` forbids a <style> element, but not a constructed sheet. It must be of the parent's window.
+  const sheet = new (parent.ownerDocument.defaultView as typeof window).CSSStyleSheet();
+  sheet.replaceSync(PANEL_STYLE);
+  root.adoptedStyleSheets = [sheet];
+
+  const frame = add(root, 'details');
+  frame.open = true;
+  const title = add(frame, 'summary');
+  const components = add(addSection(frame, 'Components'), 'div', 'components');
+  const systems = add(addSection(frame, 'Systems, per frame'), 'div', 'systems');
+  const selection = addSection(frame, 'Entity');
+  const input = add(selection, 'input');
+  const entity = add(selection, 'p');
+  const values = add(selection, 'div', 'values');
+  const causes = add(addSection(frame, 'Recent causes'), 'pre');
+
+  input.placeholder = 'Type a handle, or click a component';
+  input.setAttribute('aria-label', 'Entity handle');
+  input.addEventListener('input', () => controls.typed(input.value));
+  // What is typed here must not steer the game.
+  input.addEventListener('keydown', (event) => event.stopPropagation());
+
+  const draw = (view: View): void => {
+    write(title, view.title);
+    fill(components, view.components, controls.pick);
+    fill(systems, view.systems);
+    write(entity, view.entity);
+    fill(values, view.values);
+    if (causes.textContent === view.causes) return;
+    write(causes, view.causes);
+    causes.scrollTop = causes.scrollHeight;
+  };
+  return { host, input, draw };
+}

@@ -1,0 +1,135 @@
+import { Time } from '../app/time.js';
+import { EcsError } from '../errors.js';
+import { NO_CONTEXT, type Tracer } from '../lifecycle/callback.js';
+import type { WorldState } from '../lifecycle/state.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { EntityContext, HookContext } from '../schema/hooks.js';
+import { Cause } from './cause.js';
+import { wrapDirectCalls } from './direct-calls.js';
+import { callCause, commandCause } from './subjects.js';
+
+export interface Sink {
+  /** Everything but systems, which are met only as ancestors, and batches. */
+  hear?(cause: Cause): void;
+  /** A batch, which does not name its entities, is about to run. The result is called once it has. */
+  hearBatch?(cause: Cause): () => void;
+  /** A system, or the flush of its commands, has taken this long. */
+  time?(system: string, milliseconds: number): void;
+}
+
+/** The one `Tracer` of a world, there while it has any sink. It works out the cause of each thing that happens. */
+class Tap implements Tracer {
+  sinks: readonly Sink[] = [];
+  /** What is running now, innermost last. A command leaves it before those that it queued are applied. */
+  private readonly running: (Cause | null)[] = [];
+  /** By index in the command buffer. */
+  private readonly queuedBy: (Cause | null)[] = [];
+  /** The system that is running, or whose commands are, and when its time was last reported. */
+  private system: string | null = null;
+  private since = 0;
+  readonly unwrap: () => void;
+
+  constructor(private readonly state: WorldState) {
+    this.unwrap = wrapDirectCalls(state.world, (name, args, proceed) => this.directCall(name, args, proceed));
+  }
+
+  enter(role: string, context: EntityContext): void {
+    const parent = this.catchUp();
+    if (context === NO_CONTEXT) {
+      this.enterSystem(role, parent);
+      return;
+    }
+    // The call has not returned its handle yet, but a hook may want to print it.
+    if (parent?.action === 'world.spawn') parent.entity = context.entity;
+    const { component } = context as Partial<HookContext>;
+    const cause = new Cause(parent, role, context.entity, component ? [component.name] : []);
+    this.running.push(cause);
+    this.tell(cause);
+  }
+
+  enterCommand(index: number): void {
+    this.catchUp();
+    const cause = commandCause(this.state, index, this.queuedBy[index]);
+    this.queuedBy[index] = null;
+    this.running.push(cause);
+    if (cause !== null) this.tell(cause);
+  }
+
+  leave(): void {
+    this.catchUp();
+    this.running.pop();
+    const { buffer } = this.state;
+    if (this.running.length === 0 && buffer.drains === 0) this.reportTime(buffer.length > 0);
+  }
+
+  drained(): void {
+    this.catchUp();
+    if (this.running.length === 0) this.reportTime(false);
+  }
+
+  /** Puts the commands queued since the last event down to what is running, and returns that. */
+  private catchUp(): Cause | null {
+    const { queuedBy } = this;
+    const { length } = this.state.buffer;
+    const current = this.running.at(-1) ?? null;
+    if (queuedBy.length > length) queuedBy.length = length;
+    while (queuedBy.length < length) queuedBy.push(current);
+    return current;
+  }
+
+  private enterSystem(role: string, parent: Cause | null): void {
+    const { world } = this.state;
+    const frame = world.hasResource(Time) ? `frame ${world.resource(Time).frame}: ` : '';
+    this.running.push(new Cause(parent, frame + role, NO_ENTITY, []));
+    this.system = role.slice('system '.length);
+    this.since = performance.now();
+  }
+
+  private reportTime(flushFollows: boolean): void {
+    if (this.system === null) return;
+    const now = performance.now();
+    for (const sink of this.sinks) sink.time?.(this.system, now - this.since);
+    this.since = now;
+    if (!flushFollows) this.system = null;
+  }
+
+  private directCall(name: string, args: unknown[], proceed: () => unknown): unknown {
+    if (this.sinks.length === 0) return proceed();
+    const cause = callCause(this.state, name, args, this.catchUp());
+    const isSpawn = name === 'spawn';
+    const isBatch = name === 'spawnBatch' || name === 'despawnAll';
+    const endings = isBatch ? this.sinks.map((sink) => sink.hearBatch?.(cause)) : [];
+    if (!isSpawn && !isBatch) this.tell(cause);
+    this.running.push(cause);
+    try {
+      const result = proceed();
+      if (isSpawn) cause.entity = result as Entity;
+      return result;
+    } catch (error) {
+      cause.note = error instanceof EcsError ? `threw ${error.code}` : 'threw';
+      throw error;
+    } finally {
+      this.leave();
+      if (isSpawn) this.tell(cause);
+      for (const end of endings) end?.();
+    }
+  }
+
+  private tell(cause: Cause): void {
+    for (const sink of this.sinks) sink.hear?.(cause);
+  }
+}
+
+/** Has `sink` hear a world until the result is called. The last sink to go leaves the world with no tracer. */
+export function listen(state: WorldState, sink: Sink): () => void {
+  const tap = state.tracer instanceof Tap ? state.tracer : new Tap(state);
+  state.tracer = tap;
+  tap.sinks = [...tap.sinks, sink];
+  return () => {
+    if (!tap.sinks.includes(sink)) return;
+    tap.sinks = tap.sinks.filter((other) => other !== sink);
+    if (tap.sinks.length > 0) return;
+    state.tracer = null;
+    tap.unwrap();
+  };
+}

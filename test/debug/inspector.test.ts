@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict';
+import { App, component, f32, NO_ENTITY, str, system, Update, World } from 'hookwright';
+import { inspect, trace } from 'hookwright/debug';
+import { test } from 'uvu';
+import { FakePage } from './fake-page.js';
+
+const Position = component('Position', { x: f32 });
+const Tag = component('Tag');
+
+// The test owns the timers and the clock.
+const timers = new Set<() => void>();
+let now = 0;
+Object.assign(globalThis, {
+  setInterval: (run: () => void) => timers.add(run) && run,
+  clearInterval: (run: () => void) => timers.delete(run),
+});
+performance.now = () => now;
+test.before.each(() => timers.clear());
+
+function tick() {
+  for (const run of timers) run();
+}
+
+function open(world: World) {
+  const { body } = new FakePage();
+  const inspector = inspect(world, { parent: body as never });
+  const rows = (list: string) => body.find(list).children.map((row) => row.children.map((cell) => cell.textContent));
+  const text = (tag: string) => body.find(tag).textContent;
+  return { body, inspector, rows, text };
+}
+
+test('it counts each component, and keeps up', () => {
+  const world = new World({ capacity: 5000 });
+  world.spawnBatch(2000, Position);
+  const { body, rows, text } = open(world);
+  assert.deepEqual(rows('components'), [['Position', '2,000']]);
+  world.spawnBatch(500, Tag);
+  tick();
+  assert.equal(text('summary'), '2,500 of 5,000 entities');
+  assert.deepEqual(rows('components')[1], ['Tag', '500']);
+  assert.equal(body.find('components').children[1].properties.get('--share'), '25%');
+});
+
+test("a system's time is per frame, and includes its commands but not the time between frames", () => {
+  const spend = (milliseconds: number) => () => {
+    now += milliseconds;
+  };
+  const app = new App().addSystems(
+    Update,
+    system('queue', (world) => () => {
+      spend(1)();
+      world.spawn(Tag);
+      world.commands.run(spend(2));
+      world.commands.run(spend(2));
+    }),
+    system('plain', () => spend(0.5)),
+  );
+  app.update(0);
+  const { rows } = open(app.world);
+  for (let frame = 0; frame < 3; frame++) {
+    app.update(0);
+    app.world.commands.run(spend(100));
+    app.world.flush();
+  }
+  const expected = [
+    ['queue', '5.00 ms'],
+    ['plain', '0.50 ms'],
+  ];
+  tick();
+  assert.deepEqual(rows('systems'), expected);
+  tick();
+  assert.deepEqual(rows('systems'), expected, 'a pause keeps the last reading');
+  app.update(0);
+  tick();
+  assert.deepEqual(rows('systems'), expected);
+});
+
+test('a selected entity shows its values and its causes, however busy the world', () => {
+  const world = new World();
+  const { inspector, rows, text } = open(world);
+  const entity = world.spawn(Position({ x: 2 }));
+  inspector.select(entity);
+  assert.deepEqual(rows('values'), [['Position', 'x: 2']]);
+  world.despawn(entity);
+  for (let i = 0; i < 11_000; i++) world.spawn(Tag);
+  tick();
+  assert.equal(text('p'), `Entity #${entity} is dead`);
+  assert.deepEqual(rows('values'), []);
+  assert.equal(text('pre'), `world.spawn(Position) #${entity}\nworld.despawn #${entity}`);
+  inspector.select(NO_ENTITY);
+  assert.deepEqual([text('p'), text('pre')], ['Nothing is selected', 'none']);
+});
+
+test('clicks on a component go round its entities, and a handle can be typed', () => {
+  const world = new World();
+  const [first, other, second] = [world.spawn(Tag), world.spawn(Position), world.spawn(Tag)];
+  world.remove(other, Position);
+  const { body, text } = open(world);
+  const input = body.find('input');
+  const click = (row: number) => {
+    body.find('components').children[row].listeners.get('click')?.({});
+    return input.value;
+  };
+  assert.deepEqual([click(0), click(0), click(0), click(1)], [`#${first}`, `#${second}`, `#${first}`, '']);
+  const type = (value: string) => {
+    input.value = value;
+    input.listeners.get('input')?.({});
+    return text('p');
+  };
+  assert.equal(type(` #${other} `), `Entity #${other} in slot 1`);
+  assert.equal(type('ship'), 'Nothing is selected');
+});
+
+test('names and strings are text, and nothing needs an inline style', () => {
+  const markup = '<img src=x onerror=alert(1)>';
+  const Odd = component(markup, { name: str });
+  const app = new App().addSystems(
+    Update,
+    system(markup, () => () => {}),
+  );
+  const { body, inspector, rows, text } = open(app.world);
+  const entity = app.world.spawn(Odd({ name: markup }));
+  app.update(0);
+  inspector.select(entity);
+  assert.deepEqual(rows('values'), [[markup, `name: "${markup}"`]]);
+  assert.deepEqual([rows('components')[0][0], rows('systems')[0][0]], [markup, markup]);
+  assert.equal(text('pre'), `world.spawn(${markup}) #${entity}`);
+  assert.ok(body.descendants().every(({ tag, attributes }) => tag !== 'style' && !attributes.has('style')));
+});
+
+test('it runs beside a trace, and closing it leaves nothing behind', () => {
+  const world = new World();
+  const { body, inspector, text } = open(world);
+  const log = trace(world);
+  const entity = world.spawn();
+  inspector.select(entity);
+  assert.equal(text('pre'), log.format());
+  inspector.close();
+  inspector.close();
+  inspector.select(world.spawn());
+  assert.equal(log.format().split('\n').length, 2);
+  log.stop();
+  assert.deepEqual([body.children.length, timers.size, world['~state'].tracer], [0, 0, null]);
+});
+
+test('with no page it says what to use', () => {
+  const world = new World();
+  assert.throws(() => inspect(world), { code: 'BAD_ARGUMENT', message: /use `describe` and `trace`/ });
+  assert.throws(() => inspect(world, { parent: '#panel' as never }), { code: 'BAD_ARGUMENT' });
+  assert.equal(world['~state'].tracer, null);
+});
+
+test.run();
