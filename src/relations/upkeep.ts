@@ -72,7 +72,10 @@ export class Upkeep {
     const target = this.targets[slot];
     const targetSlot = entities.slot(target);
     if (!entities.isAlive(target) || !this.backlinks.has(targetSlot)) return;
-    if (this.lists.owner[slot] === target) this.lists.delete(targetSlot, slot);
+    if (this.lists.owner[slot] === target) {
+      this.lists.delete(targetSlot, slot);
+      this.backlinks.markChanged(targetSlot);
+    }
     if (this.lists.first[targetSlot] === End.Slot) buffer.add(Op.Action, this.steps.prune, target);
   }
 
@@ -113,6 +116,7 @@ export class Upkeep {
     if (isFirst) this.lists.reset(slot);
     this.lists.append(target, slot, source);
     if (isFirst) insert(this.state, target, slot, this.backlinkPlan, values, false);
+    else this.backlinks.markChanged(slot);
   }
 
   /** Whether `source` is an ancestor of `target`. Only an entity with sources of its own can be. */
