@@ -86,6 +86,7 @@ export class World implements DeferredWorld {
     state.requireNoCallback('spawnBatch');
     requireInteger('The count', count, 0, Number.MAX_SAFE_INTEGER);
     if (init !== undefined) requireFunction('`init`', init);
+    if (init !== undefined && '~value' in init) throwBadArgument('`init`', 'a callback (`bundle` the parts)', init);
     const values = staged(state, 1, part);
     const mark = state.buffer.length;
     spawnBatch(state, count, checkedPlan(state, values), values, init);
