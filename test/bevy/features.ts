@@ -29,6 +29,7 @@ const PATTERNS: Record<string, string> = {
   'despawn of a target without linked despawn': String.raw`^  do despawn .*LikedBy:\[e`,
   'event without a target': String.raw`^observer \S+ Ping`,
   'event heard after bubbling': String.raw` at (e\d+)\W.* from (?!\1$)`,
+  'event bubbled to a dead parent': String.raw` at (e\d+)\(absent\) from (?!\1$)`,
   'event stopped below a parent': String.raw`Hit:\d+ at .*ChildOf.*\n(?:  .*\n)*  do stop`,
   'event changed for the next observer': String.raw`^  do bump\nobserver \S+ \w+:`,
   'command queued by a callback': String.raw`${CALLBACK} .*\n  queue`,

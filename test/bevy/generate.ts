@@ -9,6 +9,31 @@ const TAKEN: Partial<Record<Kind, Phase[]>> = {
   LikedBy: ['Replace'],
 };
 
+/** Observers that bring about races which chance seldom does. */
+const RACES: Step[] = [
+  // The event bubbles to a parent that has just died.
+  {
+    op: 'observe',
+    on: 'Despawn',
+    components: ['Children'],
+    steps: [{ op: 'trigger', event: 'Hit', value: 1, entity: 'child', queued: true }],
+  },
+  // A list that has just emptied gains a child before its removal is due.
+  {
+    op: 'observe',
+    on: 'Replace',
+    components: ['ChildOf'],
+    steps: [{ op: 'spawn', parts: [{ component: 'ChildOf', target: 'parent' }], queued: true }],
+  },
+  // A child moves away between its parent's death and its own.
+  {
+    op: 'observe',
+    on: 'Despawn',
+    components: ['Children'],
+    steps: [{ op: 'insert', entity: 'child', parts: [{ component: 'ChildOf', target: 0 }], queued: true }],
+  },
+];
+
 class Dice {
   constructor(private state: number) {}
 
@@ -77,6 +102,7 @@ class Writer {
       ),
       fuel: dice.between(2, 8),
       steps: [
+        ...RACES.filter(() => dice.chance(this.links / 2)),
         ...dice.several(0, 10, () => this.observe(0)),
         { op: 'spawn', parts: this.parts(0, false).filter((part) => part.target === undefined) },
         ...dice.several(2, 5, () => this.spawnRelative()),
