@@ -11,14 +11,17 @@ export interface TimedScenario<Library> {
   build(library: Library): Workload;
 }
 
+/** What `warmUp` returns is kept, because V8 forgets the types of objects that it has collected. */
+const warmedUp: object[] = [];
+
 /** A scenario that loads the contender's module, calls its `warmUp`, builds a workload from it and times that. */
 export function timed<Library>({ operations, build, ...scenario }: TimedScenario<Library>): Scenario {
   return {
     ...scenario,
     unit: 'ns',
     async measure(contender, effort) {
-      const library = await loadContender<Library & { warmUp(): void }>(contender);
-      library.warmUp();
+      const library = await loadContender<Library & { warmUp(): object }>(contender);
+      warmedUp.push(library.warmUp());
       return time(build(library), typeof operations === 'number' ? operations : operations(), effort);
     },
   };

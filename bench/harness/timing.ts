@@ -5,6 +5,7 @@
  * minimum it does not rest on one lucky sample. It leaves out rare long pauses, which favours those that allocate.
  * Heap bytes are counted in a last pass, apart from the timing.
  */
+import { setFlagsFromString } from 'node:v8';
 import { measure } from 'mitata';
 import { heapActivityOf } from '../support/heap.js';
 import type { Effort, Measurement } from './suite.js';
@@ -67,6 +68,9 @@ async function sampleOneTurn(sample: () => void): Promise<number[]> {
 export async function time(workload: Workload, operations: number, effort: Effort): Promise<Measurement> {
   const { warmMs, turns, heapMs } = BUDGETS[effort];
   const { step } = workload;
+  // V8 can swap a long loop into slower, provisional code while it runs, and then take a thousand calls to compile
+  // the whole function. Whom that hits is luck. Without it, everyone is timed in the code that a game ends up in.
+  setFlagsFromString('--no-use-osr');
   mixCallees();
   repeat(step, CHECKED_STEPS);
   const checksum = workload.checksum();

@@ -54,7 +54,7 @@ function sumOver(world: World, type: Numbers, field: string): number {
   return sum;
 }
 
-export function warmUp(): void {
+export function warmUp(): object {
   const world = newWorld(CAST_ENTITIES);
   const types = CAST.map((schema) => define(world, schema));
   types.forEach((type, n) => {
@@ -68,6 +68,7 @@ export function warmUp(): void {
     for (const entity of entities) entity.removeComponent(type);
     for (const entity of entities) entity.destroy();
   });
+  return world;
 }
 
 function layOut(layout: Layout): {

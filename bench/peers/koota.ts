@@ -35,7 +35,7 @@ function storeOf<T extends Trait>(world: World, type: T): ReturnType<typeof getS
   return getStore(world, type);
 }
 
-export function warmUp(): void {
+export function warmUp(): object {
   const world = createWorld();
   const types: Trait[] = CAST.map((schema) => (Object.keys(schema).length > 0 ? trait(sampleValues(schema)) : trait()));
   types.forEach((type, n) => {
@@ -49,7 +49,7 @@ export function warmUp(): void {
     for (const entity of entities) entity.remove(type);
     for (const entity of entities) entity.destroy();
   });
-  world.destroy();
+  return world;
 }
 
 function layOut(layout: Layout): {

@@ -34,7 +34,7 @@ function sumOver(world: ECS, type: ComponentDef, field: string): number {
   return sum;
 }
 
-export function warmUp(): void {
+export function warmUp(): object {
   const world = new ECS();
   const types = CAST.map((schema) => world.register_component(schema));
   const values = CAST.map(sampleValues);
@@ -48,6 +48,7 @@ export function warmUp(): void {
     for (const id of ids) world.destroy_entity_deferred(id);
     world.flush();
   });
+  return world;
 }
 
 function layOut(layout: Layout): { world: ECS; types: Valued[]; checksum(): number } {

@@ -48,7 +48,7 @@ function sumOver(archetypes: Archetypes, column: ArrayLike<number>): number {
   return archetypes.reduce((sum, { entities }) => sum + sumAt(column, entities, entities.length), 0);
 }
 
-export function warmUp(): void {
+export function warmUp(): object {
   const world = newWorld();
   const types = CAST.map(() => world.createComponentId());
   for (const type of types) {
@@ -60,6 +60,7 @@ export function warmUp(): void {
     for (const id of ids) world.removeComponent(id, type);
     for (const id of ids) world.deleteEntity(id);
   }
+  return world;
 }
 
 /** Component ids count from 0, so a type's index is its id. */
@@ -128,7 +129,6 @@ export function move(count: number, churned: boolean): Workload {
     despawn: (id) => world.deleteEntity(id),
   });
   const dt = DT;
-  // A function of its own: as an inner loop, V8 leaves this in code that runs at half the speed.
   const visit = (entities: ArrayLike<number>): void => {
     for (let k = 0, n = entities.length; k < n; k++) {
       const id = entities[k];

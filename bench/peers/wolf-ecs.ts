@@ -35,7 +35,7 @@ function sumOver(archetypes: Archetypes, column: ArrayLike<number>): number {
   return archetypes.reduce((sum, { entities }) => sum + sumAt(column, entities, entities.length), 0);
 }
 
-export function warmUp(): void {
+export function warmUp(): object {
   const ecs = new ECS(CAST_ENTITIES);
   const cast = CAST.map((schema) => ecs.defineComponent(mapFields(schema, (kind) => types[kind])));
   cast.forEach((type, n) => {
@@ -46,6 +46,7 @@ export function warmUp(): void {
     for (const id of ids) ecs.removeComponent(id, type);
     for (const id of ids) ecs.destroyEntity(id);
   });
+  return ecs;
 }
 
 /** Every component must be defined before the first entity, so a caller that needs more passes its own `ecs`. */
@@ -133,7 +134,6 @@ export function move(count: number, churned: boolean): Workload {
     despawn: (id) => ecs.destroyEntity(id),
   });
   const dt = DT;
-  // A function of its own: as an inner loop, V8 leaves this in code that runs at half the speed.
   const visit = (entities: number[]): void => {
     for (let k = 0, n = entities.length; k < n; k++) {
       const id = entities[k];

@@ -12,7 +12,7 @@ import {
 } from 'bitecs';
 import { CAST, CAST_ENTITIES, callbackFor, mapFields, TYPED_ARRAYS } from '../../scenarios/warm-up.js';
 
-export function warmUp(): void {
+export function warmUp(): object {
   const world = createWorld();
   const types = CAST.map((schema) => mapFields(schema, (kind) => new TYPED_ARRAYS[kind](CAST_ENTITIES + 1)));
   types.forEach((type, n) => {
@@ -27,4 +27,5 @@ export function warmUp(): void {
     for (const id of ids) removeEntity(world, id);
     commitRemovals(world);
   });
+  return world;
 }

@@ -3,7 +3,7 @@ import { CAST, CAST_ENTITIES, callbackFor, mapFields, sampleValues } from '../..
 
 const FIELDS = { f32, f64, i8, u8, i16, u16, i32, u32 };
 
-export function warmUp(): void {
+export function warmUp(): object {
   const world = new World({ capacity: 1024 });
   const types = CAST.map((schema, n) =>
     component(
@@ -36,4 +36,5 @@ export function warmUp(): void {
     world.spawnBatch(CAST_ENTITIES, bundle(drafts[n], next), callbackFor(n));
     world.despawnAll(query);
   });
+  return world;
 }
