@@ -1,58 +1,72 @@
-import { f32, type World } from 'hookwright';
-import { kernel } from 'hookwright/simd';
+import { type Component, component, f32, i32, type Query, World } from 'hookwright';
+import { kernel, type Row } from 'hookwright/simd';
 import type { Workload } from '../../harness/timing.js';
-import { DATA, DT, FRAGMENTED, inTurn, PACKED, SIMPLE, Z } from '../../scenarios/core.js';
+import { DATA, DT, FRAGMENTED, PACKED, SIMPLE, Z } from '../../scenarios/core.js';
+import { CAST_ENTITIES } from '../../scenarios/warm-up.js';
 import { warmUp as warmUpCore } from './warm-up.js';
-import { type LaidOut, layOut, movingWorld, Position, positionChecksum, Velocity } from './worlds.js';
+import { layOut, movingWorld, Position, positionChecksum, Velocity } from './worlds.js';
 
-type Type = LaidOut['types'][number];
+type Valued = Component<{ value: typeof i32 }, true>;
+type Runnable = { run(): void };
 
-/** A game has many kernels, so the calls that `run` makes must not be tuned to one. */
-export function warmUp(): void {
-  warmUpCore();
-  const { step } = packed5();
-  for (let k = 0; k < 1000; k++) step();
+function simdKernel(query: Query, build: (row: Row) => void): Runnable {
+  const built = kernel(query, {}, build);
+  if (built.backend !== 'simd') throw new Error('This host does not run kernels as WebAssembly SIMD.');
+  return built;
 }
 
-function doubler(world: World, type: Type): () => void {
-  const double = kernel(world.query(type), {}, (row) => row(type).value.mulAssign(2));
-  return () => double.run();
+function doubling(world: World, type: Valued): Runnable {
+  return simdKernel(world.query(type), (row) => row(type).value.mulAssign(2));
 }
 
-function swapper(world: World, first: Type, second: Type): () => void {
-  const swap = kernel(world.query(first, second), {}, (row) => {
-    const kept = row(first).value;
-    row(first).value.assign(row(second).value);
-    row(second).value.assign(kept);
+function swapping(world: World, first: Valued, second: Valued): Runnable {
+  return simdKernel(world.query(first, second), (row) => {
+    const [left, right] = [row(first).value, row(second).value];
+    row(first).value.assign(right);
+    row(second).value.assign(left);
   });
-  return () => swap.run();
+}
+
+function runAll(kernels: readonly Runnable[]): () => void {
+  return () => {
+    for (const each of kernels) each.run();
+  };
+}
+
+/** Also runs several kernels, so that the code that they share has seen more than one. */
+export function warmUp(): object {
+  const world = new World({ capacity: 1024 });
+  const kernels = Array.from({ length: 8 }, (_, n) => {
+    const type = component(`Doubled${n}`, { value: i32 });
+    world.spawnBatch(CAST_ENTITIES, type);
+    return doubling(world, type);
+  });
+  for (let round = 0; round < 20; round++) for (const each of kernels) each.run();
+  return [warmUpCore(), kernels];
 }
 
 export function packed5(): Workload {
   const { world, types, checksum } = layOut(PACKED);
-  return { step: inTurn(types.map((type) => doubler(world, type))), checksum };
+  return { step: runAll(types.map((type) => doubling(world, type))), checksum };
 }
 
 export function simpleIter(): Workload {
   const { world, types, checksum } = layOut(SIMPLE);
   const [A, B, C, D, E] = types;
-  return { step: inTurn([swapper(world, A, B), swapper(world, C, D), swapper(world, C, E)]), checksum };
+  return { step: runAll([swapping(world, A, B), swapping(world, C, D), swapping(world, C, E)]), checksum };
 }
 
 export function fragIter(): Workload {
   const { world, types, checksum } = layOut(FRAGMENTED);
-  return { step: inTurn([doubler(world, types[DATA]), doubler(world, types[Z])]), checksum };
+  return { step: runAll([doubling(world, types[DATA]), doubling(world, types[Z])]), checksum };
 }
 
 export function move(count: number, churned: boolean): Workload {
   const world = movingWorld(count, churned);
-  const movement = kernel(world.query(Position, Velocity), { dt: f32 }, (row, { dt }) => {
+  const moving = kernel(world.query(Position, Velocity), { dt: f32 }, (row, { dt }) => {
     row(Position).x.addAssign(row(Velocity).x.mul(dt));
     row(Position).y.addAssign(row(Velocity).y.mul(dt));
   });
-  const step = (): void => {
-    movement.params.dt = DT;
-    movement.run();
-  };
-  return { step, checksum: () => positionChecksum(world) };
+  moving.params.dt = DT;
+  return { step: () => moving.run(), checksum: () => positionChecksum(world) };
 }
