@@ -17,8 +17,8 @@ h2 { margin: 0 0 4px; font: 600 10px/1.6 system-ui, sans-serif; letter-spacing: 
 }
 .row > :first-child { flex: none; max-width: 70%; }
 .row > :last-child { text-align: right; color: #fff; }
-.components { --bar: #4c8dff45; max-height: 30vh; overflow: auto; scrollbar-width: thin; }
-.systems { --bar: #ffb04c40; max-height: 30vh; overflow: auto; scrollbar-width: thin; }
+.components { --bar: #4c8dff45; max-height: 22vh; overflow: auto; scrollbar-width: thin; }
+.systems { --bar: #ffb04c40; max-height: 22vh; overflow: auto; scrollbar-width: thin; }
 .values .row > :first-child { color: #8fb8ff; }
 div:empty::before { content: 'none'; padding: 0 6px; color: #8f9bb5; }
 div.values:empty::before { content: none; }
@@ -27,5 +27,5 @@ button.row:hover { background-color: #ffffff14; }
 :focus-visible { outline: 1px solid #8fb8ff; outline-offset: -1px; }
 input { width: 100%; padding: 3px 6px; font: inherit; color: #fff; background: #0a0d14; border: 1px solid #2b3346; border-radius: 4px; }
 p { margin: 6px 6px 2px; color: #8f9bb5; }
-pre { margin: 0; padding: 0 6px; max-height: 30vh; overflow: auto; scrollbar-width: thin; font: inherit; font-size: 11px; line-height: 1.3; }
+pre { margin: 0; padding: 0 6px; max-height: 22vh; overflow: auto; scrollbar-width: thin; font: inherit; font-size: 11px; line-height: 1.3; }
 `;
