@@ -7,22 +7,26 @@ import type { HasValue } from './value.js';
 
 type Accessors = PropertyDescriptor & ThisType<HasValue>;
 
-/** A draft's numbers start at 0. Plain numbers get accessors small enough to inline, so that no double is boxed. */
+/**
+ * A double is boxed unless the accessor is inlined, and V8 always inlines a function of at most 27 bytes of bytecode.
+ * The setter is exactly that long: parameters, unlike constants, are captured with no check.
+ */
+function numberAccessors(at: number, fallback: number): Accessors {
+  return {
+    get(): number {
+      return this['~value'].numbers[at];
+    },
+    set(given: number | undefined): void {
+      this['~value'].numbers[at] = given ?? fallback;
+    },
+  };
+}
+
+/** A draft's numbers start at 0. */
 function accessors(shape: Shape, field: ShapeField): Accessors {
   const { at } = field;
   const { kind, length, initial } = field.type;
-  if (length === 0 && kind < Kind.Str && kind !== Kind.Bool) {
-    const fallback = initial as number;
-    return {
-      get(): number {
-        return this['~value'].numbers[at];
-      },
-      set(given: number | undefined): void {
-        if (given === undefined) this['~value'].numbers[at] = fallback;
-        else this['~value'].numbers[at] = given;
-      },
-    };
-  }
+  if (length === 0 && kind < Kind.Str && kind !== Kind.Bool) return numberAccessors(at, initial as number);
   // The view of a vec is kept after the draft's own objects, where nothing copies it.
   const view = shape.objectCount + shape.fields.indexOf(field);
   return {
