@@ -17,7 +17,7 @@ export type NoFields = Record<never, never>;
 export type Values<S extends Schema> = { -readonly [K in keyof S]: S[K][typeof brand][0] };
 export type DraftValues<S extends Schema> = { -readonly [K in keyof S]: S[K][typeof brand][2] };
 
-type ReadonlyColumn<C> = C extends ArrayBufferView
+export type ReadonlyColumn<C> = C extends ArrayBufferView
   ? Omit<Readonly<C>, 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin'>
   : Readonly<C>;
 
