@@ -1,0 +1,4 @@
+import { serve } from 'hookwright/parallel';
+import { fly } from './jobs.js';
+
+serve([fly]);

@@ -1,0 +1,90 @@
+import { throwBadArgument } from '../errors.js';
+import type { WorldState } from '../lifecycle/state.js';
+import type { Selection } from '../query/selection.js';
+import { Definition } from '../schema/component.js';
+import { Kind } from '../schema/fields.js';
+import { ResourceDefinition } from '../schema/resource.js';
+import { ARRAY_TYPES } from '../storage/columns.js';
+import { Lane } from '../storage/lane.js';
+import type { Store } from '../storage/store.js';
+import { getResource } from '../world/resources.js';
+import { throwNotShareable, throwResourceReplaced } from './errors.js';
+import type { JobDefinition } from './job.js';
+import type { JobMemory } from './protocol.js';
+import { canShare, sharedArray } from './shared-array.js';
+
+/** One job in one world, as the main thread sees it. */
+export class Binding {
+  readonly memory: JobMemory;
+  /** The `entityRef` columns that the job writes, where it may store the handles of its spawns. */
+  readonly entityColumns: Int32Array[] = [];
+  private readonly written: Store[] = [];
+  private readonly resources: { readonly resource: ResourceDefinition; readonly array: object }[] = [];
+  /** A cell per number of the parameters, which converts it as a column of its type would. */
+  private readonly cells: Lane[];
+
+  constructor(
+    private readonly state: WorldState,
+    readonly job: JobDefinition,
+  ) {
+    const data = job.accesses.map(({ key, source, written }) => [
+      key,
+      source instanceof ResourceDefinition ? this.arrayOf(source) : this.columnsOf(state.storeOf(source), written),
+    ]);
+    this.memory = {
+      name: job.name,
+      data: Object.fromEntries(data),
+      members: job.subjects.map((subject) => (subject instanceof Definition ? state.storeOf(subject).words : null)),
+      params: sharedArray(Float64Array, job.shape.numberCount),
+      handles: state.entities.handles,
+      slotMask: state.entities.slotMask,
+    };
+    this.cells = job.shape.fields.flatMap(({ type: { kind, length } }) =>
+      new Array(length || 1).fill(new Lane(new ARRAY_TYPES[kind](new ArrayBuffer(8), 0, 1), 1, 0)),
+    );
+  }
+
+  private arrayOf(resource: ResourceDefinition): object {
+    const array = getResource(this.state, resource);
+    if (!ArrayBuffer.isView(array)) throwBadArgument(`Resource ${resource.name}`, 'from `sharedArray`', array);
+    if (canShare() && array.buffer instanceof ArrayBuffer) {
+      throwNotShareable(this.job.name, resource.name, 'each worker would get a copy. Make it with `sharedArray`');
+    }
+    this.resources.push({ resource, array });
+    return array;
+  }
+
+  private columnsOf(store: Store, written: boolean): object {
+    if (written) {
+      this.written.push(store);
+      store.definition.fields.forEach(({ type }, i) => {
+        if (type.kind === Kind.Entity) this.entityColumns.push(store.columns.arrays[i] as Int32Array);
+      });
+    }
+    return store.columns.byName;
+  }
+
+  /** Checks that the job's memory is still the world's, and copies the parameters into it. */
+  prepare(): void {
+    const { resources, cells, job } = this;
+    for (let i = 0; i < resources.length; i++) {
+      const { resource, array } = resources[i];
+      if (this.state.resources[resource.id] !== array) throwResourceReplaced(job.name, resource.name);
+    }
+    for (let i = 0; i < cells.length; i++) {
+      cells[i].write(0, job.params['~value'].numbers, i);
+      cells[i].read(0, this.memory.params, i);
+    }
+  }
+
+  markChanged(selection: Selection): void {
+    const end = this.state.entities.topWord;
+    for (let i = 0; i < this.written.length; i++) {
+      const { ticks, words } = this.written[i];
+      if (ticks === null) continue;
+      for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
+        ticks.stamp(word, selection.words[word] & words[word], false);
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import type { Thrown } from './errors.js';
+import type { Signature } from './signature.js';
+
+/**
+ * The cells of a pool's `control` array. Those that different threads write are a cache line or more apart.
+ *
+ * The main thread describes a run, and then stores its number of chunks in `Left`. Whoever takes a positive number from
+ * `Left` owns a chunk of the present run, which cannot end before that chunk does. So a worker reads the description
+ * only after its claim, and one that wakes late, or never, holds nobody up.
+ */
+export const enum Control {
+  /** Idle workers sleep on this. It moves whenever there is something for them to look at. */
+  Signal = 0,
+  Stopped,
+  /** Tells one run from the last. */
+  Run,
+  Job,
+  Matches,
+  ChunkSize,
+  Chunks,
+  Left = 32,
+  /** How many chunks, or requests for a page, the workers have finished. */
+  Done = 64,
+  Length = 96,
+}
+
+/** The cells of one worker's `status` array. */
+export const enum Status {
+  /** The last `Signal` that it woke for. */
+  Seen,
+  /** One more than the chunk that it is in, or 0. */
+  Chunk,
+  /** The length of its tape in this run. */
+  Recorded,
+  /** If not 0, the main thread wants the page of the tape that starts here. */
+  Page,
+  Exited,
+  Length = 32,
+}
+
+export const enum Limit {
+  Chunks = 512,
+  /** The numbers in an outbox. A longer tape is handed over a page at a time. */
+  Page = 1 << 16,
+  /** How often a thread looks for news before it sleeps: some tens of microseconds. */
+  Spins = 4096,
+}
+
+/** What a job sees of one world. */
+export interface JobMemory {
+  readonly name: string;
+  /** By the keys of `reads` and `writes`: columns by field name, or a resource's array. */
+  readonly data: Record<string, object>;
+  /** For each of the job's subjects, a bit per slot that has it. Null for an event. */
+  readonly members: (Int32Array | null)[];
+  readonly params: Float64Array;
+  readonly handles: Int32Array;
+  readonly slotMask: number;
+}
+
+export interface Start {
+  readonly hookwright: 'start';
+  readonly control: Int32Array;
+  readonly status: Int32Array;
+  readonly outbox: Float64Array;
+  readonly jobs: JobMemory[];
+  /** Per job, the slots that it is run on. */
+  readonly slots: Int32Array[];
+}
+
+/** The worker speaks first, because a page drops messages that come before a worker listens. */
+export type Reply =
+  | { readonly hookwright: 'serving'; readonly jobs: Map<string, Signature> }
+  | { readonly hookwright: 'ready' }
+  | { readonly hookwright: 'failed'; readonly job: string; readonly thrown: Thrown };
+
+/** The next chunk of the present run, or -1. Each thread gets its chunks in ascending order. */
+export function claimChunk(control: Int32Array): number {
+  const left = Atomics.sub(control, Control.Left, 1);
+  return left > 0 ? control[Control.Chunks] - left : -1;
+}

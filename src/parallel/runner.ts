@@ -1,0 +1,51 @@
+import { requireFunction, throwAsyncCallback } from '../errors.js';
+import { draftOf } from '../schema/draft.js';
+import type { HasValue } from '../schema/value.js';
+import type { JobDefinition, JobStep } from './job.js';
+import { jobWorld } from './job-world.js';
+import type { JobMemory } from './protocol.js';
+import type { Tape } from './tape.js';
+
+/** One job on one thread. The main thread and the workers run their chunks alike, and so give the same results. */
+export class Runner {
+  private readonly step: (...args: Parameters<JobStep>) => unknown;
+  private readonly params: HasValue;
+  private slots: Int32Array = new Int32Array(0);
+  private matches = 0;
+  private chunkSize = 0;
+
+  constructor(
+    job: JobDefinition,
+    private readonly memory: JobMemory,
+    private readonly tape: Tape,
+  ) {
+    const { setup } = job;
+    this.params = draftOf(job.shape);
+    this.step = setup(memory.data, jobWorld(job, memory, tape));
+    requireFunction(`What the setup of ${job.name} returns`, this.step);
+  }
+
+  /** Comes before this thread's first chunk of a run. */
+  begin(slots: Int32Array, matches: number, chunkSize: number): void {
+    const given = this.memory.params;
+    const { numbers } = this.params['~value'];
+    for (let i = 0; i < given.length; i++) numbers[i] = given[i];
+    this.slots = slots;
+    this.matches = matches;
+    this.chunkSize = chunkSize;
+    this.tape.length = 0;
+  }
+
+  run(chunk: number): void {
+    const { step, tape, chunkSize } = this;
+    const from = chunk * chunkSize;
+    tape.beginChunk(chunk);
+    try {
+      const result = step(this.slots, from, Math.min(from + chunkSize, this.matches), this.params);
+      if (result instanceof Promise) throwAsyncCallback();
+    } catch (error) {
+      tape.recordThrow(error);
+    }
+    tape.endChunk();
+  }
+}

@@ -1,0 +1,27 @@
+import { countBits, lowestBit, wordsFor } from '../storage/bits.js';
+import { sharedArray } from './shared-array.js';
+
+/** The members of a bitset as an ascending list that workers can read. `listed` is the bitset that it shows. */
+export class SlotList {
+  readonly slots: Int32Array;
+  private readonly listed: Int32Array;
+
+  constructor(capacity: number) {
+    this.slots = sharedArray(Int32Array, capacity);
+    this.listed = new Int32Array(wordsFor(capacity));
+  }
+
+  /** Rewrites the list from the first word that has changed. No word from `end` on has ever had a member. */
+  update(words: Int32Array, end: number): void {
+    const { slots, listed } = this;
+    let first = 0;
+    while (first < end && words[first] === listed[first]) first++;
+    if (first === end) return;
+    let at = 0;
+    for (let word = 0; word < first; word++) at += countBits(words[word]);
+    for (let word = first; word < end; word++) {
+      listed[word] = words[word];
+      for (let bits = words[word]; bits !== 0; bits &= bits - 1) slots[at++] = (word << 5) | lowestBit(bits);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import { Limit } from './protocol.js';
+
+/** The matches of one run, and how they are split. The split depends on nothing but their number and the job. */
+export class Split {
+  slots: Int32Array = new Int32Array(0);
+  matches = 0;
+  chunkSize = 0;
+  chunks = 0;
+
+  plan(matches: number, leastChunk: number): void {
+    this.matches = matches;
+    this.chunkSize = Math.max(leastChunk, Math.ceil(matches / Limit.Chunks)) | 0;
+    this.chunks = Math.ceil(matches / this.chunkSize) | 0;
+  }
+
+  end(chunk: number): number {
+    return Math.min((chunk + 1) * this.chunkSize, this.matches);
+  }
+
+  describe(chunk: number): string {
+    return `slots ${this.slots[chunk * this.chunkSize]} to ${this.slots[this.end(chunk) - 1]}`;
+  }
+}
