@@ -10,13 +10,43 @@ const removeOldChunks = {
   },
 };
 
+/**
+ * V8 treats a module's binding as a constant only if it is a `const` and is not exported. Any other is loaded and
+ * checked at each use, even where the function that it names is inlined. So this turns each function declaration into
+ * a `const`, hoisted as it was, and exports aliases.
+ */
+const constantBindings = {
+  name: 'constant-bindings',
+  renderChunk(code, chunk) {
+    if (chunk.name !== 'core') return null;
+    const hoisted = [];
+    let rest = '';
+    let done = 0;
+    for (const node of this.parse(code).body) {
+      const text = code.slice(done, node.end);
+      const comments = code.slice(done, node.start);
+      done = node.end;
+      if (node.type === 'FunctionDeclaration') {
+        hoisted.push(`${comments}const ${node.id.name} = ${code.slice(node.start, node.end)};`);
+      } else if (node.type === 'ExportNamedDeclaration' && node.declaration === null) {
+        const names = node.specifiers.map(({ local, exported }) => [local.name, exported.name]);
+        rest += names.map(([local, name]) => `\nconst $${name} = ${local};`).join('');
+        rest += `\nexport { ${names.map(([, name]) => `$${name} as ${name}`).join(', ')} };\n`;
+      } else {
+        rest += text;
+      }
+    }
+    return hoisted.join('') + rest;
+  },
+};
+
 export default {
   input: Object.fromEntries(
     [['index', '.build/src/index.js'], ...optional.map((name) => [name, `.build/src/${name}/index.js`])].filter(
       ([, file]) => existsSync(file),
     ),
   ),
-  plugins: [removeOldChunks],
+  plugins: [removeOldChunks, constantBindings],
   output: {
     dir: 'dist',
     format: 'es',

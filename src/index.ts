@@ -3,6 +3,7 @@ export { type System, system } from './app/system.js';
 export { Time } from './app/time.js';
 export type { Commands } from './commands/commands.js';
 export { EcsError } from './errors.js';
+export { event } from './lifecycle/events.js';
 export type { Observer } from './lifecycle/observers.js';
 export { onEnter, onExit } from './lifecycle/transitions.js';
 export {
@@ -23,7 +24,7 @@ export { bundle } from './schema/bundle.js';
 export { type Component, component, type Part } from './schema/component.js';
 export { draft } from './schema/draft.js';
 export { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from './schema/entity.js';
-export { type EventContext, type EventType, type EventValue, event, type Link } from './schema/event.js';
+export type { EventContext, EventType, EventValue, Link } from './schema/event.js';
 export {
   bool,
   type Columns,

@@ -1,4 +1,4 @@
-const TIMER_PERIOD_MS = 1000 / 60;
+const TIMER_PERIOD_MS = 16.667;
 
 /** Calls `frame` by requestAnimationFrame, or by timer where there is none, until the result is called. */
 export function startFrames(frame: () => void): () => void {

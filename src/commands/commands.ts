@@ -1,5 +1,4 @@
 import { requireFunction } from '../errors.js';
-import { checkedDispatcher } from '../lifecycle/events.js';
 import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Part } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
@@ -66,9 +65,9 @@ export class CommandWriter implements Commands {
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {
     requireEntity(target);
     const value = eventValue(event);
-    const { id } = checkedDispatcher(this.#state, value);
-    const { numberCount, objectCount } = value.event as EventDefinition;
-    this.#buffer.open().push(value, numberCount, objectCount);
+    const definition = value.event as EventDefinition;
+    const { id } = definition.dispatcherFor(this.#state, value);
+    this.#buffer.open().push(value, definition.numberCount, definition.objectCount);
     this.#buffer.close(Op.Action, id, target);
   }
 
@@ -81,7 +80,7 @@ export class CommandWriter implements Commands {
   /** The id of a layout whose values have just been pushed, once they are known to be insertable. */
   #checked(layout: Layout): number {
     const plan = this.#state.planOf(layout);
-    if (plan.needsCheck) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);
+    if (plan.needsCheck === true) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);
     return layout.id;
   }
 }

@@ -6,7 +6,7 @@ import { checkCascade, drop } from './runaway.js';
 
 /** Ends a direct call that began when the buffer had `mark` commands: applies what it caused, and reports faults. */
 export function finish(state: WorldState, mark: number, spawned: Entity): void {
-  if (state.buffer.length !== mark || state.faults.pending) settle(state, mark, false, spawned);
+  if (state.buffer.length !== mark || state.faults.pending === true) settle(state, mark, false, spawned);
 }
 
 /** Applies the waiting commands that no flush in progress has claimed. Each is a cascade of its own. */
@@ -51,12 +51,12 @@ function drain(state: WorldState, from: number, separate: boolean): void {
   let end = buffer.length;
   for (;;) {
     while (next < end) {
-      if (separate && buffer.levelTop === floor) {
+      if (separate === true && buffer.levelTop === floor) {
         buffer.cascadeStart = end;
         buffer.dropping = false;
       }
       const index = next++;
-      if (buffer.dropping && drop(state, index)) continue;
+      if (buffer.dropping === true && drop(state, index)) continue;
       const { tracer } = state;
       if (tracer !== null) tracer.enterCommand(index);
       applyCommand(state, index);

@@ -1,7 +1,7 @@
 import type { Selection } from '../query/selection.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { Value } from '../schema/value.js';
-import { countBits, lowestBit } from '../storage/bits.js';
+import { lowestBit } from '../storage/bits.js';
 import { Flag } from '../storage/store.js';
 import { despawn } from './despawn.js';
 import type { Plan } from './plan.js';
@@ -18,7 +18,7 @@ export function spawnBatch(state: WorldState, count: number, plan: Plan, values:
   for (let i = 0; i < plan.entries.length; i++) flags |= plan.entries[i].store.flags;
   entities.claim(count);
   if (init === undefined && (flags & (Flag.Arriving | Flag.Objects)) === 0) {
-    for (let left = count; left > 0; ) left -= spawnWord(state, left, plan, values);
+    for (let left = count; left > 0; ) left -= spawnRun(state, left, plan, values);
     return;
   }
   // Held back, so that a callback's `commands.spawn` cannot take the slots of the rest of the batch.
@@ -47,16 +47,29 @@ function spawnOne(state: WorldState, k: number, plan: Plan, values: Value, init:
   else state.endCallbacks();
 }
 
-/** Spawns up to `most` entities that nothing listens to, within one word, and returns how many. */
-function spawnWord(state: WorldState, most: number, plan: Plan, values: Value): number {
-  const bits = state.entities.takeWord(most);
-  const word = state.entities.cursor;
-  state.living?.flip(word, bits);
+/**
+ * Spawns up to `most` entities that nothing listens to, and returns how many: one, and then copies of it in the whole
+ * words of free slots that follow it.
+ */
+function spawnRun(state: WorldState, most: number, plan: Plan, values: Value): number {
+  const { entities } = state;
+  const first = entities.slot(entities.take());
+  populate(state, first, plan, values);
+  if ((first & 31) !== 31) return 1;
+  const start = (first + 1) >> 5;
+  let end = start;
+  for (; end - start < (most - 1) >> 5 && entities.takeWord(end); end++) state.living?.flip(end, -1);
+
+  state.masks.repeat(first, end << 5);
   for (let i = 0; i < plan.entries.length; i++) {
-    const { store, own, at } = plan.entries[i];
-    store.attachWord(word, bits, own ?? values, at);
+    const { store } = plan.entries[i];
+    store.columns.repeatRow(first, end << 5);
+    for (let word = start; word < end; word++) {
+      store.flip(word, -1);
+      store.ticks?.stamp(word, -1, true);
+    }
   }
-  return countBits(bits);
+  return (end << 5) - first;
 }
 
 /** Despawns `selection`, or with none every entity, in slot order. */

@@ -1,13 +1,16 @@
 import type { Action } from '../commands/buffer.js';
-import { bubbleCycle } from '../errors.js';
+import { bubbleCycle, requireOptions, throwBadArgument } from '../errors.js';
 import { draftOf } from '../schema/draft.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import type { EventDefinition } from '../schema/event.js';
-import type { HasValue, Value } from '../schema/value.js';
+import { EventDefinition, type EventType, type Link } from '../schema/event.js';
+import type { NoFields, Schema } from '../schema/fields.js';
+import { nextResourceId } from '../schema/resource.js';
+import { definitionOf, type HasValue, type Value } from '../schema/value.js';
 import { ColumnSet } from '../storage/columns.js';
 import { place } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
-import { Channel } from './channel.js';
+import { Channel, Listener } from './channel.js';
+import { observeBy } from './observers.js';
 import type { WorldState } from './state.js';
 
 /** One event type in one world. Dispatches never nest, so it has one context and one copy of the data. */
@@ -95,17 +98,39 @@ export class Dispatcher implements Action {
   }
 }
 
-export function dispatcherOf(state: WorldState, event: EventDefinition): Dispatcher {
-  const { resources } = state;
-  if (event.id >= resources.length || resources[event.id] === undefined) {
-    place(resources, event.id, new Dispatcher(state, event), undefined);
+/** Worlds reach dispatch only through this class, so that a program with no event leaves that code out. */
+class DispatchedEvent extends EventDefinition {
+  /** A world keeps its dispatcher among its resources. */
+  private readonly id = nextResourceId();
+
+  dispatcherIn(state: WorldState): Dispatcher {
+    const { resources } = state;
+    const { id } = this;
+    if (id >= resources.length || resources[id] === undefined)
+      place(resources, id, new Dispatcher(state, this), undefined);
+    return resources[id] as Dispatcher;
   }
-  return resources[event.id] as Dispatcher;
+
+  dispatcherFor(state: WorldState, value: Value): Dispatcher {
+    if (this.objectCount > 0) this.requireRefs(value.objects, 0);
+    return this.dispatcherIn(state);
+  }
 }
 
-/** The dispatcher of an event value that is fit to trigger. */
-export function checkedDispatcher(state: WorldState, value: Value): Dispatcher {
-  const event = value.event as EventDefinition;
-  if (event.objectCount > 0) event.requireRefs(value.objects, 0);
-  return dispatcherOf(state, event);
+/** Defines an event, for any number of worlds. With `bubbles`, a targeted one goes on along that link. */
+export function event<S extends Schema = NoFields>(
+  name: string,
+  schema: S = {} as S,
+  options: { bubbles?: Link } = {},
+): EventType<S> {
+  const definition = new DispatchedEvent(name, schema);
+  requireOptions(options, ['bubbles']);
+  if (options.bubbles !== undefined) {
+    const link = definitionOf(options.bubbles);
+    if (link.relation?.link !== link) throwBadArgument('`bubbles`', 'a link such as ChildOf', options.bubbles);
+    definition.bubbles = link;
+  }
+  const role = `observer of ${name}`;
+  const observe = observeBy((state, run) => [new Listener(run, role, definition.dispatcherIn(state).channel, null)]);
+  return definition.face(definition.value(), { '~observe': observe }) as unknown as EventType<S>;
 }

@@ -2,7 +2,14 @@ import type { Entity } from '../schema/entity.js';
 import { Phase } from '../schema/hooks.js';
 import type { Value } from '../schema/value.js';
 import { Flag, type Store } from '../storage/store.js';
-import { beginCallbacks, fireArriving, fireLeaving, fireTransitions } from './phases.js';
+import {
+  beginCallbacks,
+  beginCallbacksOf,
+  fireArriving,
+  fireArrivingOf,
+  fireLeaving,
+  fireTransitions,
+} from './phases.js';
 import type { Plan } from './plan.js';
 import { createRefs, settled } from './refs.js';
 import type { WorldState } from './state.js';
@@ -18,7 +25,7 @@ export function insert(
 ): void {
   const store = plan.only;
   if (store === null || store.has(slot) || store.flags & Flag.Transition) {
-    insertAny(state, entity, slot, plan, values, overwrite ? plan.listed : 0);
+    insertAny(state, entity, slot, plan, values, overwrite === true ? plan.listed : 0);
     return;
   }
   store.attach(slot);
@@ -30,10 +37,9 @@ function finishAdding(state: WorldState, entity: Entity, slot: number, store: St
   const { flags } = store;
   store.write(slot, values, 0, 0, true);
   if ((flags & Flag.Arriving) === 0) return;
-  state.touched[0] = store.id;
-  beginCallbacks(state, entity, slot);
-  fireArriving(state, Phase.Add, flags, 0, 1);
-  fireArriving(state, Phase.Insert, flags, 0, 1);
+  const context = beginCallbacksOf(state, store, entity, slot);
+  if (flags & (Flag.Listener << Phase.Add)) fireArrivingOf(state, Phase.Add, store, context);
+  if (flags & (Flag.Listener << Phase.Insert)) fireArrivingOf(state, Phase.Insert, store, context);
   state.endCallbacks();
 }
 
@@ -47,7 +53,7 @@ function insertAny(
   overwritten: number,
 ): void {
   const values = settled(state, given);
-  if (plan.creates && !createRefs(state, plan, values, overwritten, entity, slot)) return;
+  if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) return;
 
   // The new components, then the replaced ones.
   const { entries } = plan;

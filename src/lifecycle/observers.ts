@@ -1,11 +1,24 @@
 import type { Entity } from '../schema/entity.js';
-import { Flag } from '../storage/store.js';
-import type { Listener } from './channel.js';
-import type { WorldState } from './state.js';
+import { Phase } from '../schema/hooks.js';
+import { Flag, type Store } from '../storage/store.js';
+import type { Run } from './callback.js';
+import { Channel, type Listener } from './channel.js';
+import { Table, type WorldState } from './state.js';
 
 export interface Observer {
   /** Takes effect at once, and is harmless twice. */
   detach(): void;
+}
+
+/** What a trigger or an event type has under the key '~observe'. */
+export type Observe = (state: WorldState, run: Run, scope: Entity | undefined) => Observer;
+
+/** `listen` says which of a world's channels an observer is to be on. */
+export function observeBy(listen: (state: WorldState, run: Run, observers: Observers) => Listener[]): Observe {
+  return (state, run, scope) => {
+    state.observers ??= new Observers(state);
+    return state.observers.attach(listen(state, run, state.observers), scope);
+  };
 }
 
 /** An observer: a listener in each channel that it watches. */
@@ -38,7 +51,23 @@ export class Observers {
   waiting: Subscription[] | null = null;
   private readonly byEntity = new Map<Entity, Set<Subscription>>();
 
-  constructor(private readonly state: WorldState) {}
+  /** Counts the `onEnter` and `onExit` observers that an entity with no components can set off. */
+  readonly bareTransitions: Channel;
+
+  constructor(private readonly state: WorldState) {
+    state.despawning = new Channel(state, Flag.Observer << Phase.Despawn);
+    state.entering = new Channel();
+    state.exiting = new Channel();
+    this.bareTransitions = new Channel(state, Flag.Transition);
+  }
+
+  /** The observers in one cell of the table. */
+  channelOf(store: Store, cell: number): Channel {
+    const { channels } = this.state;
+    const index = store.id * Table.Width + cell;
+    channels[index] ??= new Channel(store, Flag.Observer << cell);
+    return channels[index];
+  }
 
   attach(listeners: Listener[], scope: Entity | undefined): Observer {
     const subscription = new Subscription(this, listeners, scope);

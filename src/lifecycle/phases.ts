@@ -1,7 +1,7 @@
 import type { Entity } from '../schema/entity.js';
 import type { Phase } from '../schema/hooks.js';
-import { Flag } from '../storage/store.js';
-import { call } from './callback.js';
+import { Flag, type Store } from '../storage/store.js';
+import { type Callback, call } from './callback.js';
 import type { Channel } from './channel.js';
 import { type Context, Table, type WorldState } from './state.js';
 
@@ -20,10 +20,10 @@ export function fireLeaving(state: WorldState, phase: Phase, flags: number, from
 }
 
 /** `onEnter` or `onExit` observers. Each decides for itself whether the operation concerns it. */
-export function fireTransitions(state: WorldState, channel: Channel, flags: number, flipped: number): void {
+export function fireTransitions(state: WorldState, channel: Channel | null, flags: number, flipped: number): void {
   if ((flags & Flag.Transition) === 0) return;
   state.flipped = flipped;
-  channel.notify(state, state.entityContext);
+  channel?.notify(state, state.entityContext);
 }
 
 /** Starts an operation that has callbacks, on this entity. `state.endCallbacks` ends it. */
@@ -31,6 +31,32 @@ export function beginCallbacks(state: WorldState, entity: Entity, slot: number):
   state.inCallback = true;
   state.entityContext.entity = entity;
   state.entityContext.slot = slot;
+}
+
+// The same for an operation on one component, which is the commonest and needs no list.
+
+export function beginCallbacksOf(state: WorldState, store: Store, entity: Entity, slot: number): Context {
+  const context = state.contexts[store.id];
+  state.inCallback = true;
+  context.entity = entity;
+  context.slot = slot;
+  return context;
+}
+
+export function fireArrivingOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
+  if (store.flags & (Flag.Hook << phase)) call(state, state.hooks[store.id * Table.Width + phase] as Callback, context);
+  if (store.flags & (Flag.Observer << phase)) runObserversOf(state, phase, store, context);
+}
+
+export function fireLeavingOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
+  if (store.flags & (Flag.Observer << phase)) runObserversOf(state, phase, store, context);
+  if (store.flags & (Flag.Hook << phase)) call(state, state.hooks[store.id * Table.Width + phase] as Callback, context);
+}
+
+function runObserversOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
+  state.phaseStart = 0;
+  state.touched[0] = store.id;
+  state.channels[store.id * Table.Width + phase]?.notify(state, context);
 }
 
 function contextOf(state: WorldState, id: number): Context {

@@ -5,7 +5,7 @@ import type { WorldState } from './state.js';
 
 /** `values`, safe from callbacks that run before they are written: a draft is copied. */
 export function settled(state: WorldState, values: Value): Value {
-  if (!values.isDraft) return values;
+  if (values.isDraft === false) return values;
   state.staging.truncate(0, 0);
   state.staging.pushPart(values);
   return state.staging.values;

@@ -1,14 +1,27 @@
 import type { Entity } from '../schema/entity.js';
 import { Phase } from '../schema/hooks.js';
-import { Flag } from '../storage/store.js';
-import { beginCallbacks, fireLeaving, fireTransitions } from './phases.js';
+import { Flag, type Store } from '../storage/store.js';
+import { beginCallbacks, beginCallbacksOf, fireLeaving, fireLeavingOf, fireTransitions } from './phases.js';
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
 export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
   const store = plan.only;
-  if (store === null || store.flags & Flag.Removing) removeAny(state, entity, slot, plan);
-  else if (store.has(slot)) store.detach(slot);
+  if (store === null || store.flags & Flag.Transition) {
+    removeAny(state, entity, slot, plan);
+  } else if (store.has(slot)) {
+    if (store.flags & Flag.Removing) beforeRemoving(state, entity, slot, store);
+    store.detach(slot);
+  }
+}
+
+/** What the phases of `removeAny` come to for one component. */
+function beforeRemoving(state: WorldState, entity: Entity, slot: number, store: Store): void {
+  const { flags } = store;
+  const context = beginCallbacksOf(state, store, entity, slot);
+  if (flags & (Flag.Listener << Phase.Replace)) fireLeavingOf(state, Phase.Replace, store, context);
+  if (flags & (Flag.Listener << Phase.Remove)) fireLeavingOf(state, Phase.Remove, store, context);
+  state.endCallbacks();
 }
 
 function removeAny(state: WorldState, entity: Entity, slot: number, plan: Plan): void {

@@ -10,7 +10,7 @@ import type { WorldState } from './state.js';
 /** Spawns into the lowest free slot. The result is NO_ENTITY if a `create` threw. */
 export function spawn(state: WorldState, plan: Plan, values: Value): Entity {
   const { entities } = state;
-  if (plan.creates) return spawnReserved(state, entities.reserve(), plan, settled(state, values));
+  if (plan.creates === true) return spawnReserved(state, entities.reserve(), plan, settled(state, values));
   entities.claim(1);
   const entity = entities.take();
   const slot = entities.slot(entity);
@@ -20,7 +20,7 @@ export function spawn(state: WorldState, plan: Plan, values: Value): Entity {
 }
 
 export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
-  if (plan.creates && !createRefs(state, plan, values, 0, entity, -1)) {
+  if (plan.creates === true && !createRefs(state, plan, values, 0, entity, -1)) {
     cancelSpawn(state, entity);
     return NO_ENTITY;
   }
@@ -35,14 +35,14 @@ export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, val
 export function cancelSpawn(state: WorldState, entity: Entity): void {
   state.entities.redeem(entity);
   state.entities.release(state.entities.slot(entity));
-  state.observers.detachAllOf(entity);
+  state.observers?.detachAllOf(entity);
 }
 
 /** Writes every component of a new entity, and returns the union of the flags that concern it. */
 export function populate(state: WorldState, slot: number, plan: Plan, values: Value): number {
   const { entries } = plan;
   let { flags } = state;
-  state.living?.flip(slot >> 5, 1 << slot);
+  if (state.living !== null) state.living.add(slot);
   for (let i = 0; i < entries.length; i++) {
     const { store, own, at, objectAt } = entries[i];
     store.write(slot, own === null ? values : own, at, objectAt, true);

@@ -3,7 +3,7 @@ import { type EcsError, throwComponentInUse, throwHookTaken, throwStructural } f
 import { Queries } from '../query/queries.js';
 import type { Component, Definition } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import { HOOK_NAMES, type Hook, Phase } from '../schema/hooks.js';
+import { HOOK_NAMES, type Hook } from '../schema/hooks.js';
 import type { Layout } from '../schema/layout.js';
 import { ValueStack } from '../schema/value-stack.js';
 import type { MemoryMode } from '../storage/arena.js';
@@ -11,8 +11,8 @@ import { MAX_COMPONENTS, place, Storage } from '../storage/storage.js';
 import { Flag, type Store } from '../storage/store.js';
 import type { World } from '../world/world.js';
 import { type Callback, Faults, type Run, type Tracer } from './callback.js';
-import { Channel } from './channel.js';
-import { Observers } from './observers.js';
+import type { Channel } from './channel.js';
+import type { Observers } from './observers.js';
 import { Plan } from './plan.js';
 
 /** The hook and observer tables have a row per component id, with a cell per `Phase`. */
@@ -43,7 +43,7 @@ export class WorldState extends Storage {
   inCallback = false;
   /** Like a store's flags, for what listens to spawns and despawns whatever their components. */
   flags = 0;
-  private readonly plans: (Plan | null)[] = [];
+  private readonly plans: (Plan | null)[] = [null];
   readonly faults = new Faults();
   /** Where a direct call copies its parts. */
   readonly staging = new ValueStack();
@@ -51,7 +51,8 @@ export class WorldState extends Storage {
   readonly hooks: (Callback | null)[] = [];
   readonly channels: (Channel | null)[] = [];
   readonly contexts: Context[] = [];
-  readonly observers: Observers = new Observers(this);
+  /** Made by the first `observe`, so that a program with no observer leaves that code out. */
+  observers: Observers | null = null;
   tracer: Tracer | null = null;
 
   /** The ids of the components of the present operation, and the first of those that the present phase is for. */
@@ -60,12 +61,9 @@ export class WorldState extends Storage {
   /** How many of `touched` the present operation adds or removes, or -1 if it is a spawn or a despawn. */
   flipped = 0;
   readonly entityContext = { entity: NO_ENTITY, slot: 0 };
-  readonly despawning: Channel = new Channel(this, Flag.Observer << Phase.Despawn);
-  readonly entering = new Channel();
-  readonly exiting = new Channel();
-  /** Counts the `onEnter` and `onExit` observers that an entity with no components can set off. */
-  readonly bareTransitions: Channel = new Channel(this, Flag.Transition);
-
+  despawning: Channel | null = null;
+  entering: Channel | null = null;
+  exiting: Channel | null = null;
   /** A mark per slot that the bubbling event has left. */
   visited: Uint8Array | null = null;
 
@@ -132,21 +130,14 @@ export class WorldState extends Storage {
     });
   }
 
-  /** The observers in one cell of the table. */
-  channelOf(store: Store, cell: number): Channel {
-    const index = store.id * Table.Width + cell;
-    this.channels[index] ??= new Channel(store, Flag.Observer << cell);
-    return this.channels[index];
-  }
-
   requireNoCallback(call: string): void {
-    if (this.inCallback) throwStructural(call);
+    if (this.inCallback === true) throwStructural(call);
   }
 
   /** Ends an operation that set `inCallback`. */
   endCallbacks(): void {
     this.inCallback = false;
-    if (this.observers.waiting !== null) this.observers.admit();
+    if (this.observers !== null && this.observers.waiting !== null) this.observers.admit();
   }
 
   warn(code: string, entity: Entity, component?: Component): void {

@@ -3,7 +3,7 @@ import { Matcher } from '../query/matcher.js';
 import { clausesOf, type Term } from '../query/terms.js';
 import type { EntityContext } from '../schema/hooks.js';
 import type { Store } from '../storage/store.js';
-import { Listener } from './channel.js';
+import { type Channel, Listener } from './channel.js';
 import { Table, type WorldState } from './state.js';
 import { type Trigger, triggerOf } from './triggers.js';
 
@@ -36,12 +36,12 @@ function transition(name: 'onEnter' | 'onExit', terms: Term[]): Trigger<EntityCo
   if (changing) throwBadArgument(`A term of ${name}`, 'neither Added nor Changed (observe onInsert)', changing);
   const named = clauses.slice(0, terms.length).flatMap((clause) => clause.definitions.map((one) => one.name));
   const role = `${name} observer of ${named.join(', ') || 'any entity'}`;
-  return triggerOf((state, run) => {
+  return triggerOf((state, run, observers) => {
     const matcher = new Matcher(state, clauses);
-    const channel = name === 'onEnter' ? state.entering : state.exiting;
+    const channel = (name === 'onEnter' ? state.entering : state.exiting) as Channel;
     // These channels are never notified. A listener on one keeps its flag up, so that operations look for transitions.
-    const flagged = matcher.stores().map((store) => state.channelOf(store, Table.Transition));
-    if (matcher.matchesEmpty) flagged.push(state.bareTransitions);
+    const flagged = matcher.stores().map((store) => observers.channelOf(store, Table.Transition));
+    if (matcher.matchesEmpty) flagged.push(observers.bareTransitions);
     return [channel, ...flagged].map((on) => new Listener(run, role, on, (slot) => crosses(state, matcher, slot)));
   });
 }

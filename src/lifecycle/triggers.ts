@@ -2,8 +2,8 @@ import type { Component } from '../schema/component.js';
 import type { Schema } from '../schema/fields.js';
 import { type EntityContext, HOOK_NAMES, type HookContext, Phase } from '../schema/hooks.js';
 import { definitionOf } from '../schema/value.js';
-import type { Run } from './callback.js';
-import { Listener } from './channel.js';
+import { type Channel, Listener } from './channel.js';
+import { observeBy } from './observers.js';
 import type { WorldState } from './state.js';
 
 declare const brand: unique symbol;
@@ -19,13 +19,8 @@ export interface LifecycleTrigger {
   (first: Component, ...more: Component[]): Trigger<EntityContext & { readonly component: Component }>;
 }
 
-/** What a `Trigger` is at run time: it knows which of a world's channels to listen on. */
-export class Source {
-  constructor(readonly listen: (state: WorldState, run: Run) => Listener[]) {}
-}
-
-export function triggerOf<Context>(listen: Source['listen']): Trigger<Context> {
-  return new Source(listen) as unknown as Trigger<Context>;
+export function triggerOf<Context>(listen: Parameters<typeof observeBy>[0]): Trigger<Context> {
+  return { '~observe': observeBy(listen) } as unknown as Trigger<Context>;
 }
 
 /** The first component of the present phase that is one of `ids`. */
@@ -38,16 +33,16 @@ function firstOf(state: WorldState, ids: number[]): number {
 function lifecycleTrigger<T>(phase: Phase): T {
   return ((...components: Component[]): Trigger<unknown> => {
     if (components.length === 0 && phase === Phase.Despawn) {
-      return triggerOf((state, run) => [new Listener(run, 'onDespawn observer', state.despawning, null)]);
+      return triggerOf((state, run) => [new Listener(run, 'onDespawn observer', state.despawning as Channel, null)]);
     }
     const definitions = [...new Set([components[0], ...components].map(definitionOf))];
-    return triggerOf((state, run) => {
+    return triggerOf((state, run, observers) => {
       const stores = definitions.map((definition) => state.storeOf(definition));
       const ids = stores.map((store) => store.id);
       return stores.map((store) => {
         const role = `${HOOK_NAMES[phase]} observer of ${store.definition.name}`;
         const accepts = ids.length === 1 ? null : (): boolean => firstOf(state, ids) === store.id;
-        return new Listener(run, role, state.channelOf(store, phase), accepts);
+        return new Listener(run, role, observers.channelOf(store, phase), accepts);
       });
     });
   }) as T;

@@ -30,6 +30,11 @@ export class CachedQuery extends LiveQuery {
     return this.selection;
   }
 
+  override count(): number {
+    const evident = this.matcher.evidentCount();
+    return evident >= 0 ? evident : this.peek().size;
+  }
+
   private catchUp(): void {
     const { sources, seen } = this;
     const { clock, entities } = this.storage;

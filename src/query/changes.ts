@@ -26,14 +26,15 @@ export class Ticks implements ChangeTicks {
     this.latest = arena.allocate(Float64Array, wordsFor(capacity));
   }
 
-  stamp(word: number, bits: number, isNew: boolean): void {
+  stampSlot(slot: number, isNew: boolean): void {
     const tick = this.now[0];
-    this.latest[word] = tick;
-    for (let left = bits; left !== 0; left &= left - 1) {
-      const slot = (word << 5) | lowestBit(left);
-      this.changed[slot] = tick;
-      if (isNew) this.added[slot] = tick;
-    }
+    this.latest[slot >> 5] = tick;
+    this.changed[slot] = tick;
+    if (isNew) this.added[slot] = tick;
+  }
+
+  stamp(word: number, bits: number, isNew: boolean): void {
+    for (let left = bits; left !== 0; left &= left - 1) this.stampSlot((word << 5) | lowestBit(left), isNew);
   }
 }
 

@@ -7,6 +7,13 @@ function sorted(stores: Store[]): Store[] {
   return [...new Set(stores)].sort((a, b) => a.id - b.id);
 }
 
+interface MaskTest {
+  readonly page: Int32Array;
+  readonly wanted: number;
+  readonly unwanted: number;
+  readonly next: MaskTest | null;
+}
+
 /** A query's clauses as one world's bitsets. A change filter counts here only as its component. */
 export class Matcher {
   readonly all: Store[];
@@ -14,6 +21,8 @@ export class Matcher {
   readonly anyOf: Store[][] = [];
   /** Equal for clauses that differ only in order or repeats. */
   readonly key: string;
+  /** The same test on the entity masks, which is quicker for one slot. `anyOf` is not part of it. */
+  private readonly maskTests: MaskTest;
 
   constructor(
     storage: Storage,
@@ -28,6 +37,13 @@ export class Matcher {
     }
     this.all = sorted(all);
     this.none = sorted(none);
+    const pages = [...new Set([storage.masks.first, ...[...all, ...none].map((store) => store.mask)])];
+    const bitsOn = (page: Int32Array, stores: Store[]): number =>
+      stores.reduce((bits, store) => (store.mask === page ? bits | store.bit : bits), 0);
+    this.maskTests = pages.reduce<MaskTest | null>(
+      (next, page) => ({ page, wanted: bitsOn(page, all), unwanted: bitsOn(page, none), next }),
+      null,
+    ) as MaskTest;
     const ids = (stores: Store[]): string => stores.map((store) => store.id).join();
     this.key = [ids(this.all), ids(this.none), ...new Set(this.anyOf.map(ids).sort())].join('|');
   }
@@ -53,7 +69,19 @@ export class Matcher {
   }
 
   has(slot: number): boolean {
-    return (this.word(slot >> 5) & (1 << slot)) !== 0;
+    for (let test: MaskTest | null = this.maskTests; test !== null; test = test.next) {
+      const held = test.page[slot];
+      if (((~held & test.wanted) | (held & test.unwanted)) !== 0) return false;
+    }
+    return this.anyOf.length === 0 || (this.word(slot >> 5) & (1 << slot)) !== 0;
+  }
+
+  /** The number of matches if the sizes of the stores settle it, and otherwise -1. */
+  evidentCount(): number {
+    const { all, none } = this;
+    for (let i = 0; i < all.length; i++) if (all[i].size === 0) return 0;
+    for (let i = 0; i < none.length; i++) if (none[i].size !== 0) return -1;
+    return all.length === 1 && this.anyOf.length === 0 ? all[0].size : -1;
   }
 }
 

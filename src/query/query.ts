@@ -65,22 +65,19 @@ export abstract class LiveQuery implements Query {
 
   each(visit: (entity: Entity, slot: number) => void): void {
     requireFunction('The visitor', visit);
-    const { scratch } = this;
-    const { clock } = this.storage;
+    const { scratch, matcher } = this;
     const { handles, slotMask } = this.storage.entities;
     const { slots, count } = this.select().matches();
     // Handles, not slots: a slot may be given to another matching entity before its turn comes.
     const visits = scratch.withRoom(count);
     const start = scratch.top;
     for (let k = 0; k < count; k++) visits[start + k] = handles[slots[k]];
-    const { revision } = clock;
-    let changed = false;
     scratch.top += count;
     try {
       for (let k = start; k < start + count; k++) {
-        const entity = visits[k] as unknown as Entity;
-        changed ||= clock.revision !== revision;
-        if (!changed || this.holds(entity)) visit(entity, visits[k] & slotMask);
+        const handle = visits[k];
+        const slot = handle & slotMask;
+        if (handles[slot] === handle && matcher.has(slot)) visit(handle as unknown as Entity, slot);
       }
     } finally {
       scratch.top = start;

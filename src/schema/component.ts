@@ -51,7 +51,7 @@ export class Definition extends Shape {
     this.mutable = !immutable;
     const defaults = this.value();
     defaults.component = this;
-    this.component = Object.assign(this.face(defaults), { mutable: this.mutable }) as unknown as Component;
+    this.component = this.face(defaults, { mutable: this.mutable, link: undefined }) as unknown as Component;
   }
 
   /** A direct requirement's value wins; among inherited ones, the first does. */

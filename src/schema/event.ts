@@ -1,10 +1,10 @@
-import { requireOptions, throwBadArgument } from '../errors.js';
+import type { Dispatcher } from '../lifecycle/events.js';
+import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Definition } from './component.js';
 import type { Entity } from './entity.js';
-import type { AnySchema, DraftValues, entityRef, NoFields, Schema, Values } from './fields.js';
-import { nextResourceId } from './resource.js';
+import type { AnySchema, DraftValues, entityRef, Schema, Values } from './fields.js';
 import { Shape } from './shape.js';
-import { definitionOf, type Value } from './value.js';
+import type { Value } from './value.js';
 
 declare const brand: unique symbol;
 
@@ -35,33 +35,16 @@ export interface EventContext<S extends Schema> {
 export type Link = Component<{ target: typeof entityRef }, false>;
 
 /** What an `EventType` is at run time. */
-export class EventDefinition extends Shape {
+export abstract class EventDefinition extends Shape {
   readonly layout = null;
-  /** A world keeps an event's observers among its resources. */
-  readonly id: number = nextResourceId();
   bubbles: Definition | null = null;
+
+  /** The dispatcher for `value`, once that is known to be fit to trigger. */
+  abstract dispatcherFor(state: WorldState, value: Value): Dispatcher;
 
   override value(given?: object): Value {
     const value = super.value(given);
     value.event = this;
     return value;
   }
-}
-
-/** Defines an event, for any number of worlds. With `bubbles`, a targeted one goes on along that link. */
-export function event<S extends Schema = NoFields>(
-  name: string,
-  schema: S = {} as S,
-  options: { bubbles?: Link } = {},
-): EventType<S> {
-  const definition = new EventDefinition(name, schema);
-  requireOptions(options, ['bubbles']);
-  if (options.bubbles !== undefined) {
-    const link = definitionOf(options.bubbles);
-    if (link.relation?.link !== link) {
-      throwBadArgument('`bubbles`', 'a link such as ChildOf', options.bubbles);
-    }
-    definition.bubbles = link;
-  }
-  return definition.face(definition.value()) as unknown as EventType<S>;
 }

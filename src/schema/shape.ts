@@ -80,11 +80,14 @@ export abstract class Shape {
   }
 
   /** The function that users hold: it makes values, and stands for `defaults` when it is passed bare. */
-  face(defaults: Value): HasValue {
+  face(defaults: Value, more: object): HasValue {
     const { name, schema } = this;
     // A computed key names the function. Redefining `name` would turn it into a slow dictionary.
     const { [name]: face } = { [name]: (given?: object): unknown => (given === undefined ? face : this.value(given)) };
-    return Object.assign(Object.defineProperty(face, '~value', { value: defaults }), { schema }) as unknown as HasValue;
+    // '~value' comes last: V8 can fold a read of it only if no other function goes on to add a property.
+    return Object.defineProperty(Object.assign(face, { schema }, more), '~value', {
+      value: defaults,
+    }) as unknown as HasValue;
   }
 }
 

@@ -40,7 +40,7 @@ export class ValueStack {
 
   pushPart(value: Value): Layout {
     const layout = value.layout as Layout;
-    if (value.scattered) this.pushLeaves(value.leaves as Value[]);
+    if (value.scattered === true) this.pushLeaves(value.leaves as Value[]);
     else this.push(value, layout.numberCount, layout.objectCount);
     return layout;
   }

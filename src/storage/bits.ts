@@ -1,3 +1,5 @@
+import type { NumberArray } from './lane.js';
+
 /** The index of the lowest set bit. */
 export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
@@ -17,6 +19,13 @@ export function nextBit(words: Int32Array, from: number, end: number): number {
     if (bits !== 0) return at + lowestBit(bits) < end ? at + lowestBit(bits) : -1;
   }
   return -1;
+}
+
+/** Copies row `from` of an array to every row up to `to`. Unlike `fill`, it takes no number that might be boxed. */
+export function repeat(array: NumberArray, from: number, to: number, stride: number): void {
+  for (let done = 1; from + done < to; done *= 2) {
+    array.copyWithin((from + done) * stride, from * stride, Math.min(from + done, to - done) * stride);
+  }
 }
 
 /** A copy of `array` with room for at least `length` entries. */

@@ -1,5 +1,5 @@
 import type { Arena } from './arena.js';
-import { wordsFor } from './bits.js';
+import { countBits, wordsFor } from './bits.js';
 
 /** Counters wrap here, to stay small integers in every engine. */
 export const COUNTER_MASK = 0x3fffffff;
@@ -19,6 +19,7 @@ export class Clock {
  */
 export class Bitset {
   readonly words: Int32Array;
+  size = 0;
   private lastWord = -1;
   /** How many entries the journal has had, wrapped. */
   position = 0;
@@ -40,9 +41,27 @@ export class Bitset {
     return (this.words[slot >> 5] & (1 << slot)) !== 0;
   }
 
+  /** For a slot that is not a member. */
+  add(slot: number): void {
+    const word = slot >> 5;
+    this.words[word] |= 1 << slot;
+    this.size++;
+    if (word !== this.lastWord) this.record(word);
+  }
+
+  /** For a slot that is a member. */
+  delete(slot: number): void {
+    const word = slot >> 5;
+    this.words[word] ^= 1 << slot;
+    this.size--;
+    if (word !== this.lastWord) this.record(word);
+  }
+
   /** Flips these bits of one word. */
   flip(word: number, bits: number): void {
-    this.words[word] ^= bits;
+    const before = this.words[word];
+    this.words[word] = before ^ bits;
+    this.size += countBits(before ^ bits) - countBits(before);
     if (word !== this.lastWord) this.record(word);
   }
 

@@ -1,6 +1,7 @@
 import { Kind } from '../schema/fields.js';
 import { givenFor, type Shape } from '../schema/shape.js';
 import type { Arena, ViewType } from './arena.js';
+import { repeat } from './bits.js';
 import { Lane, type NumberArray } from './lane.js';
 
 /** Indexed by `Kind`. */
@@ -59,10 +60,10 @@ export class ColumnSet {
     for (let i = 0; i < lanes.length; i++) lanes[i].write(slot, numbers, at + i);
   }
 
-  /** Writes one row to every slot from `from` up to `to`. */
-  fillNumbers(from: number, to: number, numbers: Float64Array, at: number): void {
-    const { lanes } = this;
-    for (let i = 0; i < lanes.length; i++) lanes[i].fill(from, to, numbers, at + i);
+  /** Copies the row of slot `from` to every slot up to `to`. For a component with no objects. */
+  repeatRow(from: number, to: number): void {
+    const { fields } = this.shape;
+    for (let i = 0; i < fields.length; i++) repeat(this.arrays[i] as NumberArray, from, to, fields[i].type.length || 1);
   }
 
   writeObjects(slot: number, objects: unknown[], at: number): void {

@@ -102,23 +102,14 @@ export class Entities {
     return handle as unknown as Entity;
   }
 
-  /** Makes up to `most` slots of one word alive, and returns their bits. The word is `cursor`. */
-  takeWord(most: number): number {
+  /** Makes the slots of this word alive, if they are all free and none before them is. */
+  takeWord(word: number): boolean {
     const { free, handles, slotMask } = this;
     if (free[this.cursor] === 0) this.advance();
-    const word = this.cursor;
-    const before = free[word];
-    let left = before;
-    if (before === -1 && most >= 32) {
-      for (let slot = word << 5, end = slot + 32; slot < end; slot++) handles[slot] = slotMask - handles[slot];
-      left = 0;
-    }
-    for (let taken = 0; left !== 0 && taken < most; taken++, left &= left - 1) {
-      const slot = (word << 5) | lowestBit(left);
-      handles[slot] = slotMask - handles[slot];
-    }
-    free[word] = left;
-    return before ^ left;
+    if (this.cursor !== word || free[word] !== -1) return false;
+    free[word] = 0;
+    for (let slot = word << 5, end = slot + 32; slot < end; slot++) handles[slot] = (slotMask - handles[slot]) | 0;
+    return true;
   }
 
   /** A handle that is not alive until `redeem`. */

@@ -64,12 +64,4 @@ export class Lane {
       numbers[at] = this.padding < 0 ? signed : (signed << this.padding) >>> this.padding;
     }
   }
-
-  fill(from: number, to: number, numbers: Float64Array, at: number): void {
-    const { cell, float32, int32 } = this;
-    const number = numbers[at];
-    if (this.stride > 1 || cell > Cell.Int32) for (let slot = from; slot < to; slot++) this.write(slot, numbers, at);
-    else if (cell === Cell.Float32) for (let slot = from; slot < to; slot++) float32[slot] = number;
-    else for (let slot = from; slot < to; slot++) int32[slot] = number;
-  }
 }

@@ -1,5 +1,5 @@
 import type { Arena } from './arena.js';
-import { lowestBit } from './bits.js';
+import { lowestBit, repeat } from './bits.js';
 
 /**
  * Per slot, a bit per component: bit `id & 31` of `pages[id >> 5][slot]`.
@@ -49,9 +49,21 @@ export class Masks {
     return count;
   }
 
+  /** Whether all of a slot's components are sure to be on page 0. */
+  fitsFirst(slot: number): boolean {
+    return this.pages.length === 1 || this.pagesHeld[slot] === 0;
+  }
+
+  /** Copies the masks of slot `from` to every slot up to `to`. */
+  repeat(from: number, to: number): void {
+    const { pages, pagesHeld } = this;
+    for (let page = 0; page < pages.length; page++) if (pages[page][from] !== 0) repeat(pages[page], from, to, 1);
+    if (pagesHeld[from] !== 0) repeat(pagesHeld, from, to, 1);
+  }
+
   /** For a slot that has lost all of its components. */
   forget(slot: number): void {
-    if (this.pages.length > 1 && this.pagesHeld[slot] !== 0) this.pagesHeld[slot] = 0;
+    if (!this.fitsFirst(slot)) this.pagesHeld[slot] = 0;
   }
 
   /** Clears the masks of a word, whose components are the first `count` of `ids`. */

@@ -25,7 +25,7 @@ export abstract class Storage {
   living: Bitset | null = null;
   readonly arena: Arena;
   readonly clock = new Clock();
-  private readonly byDefinition: (Store | null)[] = [];
+  private readonly byDefinition: (Store | null)[] = [null];
 
   constructor(
     readonly capacity: number,

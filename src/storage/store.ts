@@ -1,6 +1,5 @@
 import type { Definition } from '../schema/component.js';
 import type { Value } from '../schema/value.js';
-import { countBits, lowestBit } from './bits.js';
 import { Bitset } from './bitset.js';
 import { ColumnSet } from './columns.js';
 import type { Storage } from './storage.js';
@@ -28,7 +27,9 @@ export const enum Flag {
 }
 
 export interface ChangeTicks {
-  /** Marks these slots of one word as changed and, if `isNew`, as added. */
+  /** Marks a slot as changed and, if `isNew`, as added. */
+  stampSlot(slot: number, isNew: boolean): void;
+  /** The same for these slots of one word. */
   stamp(word: number, bits: number, isNew: boolean): void;
 }
 
@@ -59,31 +60,14 @@ export class Store extends Bitset {
 
   /** Adds a slot that is not a member. */
   attach(slot: number): void {
-    this.flip(slot >> 5, 1 << slot);
+    this.add(slot);
     this.mask[slot] |= this.bit;
     if (this.pageBit !== 0) this.pagesHeld[slot] |= this.pageBit;
   }
 
-  /** Adds these slots of one word, all with the same row. For a component with no objects. */
-  attachWord(word: number, bits: number, values: Value, at: number): void {
-    const { mask, bit, pagesHeld, pageBit } = this;
-    this.flip(word, bits);
-    this.ticks?.stamp(word, bits, true);
-    // Adding its lowest bit to a word carries through the lowest run of ones, and so clears it.
-    for (let left = bits; left !== 0; ) {
-      const rest = left & (left + (left & -left));
-      const from = (word << 5) | lowestBit(left);
-      const to = from + countBits(left ^ rest);
-      this.columns.fillNumbers(from, to, values.numbers, values.at + at);
-      for (let slot = from; slot < to; slot++) mask[slot] |= bit;
-      if (pageBit !== 0) for (let slot = from; slot < to; slot++) pagesHeld[slot] |= pageBit;
-      left = rest;
-    }
-  }
-
   /** Removes a slot that is a member. */
   detach(slot: number): void {
-    this.flip(slot >> 5, 1 << slot);
+    this.delete(slot);
     this.mask[slot] ^= this.bit;
     if (this.flags & Flag.Objects) this.columns.clearObjects(slot);
   }
@@ -93,10 +77,10 @@ export class Store extends Bitset {
     const { flags } = this;
     if (flags & Flag.Numbers) this.columns.writeNumbers(slot, values.numbers, values.at + at);
     if (flags & Flag.Objects) this.columns.writeObjects(slot, values.objects, values.objectAt + objectAt);
-    if (flags & Flag.Tracked) this.ticks?.stamp(slot >> 5, 1 << slot, isNew);
+    if (flags & Flag.Tracked) this.ticks?.stampSlot(slot, isNew);
   }
 
   markChanged(slot: number): void {
-    this.ticks?.stamp(slot >> 5, 1 << slot, false);
+    this.ticks?.stampSlot(slot, false);
   }
 }

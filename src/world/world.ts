@@ -11,26 +11,24 @@ import {
 } from '../errors.js';
 import { despawnAll, spawnBatch } from '../lifecycle/batch.js';
 import type { Run } from '../lifecycle/callback.js';
-import { Listener } from '../lifecycle/channel.js';
 import { despawn } from '../lifecycle/despawn.js';
-import { checkedDispatcher, dispatcherOf } from '../lifecycle/events.js';
 import { insert } from '../lifecycle/insert.js';
-import type { Observer } from '../lifecycle/observers.js';
+import type { Observe, Observer } from '../lifecycle/observers.js';
 import type { Plan } from '../lifecycle/plan.js';
 import { remove } from '../lifecycle/remove.js';
 import { spawn } from '../lifecycle/spawn.js';
 import { WorldState } from '../lifecycle/state.js';
-import { Source, type Trigger } from '../lifecycle/triggers.js';
+import type { Trigger } from '../lifecycle/triggers.js';
 import { liveQueryOf, type Query } from '../query/query.js';
 import type { Term } from '../query/terms.js';
 import { type Component, type Part, readHooks } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import type { EventContext, EventType, EventValue } from '../schema/event.js';
+import type { EventContext, EventDefinition, EventType, EventValue } from '../schema/event.js';
 import type { Columns, Schema, Values } from '../schema/fields.js';
 import { HOOK_NAMES, type Hooks } from '../schema/hooks.js';
 import type { Layout } from '../schema/layout.js';
 import type { Resource } from '../schema/resource.js';
-import { definitionOf, eventValue, type HasValue, partValue, type Value } from '../schema/value.js';
+import { definitionOf, eventValue, partValue, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
@@ -157,7 +155,7 @@ export class World implements DeferredWorld {
     requireEntity(target);
     const value = eventValue(event);
     const mark = state.buffer.length;
-    checkedDispatcher(state, value).apply(target, value);
+    (value.event as EventDefinition).dispatcherFor(state, value).apply(target, value);
     finish(state, mark, NO_ENTITY);
   }
 
@@ -191,7 +189,9 @@ export class World implements DeferredWorld {
     requireOptions(options, ['entity']);
     const { entity } = options;
     if (entity !== undefined && !state.entities.isReserved(entity)) state.entities.liveSlot(entity, 'observe');
-    return state.observers.attach(listenersFor(state, on, state.wrap(run)), entity);
+    const observe = (on as { '~observe'?: Observe } | undefined)?.['~observe'];
+    if (!observe) throwBadArgument('What to observe', 'a trigger such as `onAdd(Weapon)`, or an event type', on);
+    return observe(state, state.wrap(run), entity);
   }
 
   isAlive(entity: Entity): boolean {
@@ -268,7 +268,7 @@ function unwrapped(run: Run): Run {
 /** The values of one part, with no copy unless they lie scattered. */
 function inPlace(state: WorldState, part: Part): Value {
   const value = partValue(part);
-  return value.scattered ? staged(state, 1, part) : value;
+  return value.scattered === true ? staged(state, 1, part) : value;
 }
 
 /** A copy of the values of `count` parts, with their layout. */
@@ -281,7 +281,7 @@ function staged(state: WorldState, count: number, ...parts: Part[]): Value {
 
 function checkedPlan(state: WorldState, values: Value): Plan {
   const plan = state.planOf(values.layout as Layout);
-  if (plan.needsCheck) plan.check(values.objects, 0);
+  if (plan.needsCheck === true) plan.check(values.objects, 0);
   return plan;
 }
 
@@ -296,11 +296,4 @@ function storeHeld(state: WorldState, entity: Entity, component: Component, call
   const store = state.findStore(definitionOf(component));
   if (store === null || !store.has(slot)) throwMissingComponent(call, component.name, entity);
   return store;
-}
-
-function listenersFor(state: WorldState, on: unknown, run: Run): Listener[] {
-  if (on instanceof Source) return on.listen(state, run);
-  const event = typeof on === 'function' && (on as Partial<HasValue>)['~value']?.event;
-  if (!event) throwBadArgument('What to observe', 'a trigger such as `onAdd(Weapon)`, or an event type', on);
-  return [new Listener(run, `observer of ${event.name}`, dispatcherOf(state, event).channel, null)];
 }
