@@ -37,7 +37,8 @@ export class Entities {
     arena: Arena,
     readonly capacity: number,
   ) {
-    const span = 1 << (32 - Math.clz32(capacity - 1));
+    // At least 2, or the complement of a handle would name the same slot and pass for alive.
+    const span = 1 << (32 - Math.clz32((capacity - 1) | 1));
     const words = wordsFor(capacity);
     this.handles = arena.allocate(Int32Array, Math.max(32, span));
     this.slotMask = span - 1;

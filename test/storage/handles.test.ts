@@ -52,6 +52,14 @@ worldTest('NO_ENTITY, slots and made-up numbers are never alive', ({ world }) =>
   assert.equal(world.entityCount, 2);
 });
 
+worldTest('a negative number is not alive, even in the smallest world', ({ create }) => {
+  const world = create({ capacity: 1 });
+  for (let round = 0; round < 2; round++) {
+    for (let fake = -8; fake < 0; fake++) assert.equal(world.despawn(fake), false);
+    world.despawn(world.spawn());
+  }
+});
+
 worldTest('entityAt gives NO_ENTITY for a slot that is free, reserved or out of range', ({ world }) => {
   const e = world.spawn();
   const slot = world.slotOf(e);
