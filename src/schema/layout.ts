@@ -10,7 +10,8 @@ export class Layout {
   readonly id: number = layoutCount++;
   readonly numberCount: number;
   readonly objectCount: number;
-  private joins: Map<Layout, Layout> | null = null;
+  /** Weak, or a lasting component would keep every one listed after it, and whatever their hooks capture. */
+  private joins: WeakMap<Layout, Layout> | null = null;
   private lastTail: Layout | null = null;
   private lastJoin: Layout = this;
 
@@ -29,7 +30,7 @@ export class Layout {
 
   private findJoin(tail: Layout): Layout {
     if (this.last === null) return tail;
-    this.joins ??= new Map();
+    this.joins ??= new WeakMap();
     let joined = this.joins.get(tail);
     if (joined === undefined) {
       joined = tail === tail.last?.layout ? new Layout(this, tail.last) : this.joinEach(tail);

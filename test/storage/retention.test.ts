@@ -108,6 +108,16 @@ worldTest('definitions, drafts and bundles never keep a world alive', async ({ m
   assert.ok(await isLetGo(() => use().columns(P).text));
 });
 
+test('a component that was listed after a lasting one does not keep the world that its hook captured', async () => {
+  const Lasting = component('Lasting');
+  const play = () => {
+    const world = new World({ capacity: 8 });
+    world.spawn(Lasting, component('Local', {}, { onAdd: () => world.entityCount }));
+    return world;
+  };
+  assert.ok(await isLetGo(() => [play(), play()][0]));
+});
+
 function heapGrowthOver(round) {
   const settle = () => {
     for (let k = 0; k < 100; k++) round();
