@@ -60,7 +60,8 @@ export abstract class Storage {
   livingSlots(): Bitset {
     if (this.living === null) {
       this.living = new Bitset(this.arena, this.capacity, this.clock);
-      for (let word = 0; word < this.entities.topWord; word++) this.living.flip(word, this.entities.aliveBits(word));
+      // Not by `flip`, which would count as a structural change.
+      for (let word = 0; word < this.entities.topWord; word++) this.living.words[word] = this.entities.aliveBits(word);
     }
     return this.living;
   }

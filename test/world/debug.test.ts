@@ -88,6 +88,20 @@ debugTest('refuses matches that a structural change has made stale', ({ world })
   assert.equal(world.query(Tag).matches().count, 2);
 });
 
+debugTest('keeps matches valid while other queries are made and read', ({ world }) => {
+  spawnMany(world, 3, Tag);
+  const matches = world.query(Tag).matches();
+  assert.deepEqual([world.query().count(), world.query(Unit).count()], [3, 0]);
+  assert.equal(matches.slots[2], 2);
+});
+
+debugTest('refuses matches made stale by entities with no components', ({ world }) => {
+  const [first] = spawnMany(world, 3);
+  const matches = world.query().matches();
+  world.despawn(first);
+  refused(() => matches.count, 'STALE_READ');
+});
+
 debugTest('refuses a callback that returns a promise', ({ world }) => {
   const Ping = event('Ping');
   world.observe(onAdd(Tag), async () => {});
