@@ -99,15 +99,18 @@ export class ColumnSet {
     const { shape } = this;
     const given = shape.fields.map((field) => {
       const value = givenFor(field, values);
-      return value !== undefined && field.type.length > 0 ? shape.requireVector(field, value) : value;
+      const { kind, length } = field.type;
+      if (value === undefined || kind === Kind.Ref) return value;
+      if (length > 0) return Array.from(shape.requireVector(field, value), (number) => +number);
+      return kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : +(value as number);
     });
     for (let i = 0; i < given.length; i++) {
       const value = given[i];
       if (value === undefined) continue;
-      const { kind, length } = shape.fields[i].type;
+      const { length } = shape.fields[i].type;
       const array = this.arrays[i];
       if (length > 0) (array as NumberArray).set(value as number[], slot * length);
-      else array[slot] = kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : value;
+      else array[slot] = value;
     }
   }
 }
