@@ -1,5 +1,5 @@
 import type { Entity } from '../schema/entity.js';
-import type { Value } from '../schema/value.js';
+import { Value } from '../schema/value.js';
 import { ValueStack } from '../schema/value-stack.js';
 import { grown } from '../storage/bits.js';
 
@@ -66,6 +66,15 @@ export class CommandBuffer {
   open(): ValueStack {
     this.stack.truncate(this.numberEnd, this.objectEnd);
     return this.stack;
+  }
+
+  /** Runs `other`, which may queue commands, without losing the values pushed since `open`. */
+  interrupt(other: () => void): void {
+    const { values, numberTop, objectTop } = this.stack;
+    const numbers = values.numbers.slice(this.numberEnd, numberTop);
+    const objects = values.objects.slice(this.objectEnd, objectTop);
+    other();
+    this.open().push(new Value(numbers, 0, objects), numbers.length, objects.length);
   }
 
   /** Queues a command with no values. */

@@ -107,7 +107,7 @@ export class WorldState extends Storage {
       this.channels.push(null);
     }
     this.setHooks(store, hooks);
-    if (this.names.has(name)) this.warn('DUPLICATE_NAME', NO_ENTITY, component);
+    if (this.names.has(name)) this.buffer.interrupt(() => this.warn('DUPLICATE_NAME', NO_ENTITY, component));
     this.names.add(name);
   }
 

@@ -72,6 +72,22 @@ worldTest('two definitions of one name are two components, with one warning', ({
   assert.deepEqual(warnings, [{ code: 'DUPLICATE_NAME', entity: NO_ENTITY, component: Reloaded }]);
 });
 
+worldTest('onWarning may queue commands, even when a command is what met the duplicate', ({ create }) => {
+  const Note = component('Note', { v: f64 });
+  const world = create({ onWarning: () => world.commands.spawn(Note({ v: 9 })) });
+  world.spawn(P);
+  const Reloaded = component('P', { x: f64 });
+  const e = world.commands.spawn(Reloaded({ x: 2 }));
+  world.flush();
+  assert.deepEqual([world.get(e, Reloaded), world.get(world.query(Note).single(), Note)], [{ x: 2 }, { v: 9 }]);
+});
+
+worldTest('a set that fails on one field writes none', ({ world }) => {
+  const e = world.spawn(P);
+  assert.throws(() => world.set(e, P, { x: 1, y: 1n }));
+  assert.deepEqual(world.get(e, P), { x: 0, y: 0 });
+});
+
 worldTest('an EcsError is an Error with a code, an entity and a list of errors', ({ world }) => {
   const error = refused(() => world.resource(resource('Absent')), 'MISSING_RESOURCE');
   assert.ok(error instanceof Error && error instanceof EcsError);
