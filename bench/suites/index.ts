@@ -1,6 +1,7 @@
 import type { Suite } from '../harness/suite.js';
 import { core } from './core.js';
 import { footprint } from './footprint.js';
+import { parallel } from './parallel.js';
 import { weakSpots } from './weak-spots.js';
 
-export const SUITES: readonly Suite[] = [core, weakSpots, footprint];
+export const SUITES: readonly Suite[] = [core, weakSpots, footprint, parallel];

@@ -1,0 +1,68 @@
+/** Two threads against one, and against a split that uses no library. It needs two idle cores. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Measurement, OURS, type Suite } from '../harness/suite.js';
+import { time } from '../harness/timing.js';
+
+const ONE_THREAD = 'one-thread';
+const TWO_HALVES = 'two-halves';
+const NO_WORKERS = `${OURS}:no-workers`;
+const FIFTY_MICROSECONDS = 50_000;
+
+/** Loaded on demand, so that other suites' processes do not define these components. */
+const workloads = (): Promise<typeof import('../parallel/workloads.js')> => import('../parallel/workloads.js');
+
+/** The median of single calls, each after a pause in which the worker falls asleep. */
+async function timeWaking(run: () => void, samples: number): Promise<Measurement> {
+  for (let k = 0; k < 5000; k++) run();
+  const times: number[] = [];
+  while (times.length < samples) {
+    await sleep(2);
+    const began = performance.now();
+    run();
+    times.push((performance.now() - began) * 1e6);
+  }
+  return { value: times.sort((a, b) => a - b)[samples >> 1] };
+}
+
+export const parallel: Suite = {
+  name: 'parallel',
+  title: 'Threads',
+  scenarios: [
+    {
+      name: 'boids_50k',
+      work: 'One frame of 50,000 boids: sort them into a grid on the main thread, then steer them on it and one worker. The rivals run the same code on bare arrays, on one thread or as two fixed halves. Per frame.',
+      unit: 'ns',
+      contenders: [OURS, NO_WORKERS, ONE_THREAD, TWO_HALVES],
+      async measure(contender, effort) {
+        const { bareBoids, pooledBoids } = await workloads();
+        const bare = contender === ONE_THREAD || contender === TWO_HALVES;
+        return time(
+          await (bare ? bareBoids(contender === TWO_HALVES) : pooledBoids(contender === OURS ? 1 : 0)),
+          1,
+          effort,
+        );
+      },
+    },
+    {
+      name: 'empty_job',
+      work: 'A job that does nothing, on 50,000 matches with one worker, back to back. Per run.',
+      unit: 'ns',
+      contenders: [OURS],
+      measure: async (_, effort) => time({ step: await (await workloads()).emptyJob(), checksum: () => 0 }, 1, effort),
+    },
+    {
+      name: 'empty_job_waking',
+      work: 'The same after a pause of 2 ms, so that each run has to wake the worker. The median run.',
+      unit: 'ns',
+      contenders: [OURS],
+      measure: async (_, effort) => timeWaking(await (await workloads()).emptyJob(), effort === 'quick' ? 100 : 300),
+    },
+  ],
+  targets: [
+    { row: 'boids_50k', times: 1.6, rivals: [ONE_THREAD] },
+    // Both speed-ups are over the same single thread, so their ratio is that of the times.
+    { row: 'boids_50k', times: 0.9, rivals: [TWO_HALVES] },
+    { row: 'empty_job', atMost: FIFTY_MICROSECONDS },
+    { row: 'empty_job_waking', atMost: FIFTY_MICROSECONDS },
+  ],
+};
