@@ -1,0 +1,66 @@
+import { requireFunction, throwBadArgument } from '../errors.js';
+import type { Component, Definition } from '../schema/component.js';
+import type { Entity } from '../schema/entity.js';
+import { Kind, type Schema, type Values } from '../schema/fields.js';
+import { type Resource, type ResourceDefinition, resourceDefinitionOf } from '../schema/resource.js';
+import { definitionOf } from '../schema/value.js';
+
+declare const brand: unique symbol;
+
+/** What a snapshot stores for a value that only the game understands. */
+export type Encoded = string | Uint8Array;
+
+export interface LoadContext {
+  /** The `version` that the snapshot was saved with. */
+  readonly version: number;
+  /** The new handle of a saved entity, which is not alive yet. NO_ENTITY for one that was not saved. */
+  remap(saved: Entity): Entity;
+}
+
+/** Turns a value into a string or bytes, and back. */
+export interface Coder<T, Data extends Encoded = Encoded> {
+  encode(value: T): Data;
+  decode(data: Data, context: LoadContext): T;
+}
+
+/** An entry of the `codecs` option. */
+export interface Codec {
+  readonly [brand]: 'Codec';
+}
+
+/** What a `Codec` is at run time. `field` is null for a resource. */
+export class Binding {
+  constructor(
+    readonly owner: Definition | ResourceDefinition,
+    readonly field: string | null,
+    readonly coder: Coder<unknown>,
+  ) {
+    requireFunction('`encode`', coder?.encode);
+    requireFunction('`decode`', coder.decode);
+  }
+
+  encode(value: unknown): Encoded {
+    const data = this.coder.encode(value);
+    if (typeof data === 'string') return data;
+    if (!ArrayBuffer.isView(data) || data[Symbol.toStringTag] !== 'Uint8Array') {
+      throwBadArgument('The result of `encode`', 'a string or a Uint8Array', data);
+    }
+    return data;
+  }
+}
+
+/** Has a resource saved, and says how. */
+export function codec<T, Data extends Encoded>(resource: Resource<T>, coder: Coder<NoInfer<T>, Data>): Codec;
+/** Says how a `ref` field is saved. */
+export function codec<S extends Schema, K extends keyof S & string, Data extends Encoded>(
+  component: Component<S>,
+  field: K,
+  coder: Coder<NoInfer<Values<S>[K]>, Data>,
+): Codec;
+export function codec(owner: unknown, second: unknown, third?: unknown): unknown {
+  if (typeof owner !== 'function') return new Binding(resourceDefinitionOf(owner), null, second as Coder<unknown>);
+  const definition = definitionOf(owner);
+  const field = definition.fields.find(({ name, type }) => name === second && type.kind === Kind.Ref);
+  if (field === undefined) throwBadArgument('The field of a codec', `the name of a ref of ${definition.name}`, second);
+  return new Binding(definition, field.name, third as Coder<unknown>);
+}

@@ -1,0 +1,118 @@
+import { show } from '../errors.js';
+import type { Definition } from '../schema/component.js';
+import { Kind } from '../schema/fields.js';
+import type { ShapeField } from '../schema/shape.js';
+import { partValue } from '../schema/value.js';
+import { ARRAY_TYPES } from '../storage/columns.js';
+import type { NumberArray } from '../storage/lane.js';
+import type { Arrivals } from './arrivals.js';
+import type { Encoded } from './codec.js';
+import { attempt, throwMismatch, throwTooNew } from './errors.js';
+import { FIELD_TYPES, typeCodeOf } from './format.js';
+import type { Catalog } from './options.js';
+import type { Saved, SavedComponent, SavedField } from './parse.js';
+import type { Table } from './table.js';
+
+// How what was saved fits today's definitions, where no migration steps in.
+
+/** The types that hold every value of each number type. */
+const WIDER: { readonly [kind: number]: readonly Kind[] | undefined } = {
+  [Kind.F32]: [Kind.F64],
+  [Kind.I8]: [Kind.I16, Kind.I32, Kind.F32, Kind.F64],
+  [Kind.U8]: [Kind.I16, Kind.U16, Kind.I32, Kind.U32, Kind.F32, Kind.F64],
+  [Kind.I16]: [Kind.I32, Kind.F32, Kind.F64],
+  [Kind.U16]: [Kind.I32, Kind.U32, Kind.F32, Kind.F64],
+  [Kind.I32]: [Kind.F64],
+  [Kind.U32]: [Kind.F64],
+};
+
+function typeName({ kind, length }: { kind: Kind; length: number }): string {
+  const [, name] = FIELD_TYPES[typeCodeOf(kind)];
+  return length > 0 ? `vec(${name}, ${length})` : name;
+}
+
+/** Why a saved field cannot become `field`, or null if it can. */
+function misfit(catalog: Catalog, definition: Definition, field: ShapeField, saved: SavedField): string | null {
+  const { kind, length } = field.type;
+  if (length !== saved.length || (kind !== saved.kind && !WIDER[saved.kind]?.includes(kind))) {
+    return `was ${typeName(saved)} and is now ${typeName(field.type)}: give a migration`;
+  }
+  const lacksCodec = kind === Kind.Ref && catalog.codecOf(definition, field.name) === undefined;
+  return lacksCodec ? 'was saved by a codec: add one to `codecs`' : null;
+}
+
+/** What today's `field` is loaded from, if anything. */
+function sourceOf(
+  catalog: Catalog,
+  definition: Definition,
+  field: ShapeField,
+  saved: SavedComponent,
+): SavedField | null {
+  const source = saved.fields.get(field.name);
+  return source !== undefined && misfit(catalog, definition, field, source) === null ? source : null;
+}
+
+function checkFields(catalog: Catalog, definition: Definition, saved: SavedComponent, problems: string[]): void {
+  for (const [name, source] of saved.fields) {
+    const path = `${definition.name}.${name}`;
+    const field = definition.fields.find((one) => one.name === name);
+    const why = field ? misfit(catalog, definition, field, source) : 'no longer exists: give a migration';
+    if (why !== null && !catalog.drop.has(path))
+      problems.push(`The field ${show(path)} ${why}, or add it to \`drop\`.`);
+  }
+  for (const field of definition.fields) {
+    if (field.type.kind !== Kind.Ref || field.type.create || sourceOf(catalog, definition, field, saved)) continue;
+    const path = `${definition.name}.${field.name}`;
+    if (saved.fields.has(field.name) && !catalog.drop.has(path)) continue;
+    problems.push(`The ref ${show(path)} has no value to load: give it a \`create\`, or give a migration.`);
+  }
+}
+
+/** Refuses a snapshot that holds anything with no place in today's game, and names all of it. */
+export function checkFit(catalog: Catalog, saved: Saved): void {
+  if (saved.version > catalog.version) {
+    throwTooNew('game version', saved.version, catalog.version, 'Update the game, or pass its `version` to `load`');
+  }
+  const problems: string[] = [];
+  for (const [name, component] of saved.components) {
+    if (catalog.migrationOf(name, saved.version)) continue;
+    const definition = catalog.components.get(name);
+    if (definition !== undefined) checkFields(catalog, definition, component, problems);
+    else if (!catalog.drop.has(name)) {
+      problems.push(
+        `The component ${show(name)} is unknown: add it to \`components\` or \`drop\`, or give a migration.`,
+      );
+    }
+  }
+  for (const name of saved.resources.keys()) {
+    if (catalog.resources.has(name) || catalog.drop.has(name)) continue;
+    problems.push(`The resource ${show(name)} has no codec: add one to \`codecs\`, or add the name to \`drop\`.`);
+  }
+  if (problems.length > 0) throwMismatch(problems);
+}
+
+/** `values` as a column of this kind. */
+export function columnOf(kind: Kind, values: ArrayLike<number>): NumberArray {
+  const Type = ARRAY_TYPES[kind];
+  const column = new Type(new ArrayBuffer(values.length * Type.BYTES_PER_ELEMENT), 0, values.length);
+  column.set(values);
+  return column;
+}
+
+/** The rows of a component that has passed `checkFit`. This runs its codecs. */
+export function fitted(catalog: Catalog, arrivals: Arrivals, definition: Definition, saved: SavedComponent): Table {
+  const columns = definition.fields.map((field) => {
+    const source = sourceOf(catalog, definition, field, saved);
+    if (source === null) return null;
+    const { kind } = field.type;
+    const { values } = source;
+    if (kind === Kind.Entity) return arrivals.resolve(values as Int32Array);
+    const coder = catalog.codecOf(definition, field.name)?.coder;
+    if (coder === undefined) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
+    return attempt(`codec of ${definition.name}.${field.name}`, () =>
+      (values as Encoded[]).map((data) => coder.decode(data, arrivals.context)),
+    );
+  });
+  const { members, required } = saved;
+  return { definition, members, columns, defaults: partValue(definition.component), required };
+}

@@ -1,0 +1,129 @@
+import { requireFunction, requireInteger, requireName, requireOptions, throwBadArgument } from '../errors.js';
+import type { Query } from '../query/query.js';
+import { Disabled } from '../query/terms.js';
+import { ChildOf } from '../relations/relationship.js';
+import type { Component, Definition, Part } from '../schema/component.js';
+import type { Entity } from '../schema/entity.js';
+import { definitionOf } from '../schema/value.js';
+import type { Storage } from '../storage/storage.js';
+import { Binding, type Codec, type LoadContext } from './codec.js';
+import { throwDuplicateName } from './errors.js';
+
+export interface MigrationContext extends LoadContext {
+  /** The saved fields of another component of the same entity, if it has that component. */
+  other(name: string): Record<string, unknown> | undefined;
+}
+
+/** Turns each row of a component, as an earlier release saved it, into today's components. */
+export interface Migration {
+  /** The name in the snapshot. */
+  readonly component: string;
+  /** It applies to snapshots whose `version` is below this. Of several that apply, the lowest is used. */
+  readonly before: number;
+  /** Annotate `saved` with the old fields. Return a bundle to give several components, or an empty one for none. */
+  migrate(saved: Record<string, unknown>, context: MigrationContext): Part;
+}
+
+/** One object serves both `save` and `load`. */
+export interface SnapshotOptions {
+  /** What is saved and loaded, in any order. `ChildOf` and `Disabled` need not be listed. */
+  readonly components: readonly Component[];
+  /** From `codec()`: one for each resource to save, and for each `ref` field that is not rebuilt by its `create`. */
+  readonly codecs?: readonly Codec[];
+  /** What may be lost where it has no place: components, or names of components, resources and fields ('Ship.fuel'). */
+  readonly drop?: readonly (Component | string)[];
+  /** The game's own version, for migrations. Default 0. `load` refuses a snapshot with a higher one. */
+  readonly version?: number;
+  /** For `load`. */
+  readonly migrations?: readonly Migration[];
+  /** For `save`: only these entities and their descendants. */
+  readonly roots?: Query | readonly Entity[];
+}
+
+function listOf<T>(option: string, given: readonly T[]): T[] {
+  if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);
+  return Array.from(given);
+}
+
+/** The options, checked, and keyed by name as a snapshot is. */
+export class Catalog {
+  /** Never a backlink. */
+  readonly components = new Map<string, Definition>();
+  readonly resources = new Map<string, Binding>();
+  readonly drop: ReadonlySet<string>;
+  readonly version: number;
+  private readonly refs: Binding[] = [];
+  private readonly migrations: Migration[];
+  /** Every component that the world has met or may be about to. */
+  private readonly known = new Map<string, Definition>();
+
+  constructor(storage: Storage, options: SnapshotOptions) {
+    requireOptions(options, ['components', 'codecs', 'drop', 'version', 'migrations', 'roots']);
+    const { components, codecs = [], drop = [], version = 0, migrations = [] } = options;
+    requireInteger('`version`', version, 0, 0xffffffff);
+    this.version = version;
+    this.drop = new Set(listOf('drop', drop).map((one) => (typeof one === 'string' ? one : definitionOf(one).name)));
+
+    for (const { definition } of storage.stores) this.admit(definition);
+    for (const definition of listOf('components', components).map(definitionOf)) {
+      this.admit(definition);
+      if (definition.relation?.backlink !== definition) this.components.set(definition.name, definition);
+    }
+    for (const builtIn of [Disabled, ChildOf].map(definitionOf)) {
+      const { name } = builtIn;
+      if (!this.drop.has(name) && (this.known.get(name) ?? builtIn) === builtIn) this.components.set(name, builtIn);
+    }
+    for (const given of listOf('codecs', codecs)) this.addCodec(given);
+    this.migrations = listOf('migrations', migrations);
+    for (const migration of this.migrations) this.checkMigration(migration);
+    this.migrations.sort((a, b) => a.before - b.before);
+  }
+
+  /** Refuses a component if it, or one that comes with it, has the name of another. */
+  admit(definition: Definition): void {
+    const known = this.known.get(definition.name);
+    if (known === definition) return;
+    if (known !== undefined) throwDuplicateName('components', definition.name);
+    this.known.set(definition.name, definition);
+    for (const required of definition.required.keys()) this.admit(required);
+    if (definition.relation !== null) this.admit(definition.relation.backlink);
+  }
+
+  codecOf(definition: Definition, name: string): Binding | undefined {
+    return this.refs.find(({ owner, field }) => owner === definition && field === name);
+  }
+
+  migrationOf(name: string, version: number): Migration | undefined {
+    return this.migrations.find(({ component, before }) => component === name && version < before);
+  }
+
+  private addCodec(given: unknown): void {
+    if (!(given instanceof Binding)) throwBadArgument('An entry of `codecs`', 'from `codec()`', given);
+    const { owner, field } = given;
+    const earlier = field === null ? this.resources.get(owner.name) : this.codecOf(owner as Definition, field);
+    if (earlier !== undefined && earlier.owner !== owner) throwDuplicateName('resources', owner.name);
+    if (earlier !== undefined && earlier !== given) {
+      throwBadArgument('The number of codecs', `1 for ${owner.name}${field === null ? '' : `.${field}`}`, 2);
+    }
+    if (field === null) this.resources.set(owner.name, given);
+    else {
+      this.admit(owner as Definition);
+      this.refs.push(given);
+    }
+  }
+
+  private checkMigration(migration: Migration): void {
+    requireOptions(migration, ['component', 'before', 'migrate']);
+    const { component, before } = migration;
+    requireName(component);
+    requireFunction('`migrate`', migration.migrate);
+    requireInteger('`before`', before, 1, 0xffffffff);
+    // Otherwise it would run on the snapshots that this release saves.
+    if (before > this.version) {
+      throwBadArgument('`version`', `at least ${before}, the \`before\` of a migration of ${component}`, this.version);
+    }
+    if (this.migrations.filter((one) => one?.component === component && one.before === before).length > 1) {
+      throwBadArgument(`Each \`before\` of the migrations of ${component}`, 'different', before);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import type { NumberArray } from '../storage/lane.js';
+
+// Rows are copied as integers, whatever their type: a float that passes through a number may lose its NaN's bits.
+
+type Units = Int32Array | Uint8Array;
+
+/** The slots of a component's rows, in row order. */
+export class Rows {
+  /** Whether the slots follow one another, so that a column is one block. */
+  private readonly isRun: boolean;
+
+  constructor(readonly slots: Int32Array) {
+    let count = 1;
+    while (count < slots.length && slots[count] === slots[0] + count) count++;
+    this.isRun = count === slots.length;
+  }
+
+  /** These rows of a column of `stride` numbers per slot, end to end. It may be a view of the column. */
+  gather(column: NumberArray, stride: number): Units {
+    const { slots } = this;
+    const [from, width] = unitsOf(column, stride);
+    if (this.isRun) return from.subarray(slots[0] * width, (slots[0] + slots.length) * width);
+    const to = new (from instanceof Int32Array ? Int32Array : Uint8Array)(slots.length * width);
+    if (width === 1) for (let row = 0; row < slots.length; row++) to[row] = from[slots[row]];
+    else {
+      for (let row = 0, at = 0; row < slots.length; row++) {
+        for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[at++] = from[unit];
+      }
+    }
+    return to;
+  }
+
+  /** The inverse of `gather`. `packed` has the column's type. */
+  scatter(packed: NumberArray, column: NumberArray, stride: number): void {
+    const { slots } = this;
+    const [from] = unitsOf(packed, stride);
+    const [to, width] = unitsOf(column, stride);
+    if (this.isRun) to.set(from, slots[0] * width);
+    else if (width === 1) for (let row = 0; row < slots.length; row++) to[slots[row]] = from[row];
+    else {
+      for (let row = 0, at = 0; row < slots.length; row++) {
+        for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[unit] = from[at++];
+      }
+    }
+  }
+}
+
+/** An array as words or bytes, and how many of those make a row. */
+function unitsOf(array: NumberArray, stride: number): [units: Units, width: number] {
+  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size } = array;
+  if (size < 4) return [new Uint8Array(buffer, byteOffset, byteLength), stride * size];
+  return [new Int32Array(buffer, byteOffset, byteLength / 4), (stride * size) / 4];
+}
