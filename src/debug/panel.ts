@@ -67,7 +67,8 @@ export interface Panel {
 
 /** The inspector's elements, in a shadow root so that its styles and the page's stay apart. */
 export function addPanel(parent: Element, controls: Controls): Panel {
-  const host = add(parent, 'aside', 'hookwright-inspector');
+  // A tag of its own, since the page's rules for a standard one, such as `aside`, would win over those of `:host`.
+  const host = add(parent, 'hookwright-inspector' as 'aside', 'hookwright-inspector');
   if (parent !== parent.ownerDocument.body) host.setAttribute('data-inline', '');
   const root = host.attachShadow({ mode: 'open' });
   // `style-src 'self'` forbids a <style> element, but not a constructed sheet. It must be of the parent's window.
