@@ -25,8 +25,8 @@ const TURN_MS = 25;
 /** A workload whose one step overruns a turn takes fewer turns, but at least this many. */
 const FEWEST_TURNS = 4;
 const BUDGETS = {
-  quick: { warmMs: 100, turns: 4, heapMs: 20 },
-  full: { warmMs: 200, turns: 12, heapMs: 30 },
+  quick: { warmMs: 100, turns: 4, heapMs: 10 },
+  full: { warmMs: 200, turns: 12, heapMs: 20 },
 };
 
 function repeat(step: () => void, times: number): void {
@@ -64,6 +64,12 @@ async function sampleOneTurn(sample: () => void): Promise<number[]> {
   return samples;
 }
 
+/** The lesser of two passes, because compiling a function allocates too, once. */
+function bytesIn(step: () => void, steps: number): number {
+  const pass = (): number => heapActivityOf(() => repeat(step, steps)).allocatedBytes;
+  return Math.min(pass(), pass());
+}
+
 /** Nanoseconds and heap bytes per operation, where one step is `operations` operations. */
 export async function time(workload: Workload, operations: number, effort: Effort): Promise<Measurement> {
   const { warmMs, turns, heapMs } = BUDGETS[effort];
@@ -90,8 +96,6 @@ export async function time(workload: Workload, operations: number, effort: Effor
 
   await endTurn();
   const heapSteps = Math.ceil(heapMs / stepMs);
-  const bytesIn = (steps: number): number => heapActivityOf(() => repeat(step, steps)).allocatedBytes;
-  const overhead = Math.min(bytesIn(0), bytesIn(0));
-  const bytes = Math.max(0, bytesIn(heapSteps) - overhead) / (heapSteps * operations);
+  const bytes = Math.max(0, bytesIn(step, heapSteps) - bytesIn(step, 0)) / (heapSteps * operations);
   return { value: decile / (stepsPerSample * operations), bytes, checksum };
 }

@@ -7,7 +7,7 @@ import { machineText } from './cells.js';
 const MARGIN = 24;
 const PANEL_WIDTH = 400;
 const GUTTER = 32;
-const LABEL_WIDTH = 128;
+const LABEL_WIDTH = 144;
 const BAR_WIDTH = PANEL_WIDTH - LABEL_WIDTH - 44;
 const LINE_HEIGHT = 19;
 const WIDTH = 2 * (MARGIN + PANEL_WIDTH) + GUTTER;

@@ -1,5 +1,5 @@
-import { type Component, component, f32, i32, type Query, World } from 'hookwright';
-import { kernel, type Row } from 'hookwright/simd';
+import { type Component, component, f32, i32, World } from 'hookwright';
+import { kernel } from 'hookwright/simd';
 import type { Workload } from '../../harness/timing.js';
 import { DATA, DT, FRAGMENTED, PACKED, SIMPLE, Z } from '../../scenarios/core.js';
 import { CAST_ENTITIES } from '../../scenarios/warm-up.js';
@@ -7,20 +7,14 @@ import { warmUp as warmUpCore } from './warm-up.js';
 import { layOut, movingWorld, Position, positionChecksum, Velocity } from './worlds.js';
 
 type Valued = Component<{ value: typeof i32 }, true>;
-type Runnable = { run(): void };
-
-function simdKernel(query: Query, build: (row: Row) => void): Runnable {
-  const built = kernel(query, {}, build);
-  if (built.backend !== 'simd') throw new Error('This host does not run kernels as WebAssembly SIMD.');
-  return built;
-}
+type Runnable = { readonly backend: string; run(): void };
 
 function doubling(world: World, type: Valued): Runnable {
-  return simdKernel(world.query(type), (row) => row(type).value.mulAssign(2));
+  return kernel(world.query(type), {}, (row) => row(type).value.mulAssign(2));
 }
 
 function swapping(world: World, first: Valued, second: Valued): Runnable {
-  return simdKernel(world.query(first, second), (row) => {
+  return kernel(world.query(first, second), {}, (row) => {
     const [left, right] = [row(first).value, row(second).value];
     row(first).value.assign(right);
     row(second).value.assign(left);
@@ -41,6 +35,7 @@ export function warmUp(): object {
     world.spawnBatch(CAST_ENTITIES, type);
     return doubling(world, type);
   });
+  if (kernels[0].backend !== 'simd') throw new Error('This host does not run kernels as WebAssembly SIMD.');
   for (let round = 0; round < 20; round++) for (const each of kernels) each.run();
   return [warmUpCore(), kernels];
 }
