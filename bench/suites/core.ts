@@ -9,7 +9,7 @@ import { OURS, type Suite, type Target } from '../harness/suite.js';
 import { timed } from '../harness/timed.js';
 import { type CoreLibrary, countMoving } from '../scenarios/core.js';
 
-const LOOPS = [OURS, `${OURS}:kernel`, `${OURS}:kernel`, ...PEERS];
+const LOOPS = [OURS, `${OURS}:kernel`, ...PEERS];
 const CALLS = [OURS, ...PEERS];
 const WITH_CALLBACKS = ['bitecs', 'koota', 'elics'];
 /** piecs has neither generations nor storage, so it does less on each spawn and despawn. */

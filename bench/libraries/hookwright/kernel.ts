@@ -62,6 +62,9 @@ export function move(count: number, churned: boolean): Workload {
     row(Position).x.addAssign(row(Velocity).x.mul(dt));
     row(Position).y.addAssign(row(Velocity).y.mul(dt));
   });
-  moving.params.dt = DT;
-  return { step: () => moving.run(), checksum: () => positionChecksum(world) };
+  const step = (): void => {
+    moving.params.dt = DT;
+    moving.run();
+  };
+  return { step, checksum: () => positionChecksum(world) };
 }

@@ -35,7 +35,7 @@ export function addRemove(watcherCount: number): Workload {
   let total = 0;
   const countAll = (): void => {
     total = (total + withB.count()) | 0;
-    for (const watcher of watchers) total = (total + watcher.count()) | 0;
+    for (let k = 0; k < watchers.length; k++) total = (total + watchers[k].count()) | 0;
   };
   const add = (entity: Entity): void => world.insert(entity, B);
   const remove = (entity: Entity): void => world.remove(entity, B);
