@@ -195,6 +195,7 @@ appTest('with no argument, the clock gives the delta', async ({ app }) => {
 });
 
 appTest('bad input to an app is refused', ({ app, logging }) => {
+  const twice = logging('twice');
   const calls = [
     () => app.update(-1),
     () => app.update(Number.NaN),
@@ -206,6 +207,9 @@ appTest('bad input to an app is refused', ({ app, logging }) => {
     () => system(() => () => {}),
     () => logging('a', { after: ['b'] }),
     () => logging('a', { runIf: true }),
+    () => logging('a', { before: logging('b') }),
+    () => app.addSystems(Update, twice, twice),
+    () => new App(60),
     () => new App({ fixedHz: 0 }),
     () => new App({ fixedHz: Number.POSITIVE_INFINITY }),
   ];
@@ -217,7 +221,7 @@ appTest('bad input to an app is refused', ({ app, logging }) => {
 appTest('a system cannot start another frame', ({ app }) => {
   let steps = 0;
   const nested = system('nested', () => () => ++steps < 5 && app.update(0));
-  assert.throws(() => app.addSystems(Update, nested).update(0), { name: 'EcsError' });
+  assert.equal(refused(() => app.addSystems(Update, nested).update(0), 'CALLBACK_FAILED').cause.code, 'APP_BUSY');
   assert.equal(steps, 1);
 });
 
@@ -270,6 +274,16 @@ test('run uses requestAnimationFrame where there is one', () => {
     stop();
     tick();
     assert.equal(frames - atStart, 2);
+  });
+});
+
+test('a running app refuses a second run, until it is stopped', () => {
+  withAnimationFrames(() => {
+    const app = new App({ capacity: 8 });
+    const stop = app.run();
+    refused(() => app.run(), 'APP_BUSY', /stop/);
+    stop();
+    app.run()();
   });
 });
 

@@ -81,11 +81,11 @@ worldTest(
 );
 
 worldTest(
-  'custom commands that overflow the call stack leave a working world',
+  'custom commands that nest for ever are stopped before the call stack overflows',
   ({ world }) => {
     const onInsert = ({ commands }, { entity }) => commands.run((inner) => inner.insert(entity, Loop));
     const Loop = component('Loop', {}, { onInsert });
-    assert.throws(() => world.spawn(Loop), { name: 'EcsError' });
+    refused(() => world.spawn(Loop), 'RUNAWAY_CASCADE');
     world.commands.spawn(Tag);
     world.flush();
     assert.equal(world.query(Tag).count(), 1);

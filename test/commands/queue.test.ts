@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { bundle, ChildOf, component, draft, event, f64, onRemove, ref, str, vec } from 'hookwright';
+import { bundle, ChildOf, component, draft, event, f64, onAdd, onRemove, ref, str, vec } from 'hookwright';
 import { test } from 'uvu';
 import { refused, spawnMany, worldTest } from '../support/worlds.js';
 
@@ -215,6 +215,13 @@ worldTest('a reserved handle takes capacity at once, and is alive once its comma
   refused(() => world.commands.spawn(V), 'WORLD_FULL', /capacity/);
   world.flush();
   assert.deepEqual([world.entityCount, [...world.query(Tag)], world.query(V).count()], [2, [reserved], 0]);
+});
+
+worldTest('an observer can be scoped to a reserved handle, and hears its spawn', ({ world, log, take }) => {
+  world.commands.spawn(Tag);
+  world.observe(onAdd(Tag), () => log('heard'), { entity: world.commands.spawn(Tag) });
+  world.flush();
+  assert.equal(take(), 'heard');
 });
 
 worldTest('a refused command leaves the queue as it was', ({ world }) => {

@@ -7,11 +7,14 @@ import {
   event,
   f32,
   f64,
+  i8,
+  i16,
   NO_ENTITY,
   ref,
   relationship,
   str,
   u8,
+  u32,
   vec,
 } from 'hookwright';
 import { test } from 'uvu';
@@ -113,6 +116,22 @@ worldTest('an event carries every kind of field, direct or queued', ({ world }) 
   assert.deepEqual(seen, [full, full, [0, false, NO_ENTITY, '', 'made', [0, 0]]]);
 });
 
+worldTest("an event's numbers convert as a component's do", ({ world, log, take }) => {
+  const Sized = event('Sized', { a: u8, b: i8, c: i16, d: u32, e: f32 });
+  world.observe(Sized, (_, { data }) => log([data.a, data.b, data.c, data.d, data.e]));
+  world.trigger(Sized({ a: -1, b: 200, c: 40_000, d: -1, e: 0.1 }));
+  assert.equal(take(), `255,-56,-25536,4294967295,${Math.fround(0.1)}`);
+});
+
+worldTest('an event with a ref that is missing, or cannot be created, reaches nobody', ({ world, log, take }) => {
+  const [Bare, Broken] = [event('Bare', { thing: ref() }), event('Broken', { thing: ref(throwing()) })];
+  for (const type of [Bare, Broken]) world.observe(type, () => log('heard'));
+  refused(() => world.trigger(Bare), 'BAD_VALUE');
+  refused(() => world.commands.trigger(Bare), 'BAD_VALUE');
+  refused(() => world.trigger(Broken), 'CALLBACK_FAILED', /Broken/);
+  assert.equal(take(), '');
+});
+
 worldTest('an event queued by a hook waits for the operation', ({ world, traced, log, later, take }) => {
   const onAdd = ({ commands }) => {
     commands.trigger(Ping);
@@ -186,7 +205,7 @@ worldTest(
     world.trigger(Rumour, b);
     assert.equal(take(), 'hop hop');
     world.insert(a, Follows({ target: b }));
-    assert.throws(() => world.trigger(Rumour, b), /Rumour/);
+    refused(() => world.trigger(Rumour, b), 'BUBBLE_CYCLE', /Rumour/, /Follows/);
     counter.detach();
     assert.ok(world.isAlive(world.spawn()));
   },

@@ -6,7 +6,6 @@ import {
   component,
   eachRelated,
   NO_ENTITY,
-  onAdd,
   onDespawn,
   related,
   relationship,
@@ -113,12 +112,10 @@ worldTest('a link to itself or to a dead entity is removed again and reported', 
   world.spawn();
   watchFamily(scene);
   for (const target of [entity, dead, NO_ENTITY]) {
+    const code = target === entity ? 'SELF_LINK' : 'DEAD_TARGET';
     world.insert(entity, under(target));
     assert.equal(take(), 'O.add(ChildOf) O.ins(ChildOf) O.rep(ChildOf) O.rem(ChildOf)');
-    assert.deepEqual(
-      warnings.splice(0).map((warning) => [warning.entity, warning.component]),
-      [[entity, ChildOf]],
-    );
+    assert.deepEqual(warnings.splice(0), [{ code, entity, component: ChildOf }]);
     assert.deepEqual([world.isAlive(entity), world.has(entity, ChildOf)], [true, false]);
   }
 });
@@ -128,20 +125,17 @@ worldTest('a link that would close a cycle of parents is removed and reported', 
   const middle = world.spawn(under(root));
   const leaf = world.spawn(under(middle));
   world.insert(root, under(leaf));
-  assert.deepEqual([world.has(root, ChildOf), world.has(leaf, Children), warnings.length], [false, false, 1]);
+  assert.deepEqual([world.has(root, ChildOf), world.has(leaf, Children)], [false, false]);
+  assert.deepEqual(warnings, [{ code: 'LINK_CYCLE', entity: root, component: ChildOf }]);
   assert.deepEqual(childrenOf(world, root), [middle]);
 });
 
 worldTest('a cycle is refused even when its links wait in the queue together', ({ world, warnings }) => {
   const [a, b] = spawnMany(world, 2);
-  const closer = world.observe(onAdd(ChildOf), ({ commands }) => {
-    closer.detach();
-    commands.insert(b, under(a));
-  });
   const Early = component('Early', {}, { onAdd: ({ commands }) => commands.insert(b, under(a)) });
   world.insert(a, Early, under(b));
   assert.equal(world.query(ChildOf).count(), 1);
-  assert.ok(warnings.length > 0);
+  assert.deepEqual(warnings, [{ code: 'LINK_CYCLE', entity: a, component: ChildOf }]);
 });
 
 worldTest('a link to a target that dies before the link runs is removed and reported', ({ world, warnings }) => {

@@ -103,7 +103,7 @@ test('a host with neither gets plain buffers', () => {
   assert.deepEqual(modesOnHost(`${REFUSE_WASM}; delete globalThis.SharedArrayBuffer`), ['plain', NONE, NONE, 'plain']);
 });
 
-test('an arena that cannot grow, where SharedArrayBuffer is hidden, never gives a plain column', () => {
+test('an arena that cannot grow spills into shared buffers, even where SharedArrayBuffer is hidden', () => {
   const source = `
     const Shared = SharedArrayBuffer;
     delete globalThis.SharedArrayBuffer;
@@ -121,7 +121,13 @@ test('an arena that cannot grow, where SharedArrayBuffer is hidden, never gives 
       }
     }
     console.log(JSON.stringify([...outcomes]));`;
-  for (const outcome of runModule(source)) assert.ok(['shared', NONE].includes(outcome), outcome);
+  assert.deepEqual(runModule(source), ['shared']);
+});
+
+worldTest('a column that no host can give is refused, and the world works', ({ create }) => {
+  const world = create({ capacity: 2 ** 24 });
+  refused(() => world.spawn(P, component('Vast', { n: vec(f64, 65_536) })), 'OUT_OF_MEMORY', /capacity/);
+  assert.deepEqual([world.spawn(P)], [...world.query(P)]);
 });
 
 test.run();

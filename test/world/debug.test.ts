@@ -73,9 +73,7 @@ debugTest('refuses a context read after its callback', ({ world }) => {
 
 debugTest('refuses a write to a copy from get', ({ world }) => {
   const e = world.spawn(Unit);
-  assert.throws(() => {
-    world.get(e, Unit).level = 2;
-  });
+  refused(() => Object.assign(world.get(e, Unit), { level: 2 }), 'READ_ONLY_COPY', /set/);
   assert.equal(world.get(e, Unit).level, 0);
 });
 
