@@ -6,6 +6,8 @@ import { jobWorld } from './job-world.js';
 import type { JobMemory } from './protocol.js';
 import type { Tape } from './tape.js';
 
+const GETTER_WARM_UP = 100;
+
 /** One job on one thread. The main thread and the workers run their chunks alike, and so give the same results. */
 export class Runner {
   private readonly step: (...args: Parameters<JobStep>) => unknown;
@@ -21,6 +23,9 @@ export class Runner {
   ) {
     const { setup } = job;
     this.params = draftOf(job.shape);
+    // V8 compiles a heavy step after a few calls. It inlines only getters that it has seen at work, and any other would
+    // box its number once per chunk for good.
+    for (let i = 0; i < GETTER_WARM_UP; i++) Object.values(this.params);
     this.step = setup(memory.data, jobWorld(job, memory, tape));
     requireFunction(`What the setup of ${job.name} returns`, this.step);
   }
