@@ -91,9 +91,13 @@ class WorldPool implements Pool {
     this.#busy = true;
     try {
       this.#runChunks(index, selection);
-    } finally {
+    } catch (error) {
+      // The run itself has failed, for want of memory or of stack, and workers may still be in it.
       this.#busy = false;
+      void this.close();
+      throw error;
     }
+    this.#busy = false;
     binding.markChanged(selection);
     if (this.#crew?.fault) {
       this.#merger.abandon(binding);

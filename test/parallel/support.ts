@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { EcsError, World } from 'hookwright';
+import { startPool } from 'hookwright/parallel';
+import { Counter, Gate, JOBS } from './jobs.js';
+
+/** Loading TypeScript in several workers at once can be slow on a busy machine. */
+export const PATIENT = { startTimeout: 120_000, timeout: 60_000 };
+
+export function tsWorker(file = './worker.ts', data = {}) {
+  const workerData = { module: new URL(file, import.meta.url).href, ...data };
+  return new Worker(new URL('./boot.js', import.meta.url), { workerData, execArgv: [] });
+}
+
+/** A real worker behind a browser's interface. As in Chromium, `terminate` does not stop it at once. */
+export function asWebWorker(worker) {
+  const target = new EventTarget();
+  worker.on('message', (data) => target.dispatchEvent(Object.assign(new Event('message'), { data })));
+  worker.on('error', ({ message }) => target.dispatchEvent(Object.assign(new Event('error'), { message })));
+  return Object.assign(target, {
+    postMessage: (message) => worker.postMessage(message),
+    terminate: () => void worker.unref(),
+  });
+}
+
+/** A world of `size` counters, numbered by slot, and a pool of every test job. */
+export async function scene({ size = 200, world: options = {}, wrap = (worker) => worker, ...more } = {}) {
+  const world = new World({ capacity: 4096, ...options });
+  for (let n = 0; n < size; n++) world.spawn(Counter({ n }));
+  const threads = [];
+  const worker = () => {
+    threads.push(tsWorker());
+    return wrap(threads.at(-1));
+  };
+  const pool = await startPool(world, { jobs: JOBS, worker, workers: 1, ...PATIENT, ...more });
+  const counters = world.query(Counter);
+  return {
+    world,
+    pool,
+    threads,
+    counters,
+    visits: () => [...world.columns(Counter).visits.subarray(0, size)],
+    /** Runs a job, making sure that a worker takes part if one can. */
+    run(job, query = counters) {
+      world.resource(Gate)[0] = pool.workers === 0 || query.count() <= 10 ? 1 : 0;
+      pool.run(job, query);
+    },
+  };
+}
+
+export async function rejected(promise, code, ...patterns) {
+  const error = await promise.then(
+    () => assert.fail(`expected ${code}`),
+    (thrown) => thrown,
+  );
+  assert.ok(error instanceof EcsError, error?.stack);
+  assert.equal(error.code, code, error.message);
+  for (const pattern of patterns) assert.match(error.message, pattern);
+  return error;
+}
+
+export async function ended(worker) {
+  while (worker.threadId !== -1) await once(worker, 'exit').catch(() => {});
+}

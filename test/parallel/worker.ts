@@ -1,0 +1,4 @@
+import { serve } from 'hookwright/parallel';
+import { JOBS } from './jobs.js';
+
+serve(JOBS);
