@@ -4,7 +4,7 @@ import type { ValueType } from './types.js';
 export type Instruction =
   | `${'f32' | 'int'}.${'add' | 'sub' | 'mul' | 'neg' | 'equal'}`
   | `${'f32' | 'i32' | 'u32'}.${'div' | 'min' | 'max' | 'less' | 'lessEqual'}`
-  | `f32.${'abs' | 'sqrt' | 'floor' | 'toI32' | 'toU32' | 'oneNaN'}`
+  | `f32.${'abs' | 'sqrt' | 'floor' | 'toI32' | 'toU32'}`
   | `${'i32' | 'u32'}.${'shiftRight' | 'toF32'}`
   | 'i32.abs'
   | 'int.shiftLeft'

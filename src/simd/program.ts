@@ -17,12 +17,22 @@ export function cellsOf({ buffer, byteOffset, length }: Int32Array): Cells {
   };
 }
 
+/** All ones: the quiet NaN that SIMD reaches in the fewest instructions. */
+export const NAN_BITS = -1;
+
+export interface Write {
+  readonly column: number;
+  readonly node: Node;
+  /** Engines and processors differ in the bits of the NaNs that they make, so such a write stores `NAN_BITS` for all. */
+  readonly makesNaN: boolean;
+}
+
 /** What a back end does for each row: it works out `nodes` in order, and only then writes. */
 export interface Program {
   readonly nodes: readonly Node[];
   /** The bits of each column that a 'column' node or a write refers to. */
   readonly columns: readonly Int32Array[];
-  readonly writes: readonly { readonly column: number; readonly node: Node }[];
+  readonly writes: readonly Write[];
   readonly flag: Node | null;
   /** The components to mark as changed. */
   readonly written: readonly Store[];

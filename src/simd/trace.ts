@@ -18,6 +18,8 @@ function numberTypeOf(shape: Shape, { name, type }: ShapeField): NumberType {
   return typeName;
 }
 
+const makesNaN = ({ type, op }: Node): boolean => type === 'f32' && op !== 'column';
+
 /** One field that the kernel uses. */
 interface Variable {
   readonly store: Store;
@@ -108,7 +110,7 @@ class Tracer {
   program(): Program {
     const variables = [...this.variables.values()];
     const writes = variables.flatMap(({ assigned, loaded }, column) =>
-      assigned === null || assigned === loaded ? [] : [{ column, node: this.storable(assigned) }],
+      assigned === null || assigned === loaded ? [] : [{ column, node: assigned, makesNaN: makesNaN(assigned) }],
     );
     const flag = (this.flagged?.term ?? null) as Node | null;
     return {
@@ -118,11 +120,6 @@ class Tracer {
       flag,
       written: [...new Set(variables.filter(({ assigned }) => assigned).map(({ store }) => store))],
     };
-  }
-
-  /** Engines and processors differ in the bits of the NaNs that they make, so all but plain copies get the same. */
-  private storable(node: Node): Node {
-    return node.type === 'f32' && node.op !== 'column' ? this.graph.node('f32', 'f32.oneNaN', [node]) : node;
   }
 }
 

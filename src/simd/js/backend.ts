@@ -1,12 +1,13 @@
 import type { Selection } from '../../query/selection.js';
 import type { Node } from '../graph.js';
 import type { Instruction } from '../operators.js';
-import { type Backend, type Cells, cellsOf, type Program, type SlotList } from '../program.js';
+import { type Backend, type Cells, cellsOf, NAN_BITS, type Program, type SlotList } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { LOOPS, type Loop } from './loops.js';
 
 /** Enough rows to hide the call per instruction, and few enough to keep the registers in the nearest cache. */
 const BLOCK = 256;
+const INFINITY_BITS = 0x7f80_0000;
 
 interface Step {
   readonly loop: Loop;
@@ -20,6 +21,7 @@ interface Step {
 interface Transfer {
   readonly column: Int32Array;
   readonly register: Int32Array;
+  readonly makesNaN: boolean;
 }
 
 /** Works a block of rows at a time: it gathers them into a register per node, runs a loop per node, and scatters. */
@@ -40,9 +42,10 @@ export class JsBackend implements Backend {
     const file = new Int32Array(nodes.length * BLOCK);
     const registers = new Map(nodes.map((node, i) => [node, cellsOf(file.subarray(i * BLOCK, (i + 1) * BLOCK))]));
     const registerOf = (node: Node): Cells => registers.get(node) as Cells;
-    const transfer = (column: number, node: Node): Transfer => ({
+    const transfer = (column: number, node: Node, makesNaN: boolean): Transfer => ({
       column: columns[column],
       register: registerOf(node).i32,
+      makesNaN,
     });
     const step = (node: Node): Step => {
       const [a, b = a, c = a] = node.inputs.map(registerOf);
@@ -52,9 +55,9 @@ export class JsBackend implements Backend {
     this.values = cellsOf(new Int32Array(uniforms.nodes.length));
     this.uniformRegisters = uniforms.nodes.map((node) => registerOf(node).i32);
     this.oncePerRun = computed.filter(({ uniform }) => uniform).map(step);
-    this.loads = nodes.filter(({ op }) => op === 'column').map((node) => transfer(node.value, node));
+    this.loads = nodes.filter(({ op }) => op === 'column').map((node) => transfer(node.value, node, false));
     this.perBlock = computed.filter(({ uniform }) => !uniform).map(step);
-    this.stores = writes.map(({ column, node }) => transfer(column, node));
+    this.stores = writes.map(({ column, node, makesNaN }) => transfer(column, node, makesNaN));
     this.flags = flag && registerOf(flag).i32;
   }
 
@@ -94,6 +97,9 @@ function gather({ column, register }: Transfer, slots: Int32Array, from: number,
   for (let k = 0; k < n; k++) register[k] = column[slots[from + k]];
 }
 
-function scatter({ column, register }: Transfer, slots: Int32Array, from: number, n: number): void {
-  for (let k = 0; k < n; k++) column[slots[from + k]] = register[k];
+function scatter({ column, register, makesNaN }: Transfer, slots: Int32Array, from: number, n: number): void {
+  for (let k = 0; k < n; k++) {
+    const bits = register[k];
+    column[slots[from + k]] = makesNaN && (bits & 0x7fff_ffff) > INFINITY_BITS ? NAN_BITS : bits;
+  }
 }

@@ -3,8 +3,6 @@ import type { Cells } from '../program.js';
 
 export type Loop = (n: number, out: Cells, a: Cells, b: Cells, c: Cells) => void;
 
-const INFINITY_BITS = 0x7f80_0000;
-
 const mask = (holds: boolean): number => 0 - +holds;
 
 /**
@@ -58,9 +56,6 @@ export const LOOPS: Record<Instruction, Loop> = {
   },
   'f32.toU32'(n, { u32: out }, { f32: a }) {
     for (let k = 0; k < n; k++) out[k] = Math.min(Math.max(a[k], 0), 0xffff_ffff);
-  },
-  'f32.oneNaN'(n, { i32: out }, { i32: a }) {
-    for (let k = 0; k < n; k++) out[k] = (a[k] & 0x7fff_ffff) > INFINITY_BITS ? -1 : a[k];
   },
   'int.add'(n, { i32: out }, { i32: a }, { i32: b }) {
     for (let k = 0; k < n; k++) out[k] = a[k] + b[k];

@@ -5,7 +5,7 @@ import type { Entities } from '../../storage/entities.js';
 import type { Backend, Cells, Program, SlotList } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { emitModule } from './emitter.js';
-import { type Workspace, workspaceOf } from './workspace.js';
+import { type Addresses, type Workspace, workspaceOf } from './workspace.js';
 
 /** Takes the number of summary words to visit, and gives the number of bytes that it wrote to `flags`. */
 type Compiled = (groups: number) => number;
@@ -68,19 +68,14 @@ export function wasmBackend(query: LiveQuery, program: Program, uniforms: Unifor
   const inWasm = (array: Int32Array): boolean => arena.wasmBuffers.has(array.buffer);
   if (arena.wasm === null || !program.columns.every(inWasm)) return null;
   const workspace = workspaceOf(query.storage);
-  const { laneMasks, summary, flags } = workspace;
+  const { laneMasks, laneLimits, summary, flags } = workspace;
   const cells = workspace.cellsFor(uniforms.nodes.length);
   // A query that has its words in the arena gives the same ones at every read.
   const own = query.peek().words;
   const words = inWasm(own) ? own : workspace.words;
-  if (![laneMasks, summary, words, flags, cells.i32].every(inWasm)) return null;
-  const addresses = {
-    laneMasks: laneMasks.byteOffset,
-    summary: summary.byteOffset,
-    words: words.byteOffset,
-    flags: flags.byteOffset,
-    uniforms: cells.i32.byteOffset,
-  };
+  const arrays = Object.entries({ laneMasks, laneLimits, summary, words, flags, uniforms: cells.i32 });
+  if (!arrays.every(([, array]) => inWasm(array))) return null;
+  const addresses = Object.fromEntries(arrays.map(([name, array]) => [name, array.byteOffset])) as Addresses;
   const compiled = instantiate(emitModule(program, uniforms.nodes, addresses, arena.maximumPages), arena.wasm);
   return compiled && new WasmBackend(compiled, entities, workspace, uniforms, cells, words !== own);
 }

@@ -2,10 +2,12 @@
 export type Code = number | readonly Code[];
 
 export const enum Op {
+  Block = 0x02,
   Loop = 0x03,
   If = 0x04,
   Else = 0x05,
   End = 0x0b,
+  Branch = 0x0c,
   BranchIf = 0x0d,
   LocalGet = 0x20,
   LocalSet = 0x21,
@@ -46,6 +48,8 @@ export const enum Simd {
   StoreLane = 0x5a,
   LoadLane = 0x5c,
   SignBits = 0xa4,
+  IntMin = 0xb6,
+  FloatAdd = 0xe4,
 }
 
 const enum Type {
@@ -75,8 +79,12 @@ export const int = (value: number): Code => [Op.Const, signed(value)];
 export const get = (local: number): Code => [Op.LocalGet, unsigned(local)];
 export const set = (local: number, value: Code): Code => [value, Op.LocalSet, unsigned(local)];
 export const simd = (opcode: number): Code => [0xfd, unsigned(opcode)];
-/** What follows a load or store: an alignment of four bytes, and a constant to add to the address. */
-export const offset = (bytes: number): Code => [2, unsigned(bytes)];
+/** What follows a load or store: no promise of alignment, and a constant to add to the address. */
+export const offset = (bytes: number): Code => [0, unsigned(bytes)];
+
+export const block = (body: Code): Code => [Op.Block, Type.None, body, Op.End];
+/** Jumps out of this many of the constructs around it, of which the last must be a block. */
+export const leave = (levels: number): Code => [Op.Branch, levels - 1];
 
 export function when(condition: Code, then: Code, otherwise?: Code): Code {
   return [condition, Op.If, Type.None, then, otherwise === undefined ? [] : [Op.Else, otherwise], Op.End];

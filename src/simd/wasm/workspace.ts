@@ -3,13 +3,28 @@ import { wordsFor } from '../../storage/bits.js';
 import type { Storage } from '../../storage/storage.js';
 import { type Cells, cellsOf } from '../program.js';
 
+/** Where the emitted function finds each of these arrays, in bytes. */
+export type Addresses = Readonly<
+  Record<'laneMasks' | 'laneLimits' | 'summary' | 'words' | 'flags' | 'uniforms', number>
+>;
+
+/** For each value of four bits, a vector with a lane for each bit. */
+function laneTable(arena: Arena, ifSet: number, ifClear: number): Int32Array {
+  const table = arena.allocate(Int32Array, 64);
+  for (let bits = 0; bits < 16; bits++) {
+    for (let lane = 0; lane < 4; lane++) table[4 * bits + lane] = bits & (1 << lane) ? ifSet : ifClear;
+  }
+  return table;
+}
+
 /**
  * The part of the arena through which a run gets its input and gives its output. The arena never frees and runs never
  * overlap, so all of a world's kernels share one.
  */
 export class Workspace {
-  /** For each set of four bits, the four lanes that they stand for. */
+  /** The tables for `Local.Mask` and `Local.Limit`. */
   readonly laneMasks: Int32Array;
+  readonly laneLimits: Int32Array;
   /** The selection's summary, and its words if they are not in the arena already. */
   readonly summary: Int32Array;
   readonly words: Int32Array;
@@ -20,8 +35,8 @@ export class Workspace {
 
   constructor({ arena, capacity }: Storage) {
     this.arena = arena;
-    this.laneMasks = arena.allocate(Int32Array, 64);
-    for (let i = 0; i < 64; i++) this.laneMasks[i] = -(((i >> 2) >> (i & 3)) & 1);
+    this.laneMasks = laneTable(arena, -1, 0);
+    this.laneLimits = laneTable(arena, 0x7fff_ffff, -0x8000_0000);
     this.summary = arena.allocate(Int32Array, wordsFor(wordsFor(capacity)));
     this.words = arena.allocate(Int32Array, wordsFor(capacity));
     this.flags = arena.allocate(Int32Array, 2 * wordsFor(capacity));
