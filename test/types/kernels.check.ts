@@ -1,0 +1,72 @@
+import { type Component, component, f32, f64, i32, type Matches, str, u32, vec, World } from 'hookwright';
+import { type Expr, type FieldExpr, type Kernel, kernel, type Row } from 'hookwright/simd';
+
+const Cell = component('Cell', { f: f32, i: i32, u: u32, wide: f64, name: str, pair: vec(f32, 2) });
+const Fixed = component('Fixed', { f: f32 }, { immutable: true });
+const query = new World().query(Cell, Fixed);
+
+// Helpers that name no type, or any component, take every expression.
+const square = (value: Expr): Expr => value.mul(value);
+const bump = (field: FieldExpr, by: Expr | number): void => field.addAssign(by);
+const clear = (row: Row, type: Component): void => row(type).f.assign(0);
+const pick = (condition: Expr, a: Expr | number, b: Expr | number): Expr => condition.select(a, b);
+const length = (x: Expr<'f32'>, y: Expr<'f32'>): Expr<'f32'> => x.mul(x).add(y.mul(y)).sqrt();
+
+export const accepted = kernel(query, { dt: f32, seed: u32 }, (row, { dt, seed }) => {
+  const { f, i, u } = row(Cell);
+  const near = length(f, row(Fixed).f).lessThan(dt).and(i.notEqual(0).not());
+  f.assign(square(f).add(square(i).toF32()));
+  f.assign(near.select(f, 0).add(near.select(0, dt)).add(near.select(1, -1)));
+  i.addAssign(
+    near
+      .select(1, -1)
+      .mul(i)
+      .add(pick(near, i, 2)),
+  );
+  u.assign(u.bitXor(seed).shiftRight(3).add(near.toU32()));
+  bump(i, 1);
+  clear(row, Cell);
+  row.flag(near.select(near, f.equal(0)));
+  row.flag(square(f).lessThan(1));
+});
+export const named: Kernel<{ dt: typeof f32; seed: typeof u32 }> = accepted;
+export const flagged: Matches = accepted.flagged;
+accepted.params.dt = 1;
+// @ts-expect-error there is no such parameter
+accepted.params.delta = 1;
+
+kernel(query, { dt: f32 }, (row, { dt }) => {
+  const { f, i, u } = row(Cell);
+  // @ts-expect-error mixed types
+  f.add(i);
+  // @ts-expect-error mixed signs
+  i.lessThan(u);
+  // @ts-expect-error an assignment does not convert
+  i.assign(dt);
+  // @ts-expect-error the arms differ
+  f.equal(0).select(f, i);
+  // @ts-expect-error a choice has the type of its arms
+  i.assign(f.equal(0).select(0, f));
+  // @ts-expect-error a number is not a condition
+  f.select(1, 0);
+  // @ts-expect-error a number is not a condition
+  row.flag(i);
+  // @ts-expect-error a condition is not a number
+  f.equal(0).add(1);
+  // @ts-expect-error bit operations take integers
+  f.bitAnd(1);
+  // @ts-expect-error a root takes an f32
+  i.sqrt();
+  // @ts-expect-error an immutable component
+  row(Fixed).f.assign(1);
+  // @ts-expect-error a parameter is not a field
+  dt.assign(1);
+  // @ts-expect-error a field is set by `assign`
+  row(Cell).f = f;
+  // @ts-expect-error an f64
+  row(Cell).wide.add(1);
+  // @ts-expect-error a str
+  row(Cell).name.add(1);
+  // @ts-expect-error a vec
+  row(Cell).pair.add(1);
+});
