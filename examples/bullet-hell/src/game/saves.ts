@@ -1,0 +1,44 @@
+import type { World } from 'hookwright';
+import { codec, load, type SnapshotOptions, save } from 'hookwright/snapshot';
+import {
+  Bullet,
+  Enemy,
+  Glow,
+  Health,
+  Model,
+  Mount,
+  Player,
+  Position,
+  Progress,
+  Shield,
+  Shot,
+  Spark,
+  Turret,
+  Velocity,
+} from './components.js';
+import { Footprint, Hitbox } from './grid.js';
+
+/** The meshes and the grid are not saved: hooks build them again as the entities arrive. */
+const FORMAT: SnapshotOptions = {
+  components: [
+    ...[Position, Velocity, Glow, Bullet, Shot, Spark],
+    ...[Model, Mount, Hitbox, Footprint, Health, Player, Shield, Enemy, Turret],
+  ],
+  codecs: [codec(Progress, { encode: (progress) => JSON.stringify(progress), decode: (text) => JSON.parse(text) })],
+};
+
+export function saveGame(world: World): Uint8Array<ArrayBuffer> {
+  return save(world, FORMAT);
+}
+
+/** Replaces the game in `world`. If `bytes` are refused, it throws and the game goes on. */
+export function loadGame(world: World, bytes: ArrayBuffer | Uint8Array): void {
+  const present = save(world, FORMAT);
+  world.despawnAll();
+  try {
+    load(world, bytes, FORMAT);
+  } catch (error) {
+    load(world, present, FORMAT);
+    throw error;
+  }
+}

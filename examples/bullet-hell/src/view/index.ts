@@ -1,0 +1,13 @@
+import { type App, PostUpdate, system } from 'hookwright';
+import { Frame, timeFrame } from './frame.js';
+import { showGlows } from './glows.js';
+import { showModels } from './models.js';
+import type { Stage } from './stage.js';
+
+/** Draws the world on `stage`. It must be added before anything is spawned, since it registers hooks. */
+export function view(stage: Stage): (app: App) => void {
+  const draw = system('draw', (world) => () => stage.draw(world.resource(Frame).seconds));
+  return (app) => {
+    app.addSystems(PostUpdate, timeFrame, showModels(app.world, stage.scene), showGlows(app.world, stage.scene), draw);
+  };
+}

@@ -1,0 +1,41 @@
+import { type Entity, type System, system, type World } from 'hookwright';
+import type { Scene } from 'three';
+import { Damage, Health, Model, Position, Velocity } from '../game/components.js';
+import { Figure } from './figure.js';
+import { Frame } from './frame.js';
+
+/** Makes each `Model` of this world own a figure in `scene`. The resulting system keeps the figures in place. */
+export function showModels(world: World, scene: Scene): System {
+  const figures = new Map<Entity, Figure>();
+
+  // No other code makes or frees a ship's meshes, whether it is shot down, restarted or loaded.
+  world.registerHooks(Model, {
+    onInsert(_, { entity, slot, columns: { shape, hue } }) {
+      const figure = new Figure(shape[slot], hue[slot]);
+      figures.set(entity, figure);
+      scene.add(figure.group);
+    },
+    onReplace(_, { entity }) {
+      figures.get(entity)?.dispose();
+      figures.delete(entity);
+    },
+  });
+
+  // The event bubbles, so a ship flashes with its turret.
+  world.observe(Damage, (_, { entity }) => figures.get(entity)?.flash());
+
+  return system('placeModels', () => {
+    const frame = world.resource(Frame);
+    const { x, y } = world.columns(Position);
+    const velocity = world.columns(Velocity);
+    const { points, full } = world.columns(Health);
+
+    const place = (figure: Figure, entity: Entity): void => {
+      const slot = world.slotOf(entity);
+      figure.group.position.x = x[slot] + velocity.x[slot] * frame.offset;
+      figure.group.position.y = y[slot] + velocity.y[slot] * frame.offset;
+      figure.animate(frame.seconds, world.has(entity, Health) ? points[slot] / full[slot] : 1);
+    };
+    return () => figures.forEach(place);
+  });
+}
