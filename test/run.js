@@ -1,4 +1,5 @@
 // Runs every `*.test.ts` in a process of its own: `node test/run.js [part of a path]...`.
+// With `--browser` it runs every `*.browser.ts` instead.
 // uvu exits 0 on several kinds of failure, so a file passes only if it reports that all of its tests did.
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -9,13 +10,14 @@ import { fileURLToPath } from 'node:url';
 const TIMEOUT_MS = 300_000;
 const here = fileURLToPath(new URL('.', import.meta.url));
 const root = join(here, '..');
-const filters = process.argv.slice(2);
+const filters = process.argv.slice(2).filter((argument) => argument !== '--browser');
+const suffix = process.argv.includes('--browser') ? '.browser.ts' : '.test.ts';
 
 function findTests(folder) {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return ['node_modules', 'target'].includes(entry.name) ? [] : findTests(path);
-    return entry.name.endsWith('.test.ts') ? [relative(root, path)] : [];
+    return entry.name.endsWith(suffix) ? [relative(root, path)] : [];
   });
 }
 

@@ -1,0 +1,3 @@
+import { simulate } from './simulate.js';
+
+console.log(JSON.stringify(await simulate({ workers: 0 })));

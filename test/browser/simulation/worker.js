@@ -1,0 +1,4 @@
+import { serve } from 'hookwright/parallel';
+import { attract } from './jobs.js';
+
+serve([attract]);
