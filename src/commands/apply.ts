@@ -1,10 +1,12 @@
 import type { Run } from '../lifecycle/callback.js';
 import { despawn } from '../lifecycle/despawn.js';
-import { insert } from '../lifecycle/insert.js';
-import { remove } from '../lifecycle/remove.js';
+import { canAddLone, finishAdding, insert } from '../lifecycle/insert.js';
+import { beforeRemoving, canRemoveLone, remove } from '../lifecycle/remove.js';
 import { spawnReserved } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Value } from '../schema/value.js';
+import { Flag } from '../storage/store.js';
 import type { DeferredWorld } from '../world/deferred-world.js';
 import { Cell, Op } from './buffer.js';
 
@@ -26,8 +28,28 @@ export function applyCommand(state: WorldState, index: number): void {
   else if (op === Op.Run) runCommand(state, values.objects[values.objectAt] as Run);
   else if (!entities.isAlive(entity)) skip(state, op, argument, entity);
   else if (op === Op.Despawn) despawn(state, entity, slot);
-  else if (op === Op.Remove) remove(state, entity, slot, state.planAt(argument));
-  else insert(state, entity, slot, state.planAt(argument), values, op === Op.Insert);
+  else if (op === Op.Remove) applyRemove(state, entity, slot, argument);
+  else applyInsert(state, entity, slot, argument, values, op);
+}
+
+function applyInsert(state: WorldState, entity: Entity, slot: number, layoutId: number, values: Value, op: Op): void {
+  const store = state.loneStore(layoutId);
+  if (canAddLone(store, slot)) {
+    store.attach(slot);
+    if (store.flags !== 0) finishAdding(state, entity, slot, store, values);
+  } else {
+    insert(state, entity, slot, state.planAt(layoutId), values, op === Op.Insert);
+  }
+}
+
+function applyRemove(state: WorldState, entity: Entity, slot: number, layoutId: number): void {
+  const store = state.loneStore(layoutId);
+  if (canRemoveLone(store, slot)) {
+    if (store.flags & Flag.Removing) beforeRemoving(state, entity, slot, store);
+    store.detach(slot);
+  } else {
+    remove(state, entity, slot, state.planAt(layoutId));
+  }
 }
 
 function skip(state: WorldState, op: Op, argument: number, entity: Entity): void {

@@ -3,8 +3,7 @@ import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Part } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { EventDefinition, EventValue } from '../schema/event.js';
-import type { Layout } from '../schema/layout.js';
-import { eventValue } from '../schema/value.js';
+import { definitionOf, eventValue, partValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
 import type { World } from '../world/world.js';
@@ -34,7 +33,7 @@ export class CommandWriter implements Commands {
   }
 
   spawn(...parts: Part[]): Entity {
-    const id = this.#checked(gather(this.#buffer.open(), parts.length, ...parts));
+    const id = parts.length === 1 ? this.#pushOne(parts[0]) : this.#pushAll(parts.length, ...parts);
     const entity = this.#state.entities.reserve();
     this.#buffer.close(Op.Spawn, id, entity);
     return entity;
@@ -42,17 +41,26 @@ export class CommandWriter implements Commands {
 
   insert(entity: Entity, ...parts: Part[]): void {
     requireEntity(entity);
-    this.#buffer.close(Op.Insert, this.#checked(gather(this.#buffer.open(), parts.length, ...parts)), entity);
+    this.#buffer.close(
+      Op.Insert,
+      parts.length === 1 ? this.#pushOne(parts[0]) : this.#pushAll(parts.length, ...parts),
+      entity,
+    );
   }
 
   insertIfNew(entity: Entity, ...parts: Part[]): void {
     requireEntity(entity);
-    this.#buffer.close(Op.InsertIfNew, this.#checked(gather(this.#buffer.open(), parts.length, ...parts)), entity);
+    this.#buffer.close(
+      Op.InsertIfNew,
+      parts.length === 1 ? this.#pushOne(parts[0]) : this.#pushAll(parts.length, ...parts),
+      entity,
+    );
   }
 
   remove(entity: Entity, ...components: Component[]): void {
     requireEntity(entity);
-    const layout = gather(null, components.length, ...components);
+    const layout =
+      components.length === 1 ? definitionOf(components[0]).layout : gather(null, components.length, ...components);
     this.#state.planOf(layout);
     this.#buffer.add(Op.Remove, layout.id, entity);
   }
@@ -77,8 +85,18 @@ export class CommandWriter implements Commands {
     this.#buffer.close(Op.Run, 0, NO_ENTITY);
   }
 
-  /** The id of a layout whose values have just been pushed, once they are known to be insertable. */
-  #checked(layout: Layout): number {
+  /** As `#pushAll`, for one part. */
+  #pushOne(part: Part): number {
+    const value = partValue(part);
+    const store = this.#state.loneStore(value.lone);
+    if (store === null) return this.#pushAll(1, part);
+    this.#buffer.open().push(value, store.definition.numberCount, store.definition.objectCount);
+    return value.lone;
+  }
+
+  /** Pushes the values of `count` parts, and returns the id of their layout if they are insertable. */
+  #pushAll(count: number, ...parts: Part[]): number {
+    const layout = gather(this.#buffer.open(), count, ...parts);
     const plan = this.#state.planOf(layout);
     if (plan.needsCheck === true) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);
     return layout.id;

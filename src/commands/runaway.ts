@@ -25,12 +25,17 @@ export function checkCascade(state: WorldState): void {
 }
 
 /** The names of the components, or of the action, that a command is about. */
-export function subjectsOf(state: WorldState, index: number): string[] {
+function subjectsOf(state: WorldState, index: number): string[] {
   const op = state.buffer.opAt(index);
   const argument = state.buffer.argumentAt(index);
   if (op === Op.Action) return [state.buffer.actions[argument].name];
   if (op === Op.Run) return ['commands.run'];
-  return op === Op.Despawn ? [] : state.planAt(argument).entries.map((entry) => entry.store.definition.name);
+  return op === Op.Despawn
+    ? []
+    : state
+        .planAt(argument)
+        .layout.definitions()
+        .map(({ name }) => name);
 }
 
 /** Drops a command of a runaway cascade, unless it is upkeep: then the result is false. */

@@ -14,26 +14,12 @@ import type { Plan } from './plan.js';
 import { createRefs, settled } from './refs.js';
 import type { WorldState } from './state.js';
 
-/** With `overwrite` false, this is insertIfNew. */
-export function insert(
-  state: WorldState,
-  entity: Entity,
-  slot: number,
-  plan: Plan,
-  values: Value,
-  overwrite: boolean,
-): void {
-  const store = plan.only;
-  if (store === null || store.has(slot) || store.flags & Flag.Transition) {
-    insertAny(state, entity, slot, plan, values, overwrite === true ? plan.listed : 0);
-    return;
-  }
-  store.attach(slot);
-  if (store.flags !== 0) finishAdding(state, entity, slot, store, values);
+/** Whether an insert of this one component comes to `store.attach` and then `finishAdding`. */
+export function canAddLone(store: Store | null, slot: number): store is Store {
+  return store !== null && (store.flags & Flag.Transition) === 0 && !store.has(slot);
 }
 
-/** What `insertAny` comes to for one new component. */
-function finishAdding(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): void {
+export function finishAdding(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): void {
   const { flags } = store;
   store.write(slot, values, 0, 0, true);
   if ((flags & Flag.Arriving) === 0) return;
@@ -43,15 +29,16 @@ function finishAdding(state: WorldState, entity: Entity, slot: number, store: St
   state.endCallbacks();
 }
 
-/** Of the plan's entries, the first `overwritten` replace a value that is present. */
-function insertAny(
+/** With `overwrite` false, this is insertIfNew. */
+export function insert(
   state: WorldState,
   entity: Entity,
   slot: number,
   plan: Plan,
   given: Value,
-  overwritten: number,
+  overwrite: boolean,
 ): void {
+  const overwritten = overwrite === true ? plan.listed : 0;
   const values = settled(state, given);
   if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) return;
 

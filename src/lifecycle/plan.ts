@@ -15,8 +15,6 @@ export interface Entry {
 
 /** What a layout means in one world: each component once, the first `listed` in their order, then the required ones. */
 export class Plan {
-  /** Set for the commonest plan: one component, with no requirement and nothing to create. */
-  readonly only: Store | null;
   readonly entries: Entry[];
   readonly listed: number;
   /** Whether some `ref` has a `create`. */
@@ -48,7 +46,6 @@ export class Plan {
     this.needsCheck = listed.some(
       (one) => one.relation?.backlink === one || one.fields.some(({ type }) => type.kind === Kind.Ref),
     );
-    this.only = entries.size === 1 && layout === listed[0].layout && !this.creates ? this.entries[0].store : null;
   }
 
   /** Refuses what a user may not insert. `objects` from `objectAt` are those of the whole layout. */

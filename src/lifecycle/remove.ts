@@ -5,18 +5,12 @@ import { beginCallbacks, beginCallbacksOf, fireLeaving, fireLeavingOf, fireTrans
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
-export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
-  const store = plan.only;
-  if (store === null || store.flags & Flag.Transition) {
-    removeAny(state, entity, slot, plan);
-  } else if (store.has(slot)) {
-    if (store.flags & Flag.Removing) beforeRemoving(state, entity, slot, store);
-    store.detach(slot);
-  }
+/** Whether a remove of this one component comes to `beforeRemoving` and then `store.detach`. */
+export function canRemoveLone(store: Store | null, slot: number): store is Store {
+  return store !== null && (store.flags & Flag.Transition) === 0 && store.has(slot);
 }
 
-/** What the phases of `removeAny` come to for one component. */
-function beforeRemoving(state: WorldState, entity: Entity, slot: number, store: Store): void {
+export function beforeRemoving(state: WorldState, entity: Entity, slot: number, store: Store): void {
   const { flags } = store;
   const context = beginCallbacksOf(state, store, entity, slot);
   if (flags & (Flag.Listener << Phase.Replace)) fireLeavingOf(state, Phase.Replace, store, context);
@@ -24,7 +18,7 @@ function beforeRemoving(state: WorldState, entity: Entity, slot: number, store: 
   state.endCallbacks();
 }
 
-function removeAny(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
+export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
   const { touched, stores } = state;
   let count = 0;
   let flags = 0;

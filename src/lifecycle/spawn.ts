@@ -1,7 +1,7 @@
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import { Phase } from '../schema/hooks.js';
 import type { Value } from '../schema/value.js';
-import { Flag } from '../storage/store.js';
+import { Flag, type Store } from '../storage/store.js';
 import { beginCallbacks, fireArriving, fireTransitions } from './phases.js';
 import type { Plan } from './plan.js';
 import { createRefs, settled } from './refs.js';
@@ -16,6 +16,18 @@ export function spawn(state: WorldState, plan: Plan, values: Value): Entity {
   const slot = entities.slot(entity);
   const flags = populate(state, slot, plan, values);
   if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
+  return entity;
+}
+
+/** What `spawn` comes to for one component, if nothing listens. */
+export function spawnLone(state: WorldState, store: Store, values: Value): Entity {
+  const { entities } = state;
+  entities.claim(1);
+  const entity = entities.take();
+  const slot = entities.slot(entity);
+  if (state.living !== null) state.living.add(slot);
+  store.attach(slot);
+  store.write(slot, values, 0, 0, true);
   return entity;
 }
 

@@ -44,6 +44,8 @@ export class WorldState extends Storage {
   /** Like a store's flags, for what listens to spawns and despawns whatever their components. */
   flags = 0;
   private readonly plans: (Plan | null)[] = [null];
+  /** By layout id: the store, if the plan is one component with nothing to require, check or create. */
+  private readonly loneStores: (Store | null)[] = [null];
   readonly faults = new Faults();
   /** Where a direct call copies its parts. */
   readonly staging = new ValueStack();
@@ -93,9 +95,16 @@ export class WorldState extends Storage {
     return this.plans[layoutId] as Plan;
   }
 
+  /** Null if the layout needs its plan, or has none yet. Most calls name one simple component, and take a short way. */
+  loneStore(layoutId: number): Store | null {
+    return layoutId < this.loneStores.length ? this.loneStores[layoutId] : null;
+  }
+
   private addPlan(layout: Layout): Plan {
     const plan = new Plan(this, layout);
     place(this.plans, layout.id, plan, null);
+    const store = plan.entries.length === 1 && !plan.creates && !plan.needsCheck ? plan.entries[0].store : null;
+    if (store?.definition.layout === layout) place(this.loneStores, layout.id, store, null);
     return plan;
   }
 

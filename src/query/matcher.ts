@@ -22,7 +22,7 @@ export class Matcher {
   /** Equal for clauses that differ only in order or repeats. */
   readonly key: string;
   /** The same test on the entity masks, which is quicker for one slot. `anyOf` is not part of it. */
-  private readonly maskTests: MaskTest;
+  readonly maskTests: MaskTest;
 
   constructor(
     storage: Storage,
@@ -37,7 +37,8 @@ export class Matcher {
     }
     this.all = sorted(all);
     this.none = sorted(none);
-    const pages = [...new Set([storage.masks.first, ...[...all, ...none].map((store) => store.mask)])];
+    const pages = [...new Set([...none, ...all].map((store) => store.mask))];
+    if (pages.length === 0) pages.push(storage.masks.first);
     const bitsOn = (page: Int32Array, stores: Store[]): number =>
       stores.reduce((bits, store) => (store.mask === page ? bits | store.bit : bits), 0);
     this.maskTests = pages.reduce<MaskTest | null>(

@@ -28,6 +28,11 @@ export class Scratch {
   }
 }
 
+/** A loop remembers handles, not slots: a slot may be given to another matching entity before its turn comes. */
+function copyHandles(handles: Int32Array, slots: Int32Array, count: number, to: Int32Array, start: number): void {
+  for (let k = 0; k < count; k++) to[start + k] = handles[slots[k]];
+}
+
 /** Every way to read a query, given a subclass that keeps its `Selection` current. */
 export abstract class LiveQuery implements Query {
   constructor(
@@ -65,30 +70,43 @@ export abstract class LiveQuery implements Query {
 
   each(visit: (entity: Entity, slot: number) => void): void {
     requireFunction('The visitor', visit);
-    const { scratch, matcher } = this;
-    const { handles, slotMask } = this.storage.entities;
+    const { scratch } = this;
     const { slots, count } = this.select().matches();
-    // Handles, not slots: a slot may be given to another matching entity before its turn comes.
     const visits = scratch.withRoom(count);
     const start = scratch.top;
-    for (let k = 0; k < count; k++) visits[start + k] = handles[slots[k]];
+    copyHandles(this.storage.entities.handles, slots, count, visits, start);
     scratch.top += count;
     try {
-      for (let k = start; k < start + count; k++) {
-        const handle = visits[k];
-        const slot = handle & slotMask;
-        if (handles[slot] === handle && matcher.has(slot)) visit(handle as unknown as Entity, slot);
-      }
+      this.visitAll(visits, start, start + count, visit);
     } finally {
       scratch.top = start;
     }
   }
 
+  private visitAll(
+    visits: Int32Array,
+    start: number,
+    end: number,
+    visit: (entity: Entity, slot: number) => void,
+  ): void {
+    const { matcher } = this;
+    const { handles, slotMask } = this.storage.entities;
+    // Most queries are settled by one page of the masks.
+    const { page, wanted, unwanted, next } = matcher.maskTests;
+    const tested = wanted | unwanted;
+    const onePage = next === null && matcher.anyOf.length === 0;
+    for (let k = start | 0; k < end; k++) {
+      const handle = visits[k];
+      const slot = handle & slotMask;
+      if (handles[slot] !== handle || (page[slot] & tested) !== wanted) continue;
+      if (onePage === true || matcher.has(slot)) visit(handle as unknown as Entity, slot);
+    }
+  }
+
   [Symbol.iterator](): IterableIterator<Entity> {
-    const { handles } = this.storage.entities;
     const { slots, count } = this.select().matches();
-    const visits = slots.slice(0, count);
-    for (let k = 0; k < count; k++) visits[k] = handles[visits[k]];
+    const visits = new Int32Array(count);
+    copyHandles(this.storage.entities.handles, slots, count, visits, 0);
     let next = 0;
     const iterator: IterableIterator<Entity> = {
       [Symbol.iterator]: () => iterator,

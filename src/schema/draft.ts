@@ -22,11 +22,23 @@ function numberAccessors(at: number, fallback: number): Accessors {
   };
 }
 
+/** The same for one draft alone. These compile to a single load or store. */
+function ownNumberAccessors(numbers: Float64Array, at: number, fallback: number): Accessors {
+  return {
+    get: (): number => numbers[at],
+    set(given: number | undefined): void {
+      numbers[at] = given ?? fallback;
+    },
+  };
+}
+
 /** A draft's numbers start at 0. */
-function accessors(shape: Shape, field: ShapeField): Accessors {
+function accessors(shape: Shape, field: ShapeField, own: Float64Array | null): Accessors {
   const { at } = field;
   const { kind, length, initial } = field.type;
-  if (length === 0 && kind < Kind.Str && kind !== Kind.Bool) return numberAccessors(at, initial as number);
+  if (length === 0 && kind < Kind.Str && kind !== Kind.Bool) {
+    return own ? ownNumberAccessors(own, at, initial as number) : numberAccessors(at, initial as number);
+  }
   // The view of a vec is kept after the draft's own objects, where nothing copies it.
   const view = shape.objectCount + shape.fields.indexOf(field);
   return {
@@ -40,16 +52,25 @@ function accessors(shape: Shape, field: ShapeField): Accessors {
   };
 }
 
+function template(shape: Shape, own: Float64Array | null): [object, PropertyDescriptorMap] {
+  const described = shape.fields.map((field) => [field.name, { ...accessors(shape, field, own), enumerable: true }]);
+  return [{}, Object.fromEntries(described)];
+}
+
+/** Own accessors mean a hidden class apiece, and code that meets more than four of those is slow. */
+const DRAFTS_WITH_OWN_ACCESSORS = 3;
+
 export function draftOf(shape: Shape): HasValue {
-  shape.draftTemplate ??= [
-    {},
-    Object.fromEntries(shape.fields.map((field) => [field.name, { ...accessors(shape, field), enumerable: true }])),
-  ];
   const value = shape.value();
   const numbers = value.numbers.slice(value.at, value.at + shape.numberCount);
+  if (shape.drafts++ >= DRAFTS_WITH_OWN_ACCESSORS) shape.draftTemplate ??= template(shape, null);
   for (const { at, type } of shape.fields)
     value.objects.push(type.length > 0 && numbers.subarray(at, at + type.length));
-  const made: HasValue = Object.defineProperty(Object.create(...shape.draftTemplate), '~value', { value });
+  const made: HasValue = Object.defineProperty(
+    Object.create(...(shape.draftTemplate ?? template(shape, numbers))),
+    '~value',
+    { value },
+  );
   value.numbers = numbers;
   value.at = 0;
   value.isDraft = true;

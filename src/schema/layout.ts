@@ -1,6 +1,7 @@
 import type { Definition } from './component.js';
 
-let layoutCount = 0;
+/** 0 is no layout's id. */
+let layoutCount = 1;
 
 /**
  * A list of components, in the order given and with any repeats. Equal lists are one object, so a world can work out

@@ -17,7 +17,8 @@ export abstract class Shape {
   readonly fields: ShapeField[] = [];
   readonly numberCount: number = 0;
   readonly objectCount: number = 0;
-  /** The drafts of one shape share a prototype and accessors, and so one hidden class. */
+  /** How many drafts it has had, and the prototype and accessors that the later ones share. */
+  drafts = 0;
   draftTemplate: [prototype: object, accessors: PropertyDescriptorMap] | null = null;
   abstract readonly layout: Layout | null;
 
@@ -39,7 +40,7 @@ export abstract class Shape {
 
   /** A new value, with defaults for the fields that `given` omits. */
   value(given?: object): Value {
-    const value = allocateValue(this.numberCount, new Array(this.objectCount));
+    const value = allocateValue(this.numberCount, new Array(this.objectCount), this.layout?.id ?? 0);
     value.shape = this;
     value.layout = this.layout;
     if (given !== undefined) value.source = this.requireValues(given);

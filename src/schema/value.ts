@@ -30,6 +30,8 @@ export class Value {
     public numbers: Float64Array,
     public at: number,
     public objects: unknown[],
+    /** The id of the layout if these are the values of exactly one component, and otherwise 0. */
+    readonly lone: number = 0,
   ) {}
 }
 
@@ -38,7 +40,10 @@ export interface HasValue {
 }
 
 export function partValue(part: unknown): Value {
-  const value = (part as HasValue | undefined)?.['~value'];
+  // Every draft has a hidden class of its own. Components have one between them, so their read is kept apart.
+  let value: Value | undefined;
+  if (typeof part === 'function') value = (part as Partial<HasValue>)['~value'];
+  else value = (part as HasValue | undefined)?.['~value'];
   if (value === undefined || value.layout === null) {
     throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
   }
@@ -66,11 +71,11 @@ let slab: Float64Array | undefined;
 let slabUsed = 0;
 
 /** Values share slabs, because making a typed array costs more than the spawn that it is made for. */
-export function allocateValue(numberCount: number, objects: unknown[]): Value {
+export function allocateValue(numberCount: number, objects: unknown[], lone: number): Value {
   if (slab === undefined || slabUsed + numberCount > slab.length) {
     slab = new Float64Array(Math.max(SLAB_LENGTH, numberCount));
     slabUsed = 0;
   }
   slabUsed += numberCount;
-  return new Value(slab, slabUsed - numberCount, objects);
+  return new Value(slab, slabUsed - numberCount, objects, lone);
 }

@@ -9,14 +9,10 @@ import {
   throwImmutable,
   throwMissingComponent,
 } from '../errors.js';
-import { despawnAll, spawnBatch } from '../lifecycle/batch.js';
+import { despawnAll } from '../lifecycle/batch.js';
 import type { Run } from '../lifecycle/callback.js';
 import { despawn } from '../lifecycle/despawn.js';
-import { insert } from '../lifecycle/insert.js';
 import type { Observe, Observer } from '../lifecycle/observers.js';
-import type { Plan } from '../lifecycle/plan.js';
-import { remove } from '../lifecycle/remove.js';
-import { spawn } from '../lifecycle/spawn.js';
 import { WorldState } from '../lifecycle/state.js';
 import type { Trigger } from '../lifecycle/triggers.js';
 import { liveQueryOf, type Query } from '../query/query.js';
@@ -26,13 +22,22 @@ import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { EventContext, EventDefinition, EventType, EventValue } from '../schema/event.js';
 import type { Columns, Schema, Values } from '../schema/fields.js';
 import { HOOK_NAMES, type Hooks } from '../schema/hooks.js';
-import type { Layout } from '../schema/layout.js';
 import type { Resource } from '../schema/resource.js';
-import { definitionOf, eventValue, partValue, type Value } from '../schema/value.js';
+import { definitionOf, eventValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
 import type { DeferredWorld } from './deferred-world.js';
+import {
+  insertOne,
+  insertValues,
+  removeLayout,
+  removeOne,
+  spawnMany,
+  spawnOne,
+  spawnValues,
+  staged,
+} from './direct.js';
 import { checkedOptions, type WorldOptions } from './options.js';
 import { getResource, hasResource, insertResource, removeResource } from './resources.js';
 import { makeStrict, printingWarnings, strictCallback } from './strict.js';
@@ -71,11 +76,7 @@ export class World implements DeferredWorld {
   spawn(...parts: Part[]): Entity {
     const state = this['~state'];
     state.requireNoCallback('spawn');
-    const values = parts.length === 1 ? inPlace(state, parts[0]) : staged(state, parts.length, ...parts);
-    const mark = state.buffer.length;
-    const entity = spawn(state, checkedPlan(state, values), values);
-    finishWriting(state, mark, entity);
-    return entity;
+    return parts.length === 1 ? spawnOne(state, parts[0]) : spawnValues(state, staged(state, parts.length, ...parts));
   }
 
   /** `init` writes columns before the entity's hooks run. A batch that does not fit spawns nothing. */
@@ -85,10 +86,7 @@ export class World implements DeferredWorld {
     requireInteger('The count', count, 0, Number.MAX_SAFE_INTEGER);
     if (init !== undefined) requireFunction('`init`', init);
     if (init !== undefined && '~value' in init) throwBadArgument('`init`', 'a callback (`bundle` the parts)', init);
-    const values = staged(state, 1, part);
-    const mark = state.buffer.length;
-    spawnBatch(state, count, checkedPlan(state, values), values, init);
-    finishWriting(state, mark, NO_ENTITY);
+    spawnMany(state, count, part, init);
   }
 
   /** Adds components, or replaces their whole values: omitted fields take their defaults. */
@@ -96,10 +94,8 @@ export class World implements DeferredWorld {
     const state = this['~state'];
     state.requireNoCallback('insert');
     const slot = state.entities.liveSlot(entity, 'insert');
-    const values = parts.length === 1 ? inPlace(state, parts[0]) : staged(state, parts.length, ...parts);
-    const mark = state.buffer.length;
-    insert(state, entity, slot, checkedPlan(state, values), values, true);
-    finishWriting(state, mark, NO_ENTITY);
+    if (parts.length === 1) insertOne(state, entity, slot, parts[0]);
+    else insertValues(state, entity, slot, staged(state, parts.length, ...parts), true);
   }
 
   /** As `insert`, leaving out the components that the entity has. */
@@ -107,10 +103,7 @@ export class World implements DeferredWorld {
     const state = this['~state'];
     state.requireNoCallback('insertIfNew');
     const slot = state.entities.liveSlot(entity, 'insertIfNew');
-    const values = staged(state, parts.length, ...parts);
-    const mark = state.buffer.length;
-    insert(state, entity, slot, checkedPlan(state, values), values, false);
-    finishWriting(state, mark, NO_ENTITY);
+    insertValues(state, entity, slot, staged(state, parts.length, ...parts), false);
   }
 
   /** Components that the entity lacks are ignored. */
@@ -118,11 +111,8 @@ export class World implements DeferredWorld {
     const state = this['~state'];
     state.requireNoCallback('remove');
     const slot = state.entities.liveSlot(entity, 'remove');
-    const layout =
-      components.length === 1 ? definitionOf(components[0]).layout : gather(null, components.length, ...components);
-    const mark = state.buffer.length;
-    remove(state, entity, slot, state.planOf(layout));
-    finish(state, mark, NO_ENTITY);
+    if (components.length === 1) removeOne(state, entity, slot, components[0]);
+    else removeLayout(state, entity, slot, gather(null, components.length, ...components));
   }
 
   /** False if it was already dead. */
@@ -263,32 +253,6 @@ export class World implements DeferredWorld {
 
 function unwrapped(run: Run): Run {
   return run;
-}
-
-/** The values of one part, with no copy unless they lie scattered. */
-function inPlace(state: WorldState, part: Part): Value {
-  const value = partValue(part);
-  return value.scattered === true ? staged(state, 1, part) : value;
-}
-
-/** A copy of the values of `count` parts, with their layout. */
-function staged(state: WorldState, count: number, ...parts: Part[]): Value {
-  const { staging } = state;
-  staging.truncate(0, 0);
-  staging.values.layout = gather(staging, count, ...parts);
-  return staging.values;
-}
-
-function checkedPlan(state: WorldState, values: Value): Plan {
-  const plan = state.planOf(values.layout as Layout);
-  if (plan.needsCheck === true) plan.check(values.objects, 0);
-  return plan;
-}
-
-/** As `finish`, and lets go of any staged objects. */
-function finishWriting(state: WorldState, mark: number, spawned: Entity): void {
-  if (state.staging.objectTop !== 0) state.staging.truncate(0, 0);
-  finish(state, mark, spawned);
 }
 
 function storeHeld(state: WorldState, entity: Entity, component: Component, call: string): Store {

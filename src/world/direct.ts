@@ -1,0 +1,97 @@
+import { finish } from '../commands/flush.js';
+import { type Init, spawnBatch } from '../lifecycle/batch.js';
+import { canAddLone, finishAdding, insert } from '../lifecycle/insert.js';
+import type { Plan } from '../lifecycle/plan.js';
+import { beforeRemoving, canRemoveLone, remove } from '../lifecycle/remove.js';
+import { spawn, spawnLone } from '../lifecycle/spawn.js';
+import type { WorldState } from '../lifecycle/state.js';
+import type { Component, Part } from '../schema/component.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Layout } from '../schema/layout.js';
+import { definitionOf, partValue, type Value } from '../schema/value.js';
+import { gather } from '../schema/value-stack.js';
+import { Flag } from '../storage/store.js';
+
+// The direct calls that take parts: each reads its arguments, runs one operation, and applies what that caused.
+
+export function spawnOne(state: WorldState, part: Part): Entity {
+  const value = partValue(part);
+  const store = state.loneStore(value.lone);
+  if (store !== null && ((store.flags | state.flags) & Flag.Arriving) === 0) return spawnLone(state, store, value);
+  return spawnValues(state, value.scattered === true ? staged(state, 1, part) : value);
+}
+
+export function spawnValues(state: WorldState, values: Value): Entity {
+  const mark = state.buffer.length;
+  const entity = spawn(state, checkedPlan(state, values), values);
+  finishWriting(state, mark, entity);
+  return entity;
+}
+
+export function spawnMany(state: WorldState, count: number, part: Part, init: Init | undefined): void {
+  const values = staged(state, 1, part);
+  const mark = state.buffer.length;
+  spawnBatch(state, count, checkedPlan(state, values), values, init);
+  finishWriting(state, mark, NO_ENTITY);
+}
+
+export function insertOne(state: WorldState, entity: Entity, slot: number, part: Part): void {
+  const value = partValue(part);
+  const store = state.loneStore(value.lone);
+  if (canAddLone(store, slot)) {
+    store.attach(slot);
+    if (store.flags === 0) return;
+    const mark = state.buffer.length;
+    finishAdding(state, entity, slot, store, value);
+    finish(state, mark, NO_ENTITY);
+  } else {
+    insertValues(state, entity, slot, value.scattered === true ? staged(state, 1, part) : value, true);
+  }
+}
+
+export function insertValues(state: WorldState, entity: Entity, slot: number, values: Value, overwrite: boolean): void {
+  const mark = state.buffer.length;
+  insert(state, entity, slot, checkedPlan(state, values), values, overwrite);
+  finishWriting(state, mark, NO_ENTITY);
+}
+
+export function removeOne(state: WorldState, entity: Entity, slot: number, component: Component): void {
+  const definition = definitionOf(component);
+  const store = state.loneStore(definition.id);
+  if (!canRemoveLone(store, slot)) {
+    removeLayout(state, entity, slot, definition.layout);
+  } else if (store.flags & Flag.Removing) {
+    const mark = state.buffer.length;
+    beforeRemoving(state, entity, slot, store);
+    store.detach(slot);
+    finish(state, mark, NO_ENTITY);
+  } else {
+    store.detach(slot);
+  }
+}
+
+export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
+  const mark = state.buffer.length;
+  remove(state, entity, slot, state.planOf(layout));
+  finish(state, mark, NO_ENTITY);
+}
+
+/** A copy of the values of `count` parts, with their layout. */
+export function staged(state: WorldState, count: number, ...parts: Part[]): Value {
+  const { staging } = state;
+  staging.truncate(0, 0);
+  staging.values.layout = gather(staging, count, ...parts);
+  return staging.values;
+}
+
+function checkedPlan(state: WorldState, values: Value): Plan {
+  const plan = state.planOf(values.layout as Layout);
+  if (plan.needsCheck === true) plan.check(values.objects, 0);
+  return plan;
+}
+
+/** As `finish`, and lets go of any staged objects. */
+function finishWriting(state: WorldState, mark: number, spawned: Entity): void {
+  if (state.staging.objectTop !== 0) state.staging.truncate(0, 0);
+  finish(state, mark, spawned);
+}
