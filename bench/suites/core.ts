@@ -1,7 +1,7 @@
 /**
  * The common scenarios, against every peer. packed_5, simple_iter, frag_iter, entity_cycle and add_remove are those
  * of the public suite noctjs/ecs-benchmark. Every library takes its queries and columns once, in set-up, and loops
- * over them directly. Structural changes are one call per entity, except in our `:batch` row; oecs's calls that
+ * over them directly. Structural changes are one call per entity, except in our `:batch` and `:init` rows; oecs's calls that
  * move a whole archetype are not used.
  */
 import { PEERS } from '../harness/libraries.js';
@@ -96,7 +96,7 @@ export const core: Suite = {
     timed<CoreLibrary>({
       name: 'spawn_despawn_100k',
       work: 'Spawn 100,000 entities with position and velocity set, sum them by query, despawn all. Per spawn or despawn.',
-      contenders: [OURS, `${OURS}:batch`, ...PEERS],
+      contenders: [OURS, `${OURS}:batch`, `${OURS}:init`, ...PEERS],
       operations: 200_000,
       build: (library) => library.spawnDespawn(100_000),
     }),

@@ -3,7 +3,7 @@ import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Part } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { EventDefinition, EventValue } from '../schema/event.js';
-import { definitionOf, eventValue, partValue } from '../schema/value.js';
+import { definitionOf, eventValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
 import type { World } from '../world/world.js';
@@ -87,7 +87,7 @@ export class CommandWriter implements Commands {
 
   /** As `#pushAll`, for one part. */
   #pushOne(part: Part): number {
-    const value = partValue(part);
+    const value = this.#state.parts.read(part);
     const store = this.#state.loneStore(value.lone);
     if (store === null) return this.#pushAll(1, part);
     this.#buffer.open().push(value, store.definition.numberCount, store.definition.objectCount);

@@ -70,7 +70,8 @@ function auditMasks(state: WorldState): void {
   for (let slot = 0; slot < topSlot(state); slot++) {
     const count = masks.list(slot, ids);
     check(count === 0 || entities.at(slot) !== NO_ENTITY, 'only the living have components', slot);
-    for (let i = 0; i < count; i++) check(stores[ids[i]]?.has(slot), "the bitsets have a mask's components", slot);
+    for (let i = 0; i < count; i++)
+      check(isSet(stores[ids[i]].words, slot), "the bitsets have a mask's components", slot);
     bits += count;
   }
   for (const page of masks.pages) for (let slot = 0; slot < topSlot(state); slot++) bits -= countBits(page[slot]);
@@ -83,6 +84,12 @@ function auditStore(state: WorldState, store: Store): void {
   for (let slot = nextBit(store.words, 0, end); slot >= 0; slot = nextBit(store.words, slot + 1, end)) {
     check((store.mask[slot] & store.bit) !== 0, "the masks have a bitset's members", slot, name);
   }
+  check(
+    store.size === store.words.reduce((sum, bits) => sum + countBits(bits), 0),
+    'the size is the number of members',
+    undefined,
+    name,
+  );
   for (const { array, blank } of store.columns.objects) {
     for (let slot = 0; slot < array.length; slot++) {
       check(store.has(slot) || array[slot] === blank, 'an absent row holds no object', slot, name);

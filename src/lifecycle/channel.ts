@@ -1,5 +1,6 @@
 import type { Entity } from '../schema/entity.js';
 import type { EntityContext } from '../schema/hooks.js';
+import type { Store } from '../storage/store.js';
 import { type Callback, call, type Run } from './callback.js';
 import type { WorldState } from './state.js';
 
@@ -30,7 +31,7 @@ export class Channel {
   size = 0;
 
   constructor(
-    private readonly owner: { flags: number } = { flags: 0 },
+    private readonly owner: Store | WorldState | null = null,
     private readonly flag: number = 0,
   ) {}
 
@@ -42,7 +43,7 @@ export class Channel {
     chain.last = listener;
     listener.active = true;
     this.size++;
-    this.owner.flags |= this.flag;
+    this.owner?.raise(this.flag);
   }
 
   remove(listener: Listener, scope: Entity | undefined): void {
@@ -54,7 +55,7 @@ export class Channel {
     else next.previous = previous;
     listener.active = false;
     if (scope !== undefined && chain.first === null) this.scoped?.delete(scope);
-    if (--this.size === 0) this.owner.flags &= ~this.flag;
+    if (--this.size === 0 && this.owner !== null) this.owner.flags &= ~this.flag;
   }
 
   private chainOf(scope: Entity | undefined): Chain {

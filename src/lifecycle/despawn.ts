@@ -16,9 +16,7 @@ function detachQuietly(state: WorldState, slot: number): boolean {
   const { stores, masks } = state;
   if (!masks.fitsFirst(slot)) return false;
   const held = masks.first[slot];
-  let { flags } = state;
-  for (let left = held; left !== 0; left &= left - 1) flags |= stores[lowestBit(left)].flags;
-  if (flags & (Flag.Despawning | Flag.Objects)) return false;
+  if (((held & masks.demanding) | state.flags) !== 0) return false;
   masks.first[slot] = 0;
   for (let left = held; left !== 0; left &= left - 1) stores[lowestBit(left)].delete(slot);
   return true;

@@ -58,7 +58,7 @@ export class Dispatcher implements Action {
   private load(data: Value, values: Value, target: Entity): boolean {
     const { row } = this;
     row.writeNumbers(0, values.numbers, values.at);
-    for (let i = 0; i < row.lanes.length; i++) row.lanes[i].read(0, data.numbers, i);
+    for (let lane = row.firstLane, i = 0; lane !== null; lane = lane.next) lane.read(0, data.numbers, i++);
     try {
       for (let i = 0; i < row.objects.length; i++) {
         const given = values.objects[values.objectAt + i];

@@ -11,6 +11,8 @@ export interface Entry {
   readonly at: number;
   readonly objectAt: number;
   readonly own: Value | null;
+  /** Its place in the layout, and so among a bundle's leaves. */
+  readonly leaf: number;
 }
 
 /** What a layout means in one world: each component once, the first `listed` in their order, then the required ones. */
@@ -30,15 +32,15 @@ export class Plan {
     const entries = new Map<Definition, Entry>();
     let at = 0;
     let objectAt = 0;
-    for (const definition of layout.definitions()) {
-      entries.set(definition, { store: storage.storeOf(definition), at, objectAt, own: null });
+    for (const [leaf, definition] of layout.definitions().entries()) {
+      entries.set(definition, { store: storage.storeOf(definition), at, objectAt, own: null, leaf });
       at += definition.numberCount;
       objectAt += definition.objectCount;
     }
     const listed = [...entries.keys()];
     for (const [definition, own] of listed.flatMap(({ required }) => [...required])) {
       if (!entries.has(definition))
-        entries.set(definition, { store: storage.storeOf(definition), at: 0, objectAt: 0, own });
+        entries.set(definition, { store: storage.storeOf(definition), at: 0, objectAt: 0, own, leaf: 0 });
     }
     this.entries = [...entries.values()];
     this.listed = listed.length;

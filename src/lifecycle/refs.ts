@@ -3,9 +3,9 @@ import type { Value } from '../schema/value.js';
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
-/** `values`, safe from callbacks that run before they are written: a draft is copied. */
+/** `values`, safe from callbacks that run before they are written: drafts are copied. */
 export function settled(state: WorldState, values: Value): Value {
-  if (values.isDraft === false) return values;
+  if (values.isDraft === false && values.scattered === false) return values;
   state.staging.truncate(0, 0);
   state.staging.pushPart(values);
   return state.staging.values;

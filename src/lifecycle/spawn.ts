@@ -50,14 +50,19 @@ export function cancelSpawn(state: WorldState, entity: Entity): void {
   state.observers?.detachAllOf(entity);
 }
 
-/** Writes every component of a new entity, and returns the union of the flags that concern it. */
+/** Writes every component of a new entity, and returns the union of its flags. `values` may be scattered. */
 export function populate(state: WorldState, slot: number, plan: Plan, values: Value): number {
   const { entries } = plan;
   let { flags } = state;
   if (state.living !== null) state.living.add(slot);
+  const leaves = values.scattered === true ? values.leaves : null;
   for (let i = 0; i < entries.length; i++) {
-    const { store, own, at, objectAt } = entries[i];
-    store.write(slot, own === null ? values : own, at, objectAt, true);
+    const entry = entries[i];
+    const { store } = entry;
+    let from = entry.own;
+    if (from === null && leaves !== null) from = leaves[entry.leaf];
+    const flat = from === null;
+    store.write(slot, from ?? values, flat ? entry.at : 0, flat ? entry.objectAt : 0, true);
     store.attach(slot);
     flags |= store.flags;
   }

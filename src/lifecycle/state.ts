@@ -5,6 +5,7 @@ import type { Component, Definition } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import { HOOK_NAMES, type Hook } from '../schema/hooks.js';
 import type { Layout } from '../schema/layout.js';
+import { PartReader } from '../schema/value.js';
 import { ValueStack } from '../schema/value-stack.js';
 import type { MemoryMode } from '../storage/arena.js';
 import { MAX_COMPONENTS, place, Storage } from '../storage/storage.js';
@@ -47,6 +48,7 @@ export class WorldState extends Storage {
   /** By layout id: the store, if the plan is one component with nothing to require, check or create. */
   private readonly loneStores: (Store | null)[] = [null];
   readonly faults = new Faults();
+  readonly parts = new PartReader();
   /** Where a direct call copies its parts. */
   readonly staging = new ValueStack();
 
@@ -83,6 +85,10 @@ export class WorldState extends Storage {
     readonly wrap: (run: Run) => Run,
   ) {
     super(capacity, settings.memory);
+  }
+
+  raise(flags: number): void {
+    this.flags |= flags;
   }
 
   planOf(layout: Layout): Plan {
@@ -135,7 +141,7 @@ export class WorldState extends Storage {
       if (hook === undefined) return;
       const role = `${HOOK_NAMES[phase]} hook of ${store.definition.name}`;
       this.hooks[store.id * Table.Width + phase] = { run: this.wrap(hook), role };
-      store.flags |= Flag.Hook << phase;
+      store.raise(Flag.Hook << phase);
     });
   }
 

@@ -47,7 +47,7 @@ class Watch {
 
   constructor(storage: Storage, store: Store, test: Test) {
     store.ticks ??= new Ticks(storage);
-    store.flags |= Flag.Tracked;
+    store.raise(Flag.Tracked);
     this.ticks = store.ticks as Ticks;
     this.stamps = test === Test.Added ? this.ticks.added : this.ticks.changed;
   }

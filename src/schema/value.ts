@@ -40,14 +40,38 @@ export interface HasValue {
 }
 
 export function partValue(part: unknown): Value {
-  // Every draft has a hidden class of its own. Components have one between them, so their read is kept apart.
-  let value: Value | undefined;
-  if (typeof part === 'function') value = (part as Partial<HasValue>)['~value'];
-  else value = (part as HasValue | undefined)?.['~value'];
+  return checkedPart(part, (part as HasValue | undefined)?.['~value']);
+}
+
+function checkedPart(part: unknown, value: Value | undefined): Value {
   if (value === undefined || value.layout === null) {
     throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
   }
   return value;
+}
+
+/**
+ * As `partValue`, for calls that a loop makes with the same part each time. Drafts have too many hidden classes for
+ * V8 to read them quickly, so components are read apart from them, and the last draft is remembered.
+ */
+export class PartReader {
+  private draft: unknown = this;
+  private value: Value | null = null;
+
+  read(part: unknown): Value {
+    if (typeof part === 'function') return checkedPart(part, (part as Partial<HasValue>)['~value']);
+    return part === this.draft ? (this.value as Value) : this.remember(part);
+  }
+
+  /** A draft with objects is not kept, since that would keep them too. */
+  private remember(part: unknown): Value {
+    const value = partValue(part);
+    if (value.isDraft === true && (value.layout as Layout).objectCount === 0) {
+      this.draft = part;
+      this.value = value;
+    }
+    return value;
+  }
 }
 
 export function definitionOf(component: unknown): Definition {

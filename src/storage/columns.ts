@@ -27,9 +27,9 @@ export interface ObjectColumn {
   made: unknown;
 }
 
-/** One array per field of a component, indexed by slot. `lanes` and `objects` are in the order of a `Value`. */
+/** One array per field of a component, indexed by slot. The lanes and `objects` are in the order of a `Value`. */
 export class ColumnSet {
-  readonly lanes: Lane[] = [];
+  readonly firstLane: Lane | null = null;
   readonly objects: ObjectColumn[] = [];
   /** In the order of the fields. */
   readonly arrays: (NumberArray | unknown[])[];
@@ -47,17 +47,21 @@ export class ColumnSet {
         this.objects.push({ array, blank, create, made: undefined });
         return array;
       }
-      const stride = length || 1;
-      const array = arena.allocate(ARRAY_TYPES[kind], capacity * stride);
-      for (let offset = 0; offset < stride; offset++) this.lanes.push(new Lane(array, stride, offset));
-      return array;
+      return arena.allocate(ARRAY_TYPES[kind], capacity * (length || 1));
     });
+    for (let i = shape.fields.length - 1; i >= 0; i--) {
+      const array = this.arrays[i];
+      const stride = shape.fields[i].type.length || 1;
+      if (Array.isArray(array)) continue;
+      for (let offset = stride - 1; offset >= 0; offset--)
+        this.firstLane = new Lane(array, stride, offset, this.firstLane);
+    }
     this.byName = Object.freeze(Object.fromEntries(shape.fields.map(({ name }, i) => [name, this.arrays[i]])));
   }
 
   writeNumbers(slot: number, numbers: Float64Array, at: number): void {
-    const { lanes } = this;
-    for (let i = 0; i < lanes.length; i++) lanes[i].write(slot, numbers, at + i);
+    for (let lane = this.firstLane, i = at; lane !== null; lane = lane.next, i = (i + 1) | 0)
+      lane.write(slot, numbers, i);
   }
 
   /** Copies the row of slot `from` to every slot up to `to`. For a component with no objects. */

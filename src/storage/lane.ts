@@ -29,6 +29,8 @@ export class Lane {
     column: NumberArray,
     private readonly stride: number,
     private readonly offset: number,
+    /** The lane of the row's next number. */
+    readonly next: Lane | null = null,
   ) {
     const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = column;
     if (bytes === 4) this.cell = column instanceof Float32Array ? Cell.Float32 : Cell.Int32;
@@ -45,7 +47,7 @@ export class Lane {
   /** The number comes by index because a double passed to a call that is not inlined is boxed. */
   write(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = slot * this.stride + this.offset;
+    const index = (Math.imul(slot, this.stride) + this.offset) | 0;
     const number = numbers[at];
     if (cell === Cell.Float32) this.float32[index] = number;
     else if (cell === Cell.Int32) this.int32[index] = number;
@@ -56,7 +58,7 @@ export class Lane {
 
   read(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = slot * this.stride + this.offset;
+    const index = (Math.imul(slot, this.stride) + this.offset) | 0;
     if (cell === Cell.Float32) numbers[at] = this.float32[index];
     else if (cell === Cell.Float64) numbers[at] = this.float64[index];
     else {

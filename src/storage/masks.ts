@@ -11,6 +11,8 @@ export class Masks {
   readonly pages: Int32Array[] = [];
   readonly first: Int32Array;
   readonly pagesHeld: Int32Array;
+  /** The components on page 0 that have ever needed more from a despawn than the clearing of their bits. */
+  demanding = 0;
 
   constructor(
     private readonly arena: Arena,

@@ -2,6 +2,7 @@ import type { Definition } from '../schema/component.js';
 import type { Value } from '../schema/value.js';
 import { Bitset } from './bitset.js';
 import { ColumnSet } from './columns.js';
+import type { Masks } from './masks.js';
 import type { Storage } from './storage.js';
 
 /** What an operation must do for a component, beyond flipping its bits. */
@@ -39,7 +40,7 @@ export class Store extends Bitset {
   /** The page of the entity masks that has this component's `bit`. */
   readonly mask: Int32Array;
   readonly bit: number;
-  private readonly pagesHeld: Int32Array;
+  private readonly masks: Masks;
   private readonly pageBit: number;
   readonly columns: ColumnSet;
   ticks: ChangeTicks | null = null;
@@ -53,22 +54,32 @@ export class Store extends Bitset {
     this.columns = new ColumnSet(definition, storage.arena, storage.capacity);
     this.mask = storage.masks.page(id >> 5);
     this.bit = 1 << id;
-    this.pagesHeld = storage.masks.pagesHeld;
+    this.masks = storage.masks;
     this.pageBit = id < 32 ? 0 : 1 << Math.min(31, id >> 5);
-    this.flags = (definition.numberCount && Flag.Numbers) | (definition.objectCount && Flag.Objects);
+    this.raise((definition.numberCount && Flag.Numbers) | (definition.objectCount && Flag.Objects));
+  }
+
+  raise(flags: number): void {
+    this.flags |= flags;
+    if (this.id < 32 && flags & (Flag.Despawning | Flag.Objects)) this.masks.demanding |= this.bit;
+  }
+
+  /** From the masks, which an operation goes on to write. */
+  override has(slot: number): boolean {
+    return (this.mask[slot] & this.bit) !== 0;
   }
 
   /** Adds a slot that is not a member. */
   attach(slot: number): void {
-    this.add(slot);
     this.mask[slot] |= this.bit;
-    if (this.pageBit !== 0) this.pagesHeld[slot] |= this.pageBit;
+    if (this.pageBit !== 0) this.masks.pagesHeld[slot] |= this.pageBit;
+    this.add(slot);
   }
 
   /** Removes a slot that is a member. */
   detach(slot: number): void {
-    this.delete(slot);
     this.mask[slot] ^= this.bit;
+    this.delete(slot);
     if (this.flags & Flag.Objects) this.columns.clearObjects(slot);
   }
 

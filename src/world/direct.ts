@@ -8,17 +8,19 @@ import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Part } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { Layout } from '../schema/layout.js';
-import { definitionOf, partValue, type Value } from '../schema/value.js';
+import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { Flag } from '../storage/store.js';
 
 // The direct calls that take parts: each reads its arguments, runs one operation, and applies what that caused.
 
 export function spawnOne(state: WorldState, part: Part): Entity {
-  const value = partValue(part);
+  const value = state.parts.read(part);
   const store = state.loneStore(value.lone);
   if (store !== null && ((store.flags | state.flags) & Flag.Arriving) === 0) return spawnLone(state, store, value);
-  return spawnValues(state, value.scattered === true ? staged(state, 1, part) : value);
+  // Numbers are written straight from a bundle's drafts, but refs are checked and created in one flat copy.
+  const copy = value.scattered === true && (value.layout as Layout).objectCount > 0;
+  return spawnValues(state, copy ? staged(state, 1, part) : value);
 }
 
 export function spawnValues(state: WorldState, values: Value): Entity {
@@ -36,7 +38,7 @@ export function spawnMany(state: WorldState, count: number, part: Part, init: In
 }
 
 export function insertOne(state: WorldState, entity: Entity, slot: number, part: Part): void {
-  const value = partValue(part);
+  const value = state.parts.read(part);
   const store = state.loneStore(value.lone);
   if (canAddLone(store, slot)) {
     store.attach(slot);
