@@ -20,8 +20,9 @@ export class CachedQuery extends LiveQuery {
     this.living = matcher.matchesEmpty ? storage.livingSlots() : null;
     this.sources = this.living === null ? matcher.stores() : [this.living, ...matcher.stores()];
     this.seen = this.sources.map(() => 0);
-    // In the arena, where kernels use the words as lane masks.
-    this.selection = new Selection(storage.arena.allocate(Int32Array, wordsFor(storage.capacity)), storage.capacity);
+    // In the arena, where kernels walk the summary and use the words as lane masks.
+    const words = storage.arena.allocate(Int32Array, wordsFor(storage.capacity));
+    this.selection = new Selection(words, storage.capacity, storage.arena.allocate(Int32Array, wordsFor(words.length)));
   }
 
   peek(): Selection {

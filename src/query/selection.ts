@@ -17,7 +17,6 @@ const enum Range {
  */
 export class Selection {
   size = 0;
-  readonly summary: Int32Array;
   private low: number = Range.None;
   private high = -1;
   private list: { readonly slots: Int32Array; count: number } | null = null;
@@ -25,9 +24,8 @@ export class Selection {
   constructor(
     readonly words: Int32Array,
     private readonly capacity: number,
-  ) {
-    this.summary = new Int32Array(wordsFor(words.length));
-  }
+    readonly summary: Int32Array = new Int32Array(wordsFor(words.length)),
+  ) {}
 
   setWord(word: number, bits: number): void {
     const before = this.words[word];
