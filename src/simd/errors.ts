@@ -31,6 +31,10 @@ export function throwBadLiteral(call: string, type: string, given: number): neve
   throwTypeError(`\`${call}\` needs ${type} here, and ${given} is not one. Change the number, or use toF32().`);
 }
 
+export function throwTooLarge(size: number, limit: number): never {
+  throw new EcsError('KERNEL_TOO_LARGE', `This kernel has ${size} values, and the limit is ${limit}. Split it in two.`);
+}
+
 function throwMisuse(message: string): never {
   throw new EcsError('KERNEL_MISUSE', message);
 }

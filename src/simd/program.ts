@@ -17,6 +17,9 @@ export function cellsOf({ buffer, byteOffset, length }: Int32Array): Cells {
   };
 }
 
+/** Fewer than the locals that engines allow a wasm function. */
+export const MAX_NODES = 32_768;
+
 /** All ones: the quiet NaN that SIMD reaches in the fewest instructions. */
 export const NAN_BITS = -1;
 

@@ -3,10 +3,10 @@ import type { LiveQuery } from '../query/query.js';
 import type { Shape, ShapeField } from '../schema/shape.js';
 import { definitionOf } from '../schema/value.js';
 import type { Store } from '../storage/store.js';
-import { throwFieldType, throwNotInQuery, throwOutsideBuild, throwPlainAssignment } from './errors.js';
+import { throwFieldType, throwNotInQuery, throwOutsideBuild, throwPlainAssignment, throwTooLarge } from './errors.js';
 import { Expression, termOf } from './expression.js';
 import { Graph, type Node } from './graph.js';
-import type { Program } from './program.js';
+import { MAX_NODES, type Program } from './program.js';
 import type { FieldExpr, NumberType } from './types.js';
 
 /** Indexed by `Kind`. */
@@ -113,8 +113,10 @@ class Tracer {
       assigned === null || assigned === loaded ? [] : [{ column, node: assigned, makesNaN: makesNaN(assigned) }],
     );
     const flag = (this.flagged?.term ?? null) as Node | null;
+    const nodes = this.graph.neededFor([...writes.map(({ node }) => node), ...(flag ? [flag] : [])]);
+    if (nodes.length > MAX_NODES) throwTooLarge(nodes.length, MAX_NODES);
     return {
-      nodes: this.graph.neededFor([...writes.map(({ node }) => node), ...(flag ? [flag] : [])]),
+      nodes,
       columns: variables.map(({ column }) => column),
       writes,
       flag,

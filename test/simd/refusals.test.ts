@@ -89,6 +89,22 @@ test('bad arguments are refused', () => {
   for (const operand of [undefined, '1', true]) refusedBuild(({ f }) => f.add(operand), 'BAD_ARGUMENT', /`add`/);
 });
 
+test('a kernel of the largest size runs, and a larger one is refused', () => {
+  const plain = new World({ capacity: 8, memory: 'plain' });
+  const entities = [plain.spawn(Other), plain.spawn(Other({ f: 1 }))];
+  // The field, the number and each sum are a value.
+  const counting = (steps) =>
+    kernel(plain.query(Other), {}, (row) => {
+      for (let step = 0; step < steps; step++) row(Other).f.addAssign(1);
+    });
+  counting(32_766).run();
+  assert.deepEqual(
+    entities.map((entity) => plain.get(entity, Other).f),
+    [32_766, 32_767],
+  );
+  refused(() => counting(32_767), 'KERNEL_TOO_LARGE', /32769.*32768/);
+});
+
 test('a kernel that does nothing is allowed', () => {
   const entity = world.spawn(Cell({ f: 1 }), Fixed);
   const idle = kernel(query, {}, () => {});

@@ -4,47 +4,52 @@ import type { Instruction } from '../operators.js';
 import { type Backend, type Cells, cellsOf, NAN_BITS, type Program, type SlotList } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { LOOPS, type Loop } from './loops.js';
+import { I32 } from './registers.js';
 
 /** Enough rows to hide the call per instruction, and few enough to keep the registers in the nearest cache. */
-const BLOCK = 256;
+const LARGEST_BLOCK = 256;
 const INFINITY_BITS = 0x7f80_0000;
 
 interface Step {
   readonly loop: Loop;
-  readonly out: Cells;
-  readonly a: Cells;
-  readonly b: Cells;
-  readonly c: Cells;
+  readonly out: number;
+  readonly a: number;
+  readonly b: number;
+  readonly c: number;
 }
 
 /** Columns move as integers, which keeps the bits of a NaN. */
 interface Transfer {
   readonly column: Int32Array;
-  readonly register: Int32Array;
+  readonly register: number;
   readonly makesNaN: boolean;
 }
 
-/** Works a block of rows at a time: it gathers them into a register per node, runs a loop per node, and scatters. */
+/**
+ * Works a block of rows at a time: it gathers them into a register per node, runs a loop per node, and scatters.
+ * The first register holds the slots of the block.
+ */
 export class JsBackend implements Backend {
   readonly name = 'js';
+  private readonly block: number;
   private readonly values: Cells;
-  private readonly uniformRegisters: Int32Array[];
+  private readonly uniformRegisters: number[];
   private readonly oncePerRun: Step[];
   private readonly loads: Transfer[];
   private readonly perBlock: Step[];
   private readonly stores: Transfer[];
-  private readonly flags: Int32Array | null;
+  private readonly flags: number | null;
 
   constructor(
     { nodes, columns, writes, flag }: Program,
     private readonly uniforms: Uniforms,
   ) {
-    const file = new Int32Array(nodes.length * BLOCK);
-    const registers = new Map(nodes.map((node, i) => [node, cellsOf(file.subarray(i * BLOCK, (i + 1) * BLOCK))]));
-    const registerOf = (node: Node): Cells => registers.get(node) as Cells;
+    this.block = Math.min(LARGEST_BLOCK, Math.floor(I32.length / (nodes.length + 1)));
+    const registers = new Map(nodes.map((node, i) => [node, (i + 1) * this.block]));
+    const registerOf = (node: Node): number => registers.get(node) as number;
     const transfer = (column: number, node: Node, makesNaN: boolean): Transfer => ({
       column: columns[column],
-      register: registerOf(node).i32,
+      register: registerOf(node),
       makesNaN,
     });
     const step = (node: Node): Step => {
@@ -53,25 +58,25 @@ export class JsBackend implements Backend {
     };
     const computed = nodes.filter(({ inputs }) => inputs.length > 0);
     this.values = cellsOf(new Int32Array(uniforms.nodes.length));
-    this.uniformRegisters = uniforms.nodes.map((node) => registerOf(node).i32);
+    this.uniformRegisters = uniforms.nodes.map(registerOf);
     this.oncePerRun = computed.filter(({ uniform }) => uniform).map(step);
     this.loads = nodes.filter(({ op }) => op === 'column').map((node) => transfer(node.value, node, false));
     this.perBlock = computed.filter(({ uniform }) => !uniform).map(step);
     this.stores = writes.map(({ column, node, makesNaN }) => transfer(column, node, makesNaN));
-    this.flags = flag && registerOf(flag).i32;
+    this.flags = flag && registerOf(flag);
   }
 
   run(selection: Selection, flagged: SlotList): void {
-    const { loads, stores, flags } = this;
+    const { block, loads, stores, flags } = this;
     const { slots, count } = selection.matches();
-    this.spreadUniforms(Math.min(BLOCK, count));
-    for (let from = 0; from < count; from += BLOCK) {
-      const n = Math.min(BLOCK, count - from);
-      for (let i = 0; i < loads.length; i++) gather(loads[i], slots, from, n);
+    this.spreadUniforms(Math.min(block, count));
+    for (let from = 0; from < count; from += block) {
+      const n = Math.min(block, count - from);
+      for (let k = 0; k < n; k++) I32[k] = slots[from + k];
+      for (let i = 0; i < loads.length; i++) gather(loads[i], n);
       runSteps(this.perBlock, n);
-      for (let i = 0; i < stores.length; i++) scatter(stores[i], slots, from, n);
-      if (flags !== null)
-        for (let k = 0; k < n; k++) if (flags[k] !== 0) flagged.slots[flagged.count++] = slots[from + k];
+      for (let i = 0; i < stores.length; i++) scatter(stores[i], n);
+      if (flags !== null) for (let k = 0; k < n; k++) if (I32[flags + k] !== 0) flagged.slots[flagged.count++] = I32[k];
     }
   }
 
@@ -80,7 +85,8 @@ export class JsBackend implements Backend {
     this.uniforms.copyTo(values);
     for (let i = 0; i < uniformRegisters.length; i++) {
       const register = uniformRegisters[i];
-      for (let k = 0; k < n; k++) register[k] = values.i32[i];
+      const bits = values.i32[i];
+      for (let k = 0; k < n; k++) I32[register + k] = bits;
     }
     runSteps(this.oncePerRun, n);
   }
@@ -93,13 +99,14 @@ function runSteps(steps: readonly Step[], n: number): void {
   }
 }
 
-function gather({ column, register }: Transfer, slots: Int32Array, from: number, n: number): void {
-  for (let k = 0; k < n; k++) register[k] = column[slots[from + k]];
+function gather({ column, register }: Transfer, n: number): void {
+  for (let k = 0; k < n; k++) I32[register + k] = column[I32[k]];
 }
 
-function scatter({ column, register, makesNaN }: Transfer, slots: Int32Array, from: number, n: number): void {
+function scatter({ column, register, makesNaN }: Transfer, n: number): void {
+  const largest = makesNaN ? INFINITY_BITS : 0x7fff_ffff;
   for (let k = 0; k < n; k++) {
-    const bits = register[k];
-    column[slots[from + k]] = makesNaN && (bits & 0x7fff_ffff) > INFINITY_BITS ? NAN_BITS : bits;
+    const bits = I32[register + k];
+    column[I32[k]] = (bits & 0x7fff_ffff) > largest ? NAN_BITS : bits;
   }
 }

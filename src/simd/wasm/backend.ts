@@ -19,23 +19,22 @@ class WasmBackend implements Backend {
     private readonly workspace: Workspace,
     private readonly uniforms: Uniforms,
     private readonly cells: Cells,
-    private readonly copiesWords: boolean,
+    private readonly copiesSelection: boolean,
   ) {}
 
   run(selection: Selection, flagged: SlotList): void {
     const { compiled } = this;
-    const { summary } = this.workspace;
     const groups = wordsFor(this.entities.topWord);
-    for (let group = 0; group < groups; group++) summary[group] = selection.summary[group];
-    if (this.copiesWords) this.copyWords(selection);
+    if (this.copiesSelection) this.copy(selection, groups);
     this.uniforms.copyTo(this.cells);
     const flagBytes = compiled(groups);
     if (flagBytes !== 0) this.listFlags(flagBytes >> 2, flagged);
   }
 
-  /** Only those that the summary names: no others are read. */
-  private copyWords(selection: Selection): void {
-    const { words } = this.workspace;
+  /** The summary, and the words that it names: no others are read. */
+  private copy(selection: Selection, groups: number): void {
+    const { summary, words } = this.workspace;
+    for (let group = 0; group < groups; group++) summary[group] = selection.summary[group];
     const end = this.entities.topWord;
     for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
       words[word] = selection.words[word];
@@ -68,14 +67,15 @@ export function wasmBackend(query: LiveQuery, program: Program, uniforms: Unifor
   const inWasm = (array: Int32Array): boolean => arena.wasmBuffers.has(array.buffer);
   if (arena.wasm === null || !program.columns.every(inWasm)) return null;
   const workspace = workspaceOf(query.storage);
-  const { laneMasks, laneLimits, summary, flags } = workspace;
+  const { laneMasks, laneLimits, flags } = workspace;
   const cells = workspace.cellsFor(uniforms.nodes.length);
-  // A query that has its words in the arena gives the same ones at every read.
-  const own = query.peek().words;
-  const words = inWasm(own) ? own : workspace.words;
+  // A query that has its selection in the arena gives the same one at every read.
+  const selection = query.peek();
+  const inPlace = inWasm(selection.summary) && inWasm(selection.words);
+  const { summary, words } = inPlace ? selection : workspace;
   const arrays = Object.entries({ laneMasks, laneLimits, summary, words, flags, uniforms: cells.i32 });
   if (!arrays.every(([, array]) => inWasm(array))) return null;
   const addresses = Object.fromEntries(arrays.map(([name, array]) => [name, array.byteOffset])) as Addresses;
   const compiled = instantiate(emitModule(program, uniforms.nodes, addresses, arena.maximumPages), arena.wasm);
-  return compiled && new WasmBackend(compiled, entities, workspace, uniforms, cells, words !== own);
+  return compiled && new WasmBackend(compiled, entities, workspace, uniforms, cells, !inPlace);
 }

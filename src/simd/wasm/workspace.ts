@@ -25,7 +25,7 @@ export class Workspace {
   /** The tables for `Local.Mask` and `Local.Limit`. */
   readonly laneMasks: Int32Array;
   readonly laneLimits: Int32Array;
-  /** The selection's summary, and its words if they are not in the arena already. */
+  /** A copy of a selection that is not in the arena already. */
   readonly summary: Int32Array;
   readonly words: Int32Array;
   /** A pair for each word that has flagged slots: its index, and those slots. */
