@@ -1,9 +1,10 @@
 import { throwWorldFull } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
+import type { Entities } from '../storage/entities.js';
 import type { LoadContext } from './codec.js';
 import type { Saved } from './parse.js';
-import { Roster } from './roster.js';
+import { isAscending, Roster } from './roster.js';
 
 /**
  * The new handles of a snapshot's entities, by index. They are reserved first, so that codecs and migrations can be
@@ -24,15 +25,9 @@ export class Arrivals {
     if (count > entities.spare) throwWorldFull(entities.capacity, count, entities.spare);
     const handles = new Int32Array(count);
     const slots = new Int32Array(count);
-    let isInOrder = true;
-    for (let index = 0; index < count; index++) {
-      const entity = entities.reserve();
-      handles[index] = entity as unknown as number;
-      slots[index] = entities.slot(entity);
-      if (index > 0 && slots[index] < slots[index - 1]) isInOrder = false;
-    }
+    reserveAll(entities, handles, slots);
     // Slots that were resting come last, wherever they lie.
-    if (!isInOrder) handles.sort((a, b) => (a & entities.slotMask) - (b & entities.slotMask));
+    if (!isAscending(slots)) handles.sort((a, b) => (a & entities.slotMask) - (b & entities.slotMask));
     this.roster = new Roster(slots);
     this.handles = handles;
 
@@ -42,7 +37,7 @@ export class Arrivals {
   }
 
   at(index: number): Entity {
-    return this.handles[index] as unknown as Entity;
+    return entityFromNumber(this.handles[index]);
   }
 
   /** -1 unless it is one of the new handles. */
@@ -53,18 +48,13 @@ export class Arrivals {
 
   /** A saved `entityRef` column as new handles. */
   resolve(references: Int32Array): Int32Array {
-    const { handles } = this;
-    const resolved = new Int32Array(references.length);
-    for (let row = 0; row < references.length; row++) {
-      if (references[row] !== 0) resolved[row] = handles[references[row] - 1];
-    }
-    return resolved;
+    return lookUp(references, this.handles);
   }
 
   redeem(): void {
     const { entities, living } = this.state;
     const { words, firstWord } = this.roster;
-    for (let index = 0; index < this.handles.length; index++) entities.redeem(this.at(index));
+    redeemAll(entities, this.handles);
     for (let word = 0; word < words.length; word++) if (words[word] !== 0) living?.flip(firstWord + word, words[word]);
   }
 
@@ -80,6 +70,25 @@ export class Arrivals {
       observers?.detachAllOf(entity);
     }
   }
+}
+
+function reserveAll(entities: Entities, handles: Int32Array, slots: Int32Array): void {
+  for (let index = 0; index < handles.length; index++) {
+    const entity = entities.reserve();
+    handles[index] = entityToNumber(entity);
+    slots[index] = entities.slot(entity);
+  }
+}
+
+function redeemAll(entities: Entities, handles: Int32Array): void {
+  for (let index = 0; index < handles.length; index++) entities.redeem(entityFromNumber(handles[index]));
+}
+
+function lookUp(references: Int32Array, handles: Int32Array): Int32Array {
+  const found = new Int32Array(references.length);
+  for (let row = 0; row < references.length; row++)
+    if (references[row] !== 0) found[row] = handles[references[row] - 1];
+  return found;
 }
 
 function fill(map: Map<number, number>, keys: Int32Array, values: Int32Array): void {

@@ -1,5 +1,6 @@
+import { throwBadArgument } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { liveQueryOf } from '../query/query.js';
+import { LiveQuery, liveQueryOf } from '../query/query.js';
 import { End } from '../relations/lists.js';
 import type { Upkeep } from '../relations/upkeep.js';
 import { NO_ENTITY } from '../schema/entity.js';
@@ -15,6 +16,7 @@ export function chooseEntities(state: WorldState, roots: SnapshotOptions['roots'
   const chosen = new Set<number>();
   if (Array.isArray(roots)) for (const root of roots) chosen.add(state.entities.liveSlot(root, 'save'));
   else {
+    if (!(roots instanceof LiveQuery)) throwBadArgument('`roots`', 'a query or an array of entities', roots);
     const { slots, count } = liveQueryOf(roots, state).peek().matches();
     for (let k = 0; k < count; k++) chosen.add(slots[k]);
   }

@@ -28,7 +28,7 @@ export function checkLinks(relation: Relation, tables: readonly Table[], arrival
     const targets = targetsOf(table);
     for (let row = 0; row < members.length; row++) {
       above[members[row]] = arrivals.indexOf(entityFromNumber(targets[row]));
-      if (above[members[row]] === members[row]) refuse(relation, 'link an entity to itself');
+      if (above[members[row]] === members[row]) refuse(relation, 'join an entity to itself');
     }
   }
   if (relation.linkedDespawn && hasCycle(above)) refuse(relation, 'form a cycle');

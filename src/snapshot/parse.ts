@@ -1,10 +1,11 @@
 import { show } from '../errors.js';
 import { Kind } from '../schema/fields.js';
-import { lowestBit } from '../storage/bits.js';
 import { ARRAY_TYPES } from '../storage/columns.js';
 import type { NumberArray } from '../storage/lane.js';
 import type { Encoded } from './codec.js';
-import { FIELD_TYPES, Members } from './format.js';
+import { readEntities } from './entities.js';
+import { FIELD_TYPES } from './format.js';
+import { Membership } from './members.js';
 import { Reader } from './reader.js';
 
 export interface SavedField {
@@ -32,8 +33,6 @@ export interface Saved {
   readonly resources: ReadonlyMap<string, Encoded>;
 }
 
-const MAX_SLOT_BITS = 24;
-const HANDLE_BITS = 30;
 const MAX_VEC_LENGTH = 65_536;
 
 /** Reads the sections of docs/snapshot-format.md. What it allocates is in proportion to the bytes that it has read. */
@@ -61,24 +60,6 @@ function readNamed<T>(reader: Reader, readOne: () => T): Map<string, T> {
   return named;
 }
 
-function readEntities(reader: Reader): Int32Array {
-  const handles = new Int32Array(reader.count());
-  const slotBits = reader.varint();
-  if (slotBits > MAX_SLOT_BITS) reader.fail('its handles are too wide');
-  let slot = -1;
-  let generation = 1;
-  for (let index = 0; index < handles.length; index++) {
-    const entry = reader.varint();
-    slot += (entry >>> 1) + 1;
-    if (entry & 1) generation = reader.varint();
-    if (slot >= 1 << slotBits || generation === 0 || generation >= 1 << (HANDLE_BITS - slotBits)) {
-      reader.fail('a handle is out of range');
-    }
-    handles[index] = (generation << slotBits) | slot;
-  }
-  return handles;
-}
-
 function readField(reader: Reader, rows: number, entities: number): SavedField {
   const [kind] = FIELD_TYPES[reader.varint()] ?? reader.fail('a field has an unknown type');
   const length = reader.varint();
@@ -97,60 +78,4 @@ function readField(reader: Reader, rows: number, entities: number): SavedField {
 function areReferences(values: Int32Array, entities: number): boolean {
   for (let row = 0; row < values.length; row++) if (values[row] < 0 || values[row] > entities) return false;
   return true;
-}
-
-/** Reads the members of one component after another. */
-class Membership {
-  /** One array for all the components that every entity has: they take no bytes that would justify one each. */
-  private all: Int32Array | null = null;
-  /** Per entity, the number of the last list that named it. */
-  private lastList: Int32Array | null = null;
-  private lists = 0;
-
-  constructor(
-    private readonly reader: Reader,
-    private readonly total: number,
-  ) {}
-
-  read(): Int32Array {
-    const { reader, total } = this;
-    const rows = reader.varint();
-    const form = reader.varint();
-    if (rows === 0 || rows > total) reader.fail('a component has an impossible number of rows');
-    if (form === Members.Bitmap) return this.readBitmap(rows);
-    if (form === Members.List) return this.readList(rows);
-    if (form !== Members.All || rows !== total) reader.fail('the members of a component have an unknown form');
-    if (this.all === null) {
-      this.all = new Int32Array(total);
-      for (let index = 0; index < total; index++) this.all[index] = index;
-    }
-    return this.all;
-  }
-
-  private readBitmap(rows: number): Int32Array {
-    const bitmap = this.reader.raw((this.total + 7) >> 3);
-    const members = new Int32Array(rows);
-    let row = 0;
-    for (let at = 0; at < bitmap.length && row <= rows; at++) {
-      for (let bits = bitmap[at]; bits !== 0; bits &= bits - 1) members[row++] = (at << 3) | lowestBit(bits);
-    }
-    if (row !== rows || members[rows - 1] >= this.total) this.reader.fail('a bitmap does not match its count');
-    return members;
-  }
-
-  private readList(rows: number): Int32Array {
-    const { reader, total } = this;
-    const members = new Int32Array(reader.requireRoom(rows));
-    this.lastList ??= new Int32Array(total);
-    const { lastList } = this;
-    const list = ++this.lists;
-    for (let row = 0, index = 0; row < rows; row++) {
-      const step = reader.varint();
-      index += (step >>> 1) ^ -(step & 1);
-      if (index < 0 || index >= total || lastList[index] === list) reader.fail('a member is repeated or out of range');
-      lastList[index] = list;
-      members[row] = index;
-    }
-    return members;
-  }
 }

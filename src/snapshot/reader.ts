@@ -43,6 +43,12 @@ function checkHeader(bytes: Uint8Array): number {
   return header.getUint32(Header.GameVersion, true);
 }
 
+function firstNonZero(bytes: Uint8Array, from: number, end: number): number {
+  let at = from;
+  while (at < end && bytes[at] === 0) at++;
+  return at;
+}
+
 /** Reads the body of a file whose header and checksum are right. No read passes the end. */
 export class Reader {
   readonly gameVersion: number;
@@ -78,6 +84,13 @@ export class Reader {
       if (byte < 0x80) return value >>> 0;
     }
     this.fail('it ends in the middle of a number');
+  }
+
+  /** Passes up to `most` zero bytes, and returns how many. */
+  zeros(most: number): number {
+    const from = this.at;
+    this.at = firstNonZero(this.bytes, from, from + Math.min(most, this.remaining));
+    return this.at - from;
   }
 
   count(): number {

@@ -1,5 +1,8 @@
 import { countBits, lowestBit } from '../storage/bits.js';
 
+// Throughout this folder, the busiest loops are functions of their own over typed arrays. Compiled code that touches
+// a save's short-lived objects is thrown away when they are collected, so each save would start cold.
+
 export function isAscending(list: Int32Array): boolean {
   for (let i = 1; i < list.length; i++) if (list[i] <= list[i - 1]) return false;
   return true;
@@ -18,23 +21,10 @@ export class Roster {
   /** Sorts `slots`, which must all differ. */
   constructor(readonly slots: Int32Array) {
     if (!isAscending(slots)) slots.sort();
-    const firstWord = slots.length === 0 ? 0 : slots[0] >> 5;
-    const words = new Int32Array(slots.length === 0 ? 0 : (slots[slots.length - 1] >> 5) - firstWord + 1);
-    const ranks = new Int32Array(words.length);
-    for (let index = 0; index < slots.length; ) {
-      const word = slots[index] >> 5;
-      ranks[word - firstWord] = index;
-      let bits = 0;
-      if (index + 31 < slots.length && slots[index + 31] >> 5 === word) {
-        bits = -1;
-        index += 32;
-      }
-      for (; index < slots.length && slots[index] >> 5 === word; index++) bits |= 1 << slots[index];
-      words[word - firstWord] = bits;
-    }
-    this.firstWord = firstWord;
-    this.words = words;
-    this.ranks = ranks;
+    this.firstWord = slots.length === 0 ? 0 : slots[0] >> 5;
+    this.words = new Int32Array(slots.length === 0 ? 0 : (slots[slots.length - 1] >> 5) - this.firstWord + 1);
+    this.ranks = new Int32Array(this.words.length);
+    fillWords(slots, this.words, this.ranks);
   }
 
   /** -1 for a slot that is not on the roster. */
@@ -46,17 +36,37 @@ export class Roster {
 
   /** Those of the slots that are in a bitset. If all are, the result is `slots` itself. */
   within(members: Int32Array): Int32Array {
-    const { words, firstWord } = this;
-    let count = 0;
-    for (let word = 0; word < words.length; word++) count += countBits(words[word] & members[firstWord + word]);
+    const theirs = members.subarray(this.firstWord);
+    const count = countShared(this.words, theirs);
     if (count === this.slots.length) return this.slots;
     const found = new Int32Array(count);
-    for (let word = 0, at = 0; at < count; word++) {
-      const base = (firstWord + word) << 5;
-      for (let bits = words[word] & members[firstWord + word]; bits !== 0; bits &= bits - 1) {
-        found[at++] = base | lowestBit(bits);
-      }
-    }
+    listShared(this.words, theirs, this.firstWord, found);
     return found;
+  }
+}
+
+function fillWords(slots: Int32Array, words: Int32Array, ranks: Int32Array): void {
+  for (let index = 0; index < slots.length; ) {
+    const word = slots[index] >> 5;
+    const at = word - (slots[0] >> 5);
+    ranks[at] = index;
+    if (index + 31 < slots.length && slots[index + 31] >> 5 === word) {
+      words[at] = -1;
+      index += 32;
+    }
+    for (; index < slots.length && slots[index] >> 5 === word; index++) words[at] |= 1 << slots[index];
+  }
+}
+
+function countShared(ours: Int32Array, theirs: Int32Array): number {
+  let count = 0;
+  for (let word = 0; word < ours.length; word++) count += countBits(ours[word] & theirs[word]);
+  return count;
+}
+
+function listShared(ours: Int32Array, theirs: Int32Array, firstWord: number, found: Int32Array): void {
+  for (let word = 0, at = 0; at < found.length; word++) {
+    const base = (firstWord + word) << 5;
+    for (let bits = ours[word] & theirs[word]; bits !== 0; bits &= bits - 1) found[at++] = base | lowestBit(bits);
   }
 }

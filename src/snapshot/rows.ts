@@ -10,9 +10,7 @@ export class Rows {
   private readonly isRun: boolean;
 
   constructor(readonly slots: Int32Array) {
-    let count = 1;
-    while (count < slots.length && slots[count] === slots[0] + count) count++;
-    this.isRun = count === slots.length;
+    this.isRun = isRun(slots);
   }
 
   /** These rows of a column of `stride` numbers per slot, end to end. It may be a view of the column. */
@@ -21,12 +19,7 @@ export class Rows {
     const [from, width] = unitsOf(column, stride);
     if (this.isRun) return from.subarray(slots[0] * width, (slots[0] + slots.length) * width);
     const to = new (from instanceof Int32Array ? Int32Array : Uint8Array)(slots.length * width);
-    if (width === 1) for (let row = 0; row < slots.length; row++) to[row] = from[slots[row]];
-    else {
-      for (let row = 0, at = 0; row < slots.length; row++) {
-        for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[at++] = from[unit];
-      }
-    }
+    gatherUnits(from, to, slots, width);
     return to;
   }
 
@@ -36,12 +29,24 @@ export class Rows {
     const [from] = unitsOf(packed, stride);
     const [to, width] = unitsOf(column, stride);
     if (this.isRun) to.set(from, slots[0] * width);
-    else if (width === 1) for (let row = 0; row < slots.length; row++) to[slots[row]] = from[row];
-    else {
-      for (let row = 0, at = 0; row < slots.length; row++) {
-        for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[unit] = from[at++];
-      }
-    }
+    else scatterUnits(from, to, slots, width);
+  }
+}
+
+function isRun(slots: Int32Array): boolean {
+  for (let row = 1; row < slots.length; row++) if (slots[row] !== slots[row - 1] + 1) return false;
+  return slots.length > 0;
+}
+
+function gatherUnits(from: Units, to: Units, slots: Int32Array, width: number): void {
+  for (let row = 0, at = 0; row < slots.length; row++) {
+    for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[at++] = from[unit];
+  }
+}
+
+function scatterUnits(from: Units, to: Units, slots: Int32Array, width: number): void {
+  for (let row = 0, at = 0; row < slots.length; row++) {
+    for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[unit] = from[at++];
   }
 }
 

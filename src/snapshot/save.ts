@@ -1,16 +1,17 @@
 import type { WorldState } from '../lifecycle/state.js';
 import type { Entity } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
-import type { Entities } from '../storage/entities.js';
 import type { NumberArray } from '../storage/lane.js';
 import type { Store } from '../storage/store.js';
 import { getResource, hasResource } from '../world/resources.js';
 import { stateOf, type World } from '../world/world.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
+import { writeEntities } from './entities.js';
 import { attempt, throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
-import { Members, typeCodeOf } from './format.js';
+import { typeCodeOf } from './format.js';
+import { writeMembers } from './members.js';
 import { Catalog, type SnapshotOptions } from './options.js';
-import { isAscending, type Roster } from './roster.js';
+import type { Roster } from './roster.js';
 import { Rows } from './rows.js';
 import { Writer } from './writer.js';
 
@@ -117,46 +118,6 @@ class Saving {
     for (const [name, binding] of present) {
       writer.blob(name);
       writer.blob(attempt(`codec of ${name}`, () => binding.encode(getResource(state, binding.owner))));
-    }
-  }
-}
-
-function writeEntities(writer: Writer, { handles, slotMask }: Entities, slots: Int32Array): void {
-  const slotBits = 32 - Math.clz32(slotMask);
-  writer.varint(slots.length);
-  writer.varint(slotBits);
-  let previous = -1;
-  let lastGeneration = 1;
-  for (let index = 0; index < slots.length; index++) {
-    const slot = slots[index];
-    const generation = handles[slot] >> slotBits;
-    const differs = generation !== lastGeneration;
-    writer.varint(((slot - previous - 1) << 1) | +differs);
-    if (differs) writer.varint(generation);
-    previous = slot;
-    lastGeneration = generation;
-  }
-}
-
-function writeMembers(writer: Writer, roster: Roster, slots: Int32Array): void {
-  const total = roster.slots.length;
-  writer.varint(slots.length);
-  if (slots === roster.slots) {
-    writer.varint(Members.All);
-  } else if (slots.length * 8 > total && isAscending(slots)) {
-    const bitmap = new Uint8Array((total + 7) >> 3);
-    for (let row = 0; row < slots.length; row++) {
-      const index = roster.indexOf(slots[row]);
-      bitmap[index >> 3] |= 1 << (index & 7);
-    }
-    writer.varint(Members.Bitmap);
-    writer.raw(bitmap);
-  } else {
-    writer.varint(Members.List);
-    for (let row = 0, previous = 0; row < slots.length; row++) {
-      const step = roster.indexOf(slots[row]) - previous;
-      writer.varint((step << 1) ^ (step >> 31));
-      previous += step;
     }
   }
 }

@@ -5,20 +5,26 @@ import { ALIGNMENT, Content, FORMAT_VERSION, Header, MAGIC, MAX_FILE_BYTES } fro
 
 const WIDE = /[\u0100-\uffff]/;
 
+/** Writes at most five bytes, and returns where they end. */
+export function putVarint(bytes: Uint8Array, from: number, value: number): number {
+  let at = from;
+  let left = value;
+  for (; left > 0x7f; left >>>= 7) bytes[at++] = left | 0x80;
+  bytes[at] = left;
+  return at + 1;
+}
+
 /** Builds a file. Small things collect in `bytes`; columns stay where they are until `finish` copies them, once. */
 export class Writer {
   private bytes = new Uint8Array(1024);
   private top: number = Header.Size;
   /** Each goes in before `bytes[at]`. */
-  private readonly columns: { at: number; bytes: Uint8Array }[] = [];
-  private columnBytes = 0;
+  private readonly borrowed: { at: number; bytes: Uint8Array }[] = [];
+  private borrowedBytes = 0;
 
   varint(value: number): void {
     if (this.top + 5 > this.bytes.length) this.grow(5);
-    const { bytes } = this;
-    let left = value;
-    for (; left > 0x7f; left >>>= 7) bytes[this.top++] = left | 0x80;
-    bytes[this.top++] = left;
+    this.top = putVarint(this.bytes, this.top, value);
   }
 
   raw(bytes: Uint8Array): void {
@@ -50,17 +56,22 @@ export class Writer {
   }
 
   column(values: ArrayBufferView): void {
-    while ((this.top + this.columnBytes) % ALIGNMENT !== 0) this.varint(0);
-    this.columns.push({ at: this.top, bytes: new Uint8Array(values.buffer, values.byteOffset, values.byteLength) });
-    this.columnBytes += values.byteLength;
-    this.lengthWith(0);
+    while ((this.top + this.borrowedBytes) % ALIGNMENT !== 0) this.varint(0);
+    this.borrow(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+  }
+
+  /** As `raw`, but `bytes` are not read until `finish`. */
+  borrow(bytes: Uint8Array): void {
+    this.lengthWith(bytes.length);
+    this.borrowed.push({ at: this.top, bytes });
+    this.borrowedBytes += bytes.length;
   }
 
   finish(gameVersion: number): Uint8Array<ArrayBuffer> {
     const file = new Uint8Array(this.lengthWith(0));
     let from = 0;
     let to = 0;
-    for (const { at, bytes } of this.columns) {
+    for (const { at, bytes } of this.borrowed) {
       file.set(this.bytes.subarray(from, at), to);
       to += at - from;
       file.set(bytes, to);
@@ -80,7 +91,7 @@ export class Writer {
 
   /** The length of the file with `more` bytes, which must be within the limit. */
   private lengthWith(more: number): number {
-    const length = this.top + this.columnBytes + more;
+    const length = this.top + this.borrowedBytes + more;
     if (length > MAX_FILE_BYTES) throwTooLarge(length, MAX_FILE_BYTES);
     return length;
   }
