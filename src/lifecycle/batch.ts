@@ -77,27 +77,23 @@ export function despawnAll(state: WorldState, selection: Selection | null): void
   const { entities } = state;
   const { scratch } = state.queries;
   const end = entities.topWord;
-  if (selection === null) {
-    for (let word = 0; word < end; word++) despawnWord(state, word, entities.aliveBits(word));
-    return;
-  }
   // A copy, as pairs of word and bits: a hook that reads the same query would change the selection.
-  const doomed = scratch.withRoom(2 * Math.min(selection.size, end));
+  const doomed = scratch.withRoom(2 * Math.min(selection?.size ?? end, end));
   const start = scratch.top;
-  for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
+  for (let word = 0; word < end; word++) {
+    if (selection !== null) word = selection.nextWord(word, end);
+    if (word < 0) break;
     doomed[scratch.top++] = word;
-    doomed[scratch.top++] = selection.words[word];
+    doomed[scratch.top++] = selection === null ? entities.aliveBits(word) : selection.words[word];
   }
-  for (let i = start, top = scratch.top; i < top; i += 2) despawnWord(state, doomed[i], doomed[i + 1]);
+  for (let i = start, top = scratch.top; i < top; i += 2) {
+    if (doomed[i + 1] === -1 && despawnFullWord(state, doomed[i])) continue;
+    for (let left = doomed[i + 1]; left !== 0; left &= left - 1) {
+      const slot = (doomed[i] << 5) | lowestBit(left);
+      despawn(state, entities.at(slot), slot);
+    }
+  }
   scratch.top = start;
-}
-
-function despawnWord(state: WorldState, word: number, bits: number): void {
-  if (bits === -1 && despawnFullWord(state, word)) return;
-  for (let left = bits; left !== 0; left &= left - 1) {
-    const slot = (word << 5) | lowestBit(left);
-    despawn(state, state.entities.at(slot), slot);
-  }
 }
 
 /** Despawns 32 entities at once. Does nothing, and says so, if any needs a callback or holds an object. */
@@ -108,9 +104,9 @@ function despawnFullWord(state: WorldState, word: number): boolean {
   for (let i = 0; i < count; i++) flags |= stores[touched[i]].flags;
   if (flags & (Flag.Despawning | Flag.Objects)) return false;
 
-  for (let i = 0; i < count; i++) stores[touched[i]].flip(word, stores[touched[i]].words[word]);
+  for (let i = 0; i < count; i++) stores[touched[i]].clearWord(word);
   masks.clearWord(word, touched, count);
-  state.living?.flip(word, -1);
+  state.living?.clearWord(word);
   state.entities.releaseWord(word);
   return true;
 }

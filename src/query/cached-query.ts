@@ -62,7 +62,6 @@ export class CachedQuery extends LiveQuery {
   }
 
   private refresh(word: number): void {
-    const bits = this.matcher.word(word);
-    this.selection.setWord(word, this.living === null ? bits : bits & this.living.words[word]);
+    if (this.matcher.writeWord(this.selection.words, word, this.living)) this.selection.noteChange(word);
   }
 }

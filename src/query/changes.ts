@@ -52,15 +52,17 @@ class Watch {
     this.stamps = test === Test.Added ? this.ticks.added : this.ticks.changed;
   }
 
-  /** Those of `bits` that are newer than the last read. */
-  keep(word: number, bits: number): number {
-    const since = this.since[0];
-    if (this.ticks.latest[word] <= since) return 0;
+  isNew(slot: number): boolean {
+    return this.stamps[slot] > this.since[0];
+  }
+
+  /** Clears the slots of one word that have no news. */
+  sift(words: Int32Array, word: number): void {
     let kept = 0;
-    for (let left = bits; left !== 0; left &= left - 1) {
-      if (this.stamps[(word << 5) | lowestBit(left)] > since) kept |= left & -left;
+    for (let left = this.ticks.latest[word] > this.since[0] ? words[word] : 0; left !== 0; left &= left - 1) {
+      if (this.isNew((word << 5) | lowestBit(left))) kept |= left & -left;
     }
-    return kept;
+    words[word] = kept;
   }
 
   consume(): void {
@@ -101,23 +103,25 @@ class ChangeQuery extends LiveQuery {
 
   override has(entity: Entity): boolean {
     const slot = this.storage.entities.slot(entity);
-    return super.has(entity) && this.keep(slot >> 5, 1 << slot) !== 0;
+    let news = super.has(entity);
+    for (let i = 0; i < this.watches.length; i++) news &&= this.watches[i].isNew(slot);
+    return news;
   }
 
   private collect(into: Selection): Selection {
     const from = this.base.peek();
     const end = this.storage.entities.topWord;
-    for (let word = into.nextWord(0, end); word >= 0; word = into.nextWord(word + 1, end)) into.setWord(word, 0);
+    const { words } = into;
+    for (let word = into.nextWord(0, end); word >= 0; word = into.nextWord(word + 1, end)) {
+      words[word] = 0;
+      into.noteChange(word);
+    }
     for (let word = from.nextWord(0, end); word >= 0; word = from.nextWord(word + 1, end)) {
-      into.setWord(word, this.keep(word, from.words[word]));
+      words[word] = from.words[word];
+      for (let i = 0; i < this.watches.length; i++) this.watches[i].sift(words, word);
+      if (words[word] !== 0) into.noteChange(word);
     }
     return into;
-  }
-
-  private keep(word: number, bits: number): number {
-    let kept = bits;
-    for (let i = 0; i < this.watches.length; i++) kept = this.watches[i].keep(word, kept);
-    return kept;
   }
 }
 

@@ -49,7 +49,7 @@ export class Matcher {
     this.key = [ids(this.all), ids(this.none), ...new Set(this.anyOf.map(ids).sort())].join('|');
   }
 
-  /** Whether an entity with no components matches. If so, `word` also sets the bits of free slots. */
+  /** Whether an entity with no components matches. If so, free slots seem to as well. */
   get matchesEmpty(): boolean {
     return this.all.length + this.anyOf.length === 0;
   }
@@ -58,15 +58,20 @@ export class Matcher {
     return sorted([...this.all, ...this.none, ...this.anyOf.flat()]);
   }
 
-  /** The matching slots of one word. */
-  word(index: number): number {
+  /** Sets one word of `into` to the matching slots among `within`, if given, and says whether that changed it. */
+  writeWord(into: Int32Array, index: number, within: Bitset | null): boolean {
     const { all, none, anyOf } = this;
-    let bits = -1;
+    let bits = within === null ? -1 : within.words[index];
     for (let i = 0; i < all.length; i++) bits &= all[i].words[index];
-    if (bits === 0) return 0;
-    bits &= ~union(none, index);
-    for (let i = 0; i < anyOf.length; i++) bits &= union(anyOf[i], index);
-    return bits;
+    for (let i = 0; i < none.length; i++) bits &= ~none[i].words[index];
+    for (let i = 0; i < anyOf.length; i++) {
+      let any = 0;
+      for (let k = 0; k < anyOf[i].length; k++) any |= anyOf[i][k].words[index];
+      bits &= any;
+    }
+    if (into[index] === bits) return false;
+    into[index] = bits;
+    return true;
   }
 
   has(slot: number): boolean {
@@ -74,7 +79,8 @@ export class Matcher {
       const held = test.page[slot];
       if (((~held & test.wanted) | (held & test.unwanted)) !== 0) return false;
     }
-    return this.anyOf.length === 0 || (this.word(slot >> 5) & (1 << slot)) !== 0;
+    for (let i = 0; i < this.anyOf.length; i++) if (!hasAny(this.anyOf[i], slot)) return false;
+    return true;
   }
 
   /** The number of matches if the sizes of the stores settle it, and otherwise -1. */
@@ -86,8 +92,7 @@ export class Matcher {
   }
 }
 
-function union(sets: readonly Bitset[], index: number): number {
-  let bits = 0;
-  for (let i = 0; i < sets.length; i++) bits |= sets[i].words[index];
-  return bits;
+function hasAny(stores: readonly Store[], slot: number): boolean {
+  for (let i = 0; i < stores.length; i++) if (stores[i].has(slot)) return true;
+  return false;
 }

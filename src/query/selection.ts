@@ -17,6 +17,8 @@ const enum Range {
  */
 export class Selection {
   size = 0;
+  /** The members of each word. */
+  private readonly counts: Uint8Array;
   private low: number = Range.None;
   private high = -1;
   private list: { readonly slots: Int32Array; count: number } | null = null;
@@ -25,14 +27,17 @@ export class Selection {
     readonly words: Int32Array,
     private readonly capacity: number,
     readonly summary: Int32Array = new Int32Array(wordsFor(words.length)),
-  ) {}
+  ) {
+    this.counts = new Uint8Array(words.length);
+  }
 
-  setWord(word: number, bits: number): void {
-    const before = this.words[word];
-    if (bits === before) return;
-    this.words[word] = bits;
-    this.size += countBits(bits) - countBits(before);
-    if (before === 0 || bits === 0) this.summary[word >> 5] ^= 1 << word;
+  /** To be called after each write to `words`. */
+  noteChange(word: number): void {
+    const before = this.counts[word];
+    const count = countBits(this.words[word]);
+    this.counts[word] = count;
+    this.size += count - before;
+    if ((before === 0) !== (count === 0)) this.summary[word >> 5] ^= 1 << word;
     if (word < this.low) this.low = word;
     if (word > this.high) this.high = word;
   }

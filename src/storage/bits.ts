@@ -1,7 +1,10 @@
 import type { NumberArray } from './lane.js';
 
-/** The index of the lowest set bit. */
-export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+// In a browser, a word with just one of its top two bits set is boxed when it passes to or from a function that is
+// not inlined. So larger functions hand on slots and word indices, and keep the bits to themselves.
+
+/** The index of the lowest set bit. Short enough that V8 always inlines it. */
+export const lowestBit = (bits: number): number => Math.clz32(bits & -bits) ^ 31;
 
 export const countBits = (bits: number): number => {
   const pairs = (bits - ((bits >>> 1) & 0x55555555)) | 0;

@@ -65,6 +65,12 @@ export class Bitset {
     if (word !== this.lastWord) this.record(word);
   }
 
+  clearWord(word: number): void {
+    this.size -= countBits(this.words[word]);
+    this.words[word] = 0;
+    if (word !== this.lastWord) this.record(word);
+  }
+
   private record(word: number): void {
     const { journal, position, clock } = this;
     journal[position & (journal.length - 1)] = word;

@@ -134,7 +134,9 @@ export class Entities {
       this.rest(slot);
     } else {
       this.handles[slot] = ~handle;
-      this.markFree(slot >> 5, 1 << slot);
+      const word = slot >> 5;
+      if (this.free[word] === 0) this.noteFree(word);
+      this.free[word] |= 1 << slot;
     }
   }
 
@@ -151,7 +153,8 @@ export class Entities {
       }
     }
     this.spare += 32;
-    this.markFree(word, freed);
+    this.free[word] = freed;
+    this.noteFree(word);
   }
 
   private rest(slot: number): void {
@@ -159,13 +162,9 @@ export class Entities {
     this.resting[slot >> 5] |= 1 << slot;
   }
 
-  private markFree(word: number, bits: number): void {
-    const before = this.free[word];
-    this.free[word] = before | bits;
-    if (before === 0) {
-      this.freeSummary[word >> 5] |= 1 << word;
-      if (word < this.cursor) this.cursor = word;
-    }
+  private noteFree(word: number): void {
+    this.freeSummary[word >> 5] |= 1 << word;
+    if (word < this.cursor) this.cursor = word;
   }
 
   /** Moves `cursor` to a word with a free slot. A claim has made sure that there is one. */
@@ -184,13 +183,15 @@ export class Entities {
     const count = Math.min(32, this.capacity - (word << 5));
     for (let slot = word << 5, end = slot + count; slot < end; slot++) this.handles[slot] = ~slot;
     this.cursor = word;
-    this.markFree(word, count < 32 ? ~(-1 << count) : -1);
+    this.free[word] = count < 32 ? ~(-1 << count) : -1;
+    this.noteFree(word);
   }
 
   private wakeResting(): void {
     const { resting } = this;
     for (let word = 0; word < resting.length; word++) {
-      if (resting[word] !== 0) this.markFree(word, resting[word]);
+      if (resting[word] !== 0) this.noteFree(word);
+      this.free[word] = resting[word];
       resting[word] = 0;
     }
   }

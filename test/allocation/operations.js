@@ -2,6 +2,7 @@
 // All scenarios share one process and 40 mixed component types, so that the library's call sites see a real game's variety.
 import {
   Added,
+  AnyOf,
   bool,
   bundle,
   Changed,
@@ -207,6 +208,23 @@ const scenarios = {
     world.spawnBatch(40, Quiet);
     world.despawnAll(quiet);
   },
+};
+
+// Words with every pattern of bits, the top two included.
+const Ragged = component('Ragged');
+const scattered = Array.from({ length: 256 }, () => world.spawn(Marker));
+const raggedQueries = [world.query(Ragged, Marker), world.query(AnyOf(Ragged, Watched)), world.query(Added(Ragged))];
+scenarios['queries and despawns with ragged words'] = (k) => {
+  const index = Math.imul(k, 0x9e3779b1) >>> 24;
+  if (world.has(scattered[index], Ragged)) {
+    world.despawn(scattered[index]);
+    scattered[index] = world.spawn(Marker);
+  } else {
+    world.insert(scattered[index], Ragged);
+  }
+  for (let q = 0; q < raggedQueries.length; q++) {
+    calls[0] += Number(raggedQueries[q].has(scattered[index])) + raggedQueries[q].matches().count;
+  }
 };
 
 for (const [kind, parts] of Object.entries({ 'bare components': types, drafts, bundles })) {

@@ -16,12 +16,12 @@ function findChromium() {
   return found;
 }
 
-export function launchChromium() {
+export function launchChromium(...args) {
   return chromium.launch({
     executablePath: findChromium(),
     // Chromium cannot start its sandbox as root.
     chromiumSandbox: process.getuid?.() !== 0,
-    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', ...args],
   });
 }
 

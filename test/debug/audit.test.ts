@@ -17,7 +17,7 @@ const DAMAGE = {
   'a component on a free slot': ({ names }) => names.attach(9),
   'a string that was not let go': ({ world }) => world.columns(Name).text.push('leak'),
   'an observer that its flags hide': ({ names }) => Object.assign(names, { flags: 0 }),
-  'a stale query': ({ query }) => query.peek().setWord(0, 0),
+  'a stale query': ({ query }) => query.peek().words.fill(0),
   "a write to a link's column": ({ world }) => world.columns(ChildOf).target.fill(0),
 };
 
