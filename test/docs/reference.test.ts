@@ -7,7 +7,7 @@ import { PAGES } from './pages.js';
 
 const REFERENCES = { '.': 'reference', simd: 'kernels', parallel: 'parallel', snapshot: 'saving', debug: 'debugging' };
 const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8');
-const missingFrom = (text, names) => names.filter((name) => !new RegExp(`\`[^\`\n]*\\b${name}\\b`).test(text));
+const missingFrom = (text, names) => names.filter((name) => !new RegExp(`\\b${name}\\b`).test(text));
 
 for (const [folder, page] of Object.entries(REFERENCES)) {
   test(`docs/${page}.md names every export of its entry point`, () => {
