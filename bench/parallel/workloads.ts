@@ -62,3 +62,14 @@ export async function bareBoids(split: boolean): Promise<Workload> {
 export async function emptyJob(): Promise<() => void> {
   return (await pooled(empty, 1)).run;
 }
+
+/** The first match comes and goes, so every later one moves in the list. */
+export async function emptyJobChanging(): Promise<() => void> {
+  const { world, run } = await pooled(empty, 1);
+  const first = world.entityAt(0);
+  return () => {
+    if (world.has(first, Velocity)) world.remove(first, Velocity);
+    else world.insert(first, Velocity);
+    run();
+  };
+}

@@ -51,8 +51,16 @@ export const parallel: Suite = {
       measure: async (_, effort) => time({ step: await (await workloads()).emptyJob(), checksum: () => 0 }, 1, effort),
     },
     {
+      name: 'empty_job_changing',
+      work: 'The same while the first match comes and goes, so that each run lists all 50,000 anew. Per run.',
+      unit: 'ns',
+      contenders: [OURS],
+      measure: async (_, effort) =>
+        time({ step: await (await workloads()).emptyJobChanging(), checksum: () => 0 }, 1, effort),
+    },
+    {
       name: 'empty_job_waking',
-      work: 'The same after a pause of 2 ms, so that each run has to wake the worker. The median run.',
+      work: 'The unchanging one after a pause of 2 ms, so that each run has to wake the worker. The median run.',
       unit: 'ns',
       contenders: [OURS],
       measure: async (_, effort) => timeWaking(await (await workloads()).emptyJob(), effort === 'quick' ? 100 : 300),
@@ -63,6 +71,7 @@ export const parallel: Suite = {
     // Both speed-ups are over the same single thread, so their ratio is that of the times.
     { row: 'boids_50k', times: 0.9, rivals: [TWO_HALVES] },
     { row: 'empty_job', atMost: FIFTY_MICROSECONDS },
+    { row: 'empty_job_changing', atMost: FIFTY_MICROSECONDS },
     { row: 'empty_job_waking', atMost: FIFTY_MICROSECONDS },
   ],
 };

@@ -20,8 +20,10 @@ export class SlotList {
     let at = 0;
     for (let word = 0; word < first; word++) at += countBits(words[word]);
     for (let word = first; word < end; word++) {
-      listed[word] = words[word];
-      for (let bits = words[word]; bits !== 0; bits &= bits - 1) slots[at++] = (word << 5) | lowestBit(bits);
+      let bits = words[word];
+      listed[word] = bits;
+      if (bits === -1) for (let slot = word << 5, past = at + 32; at < past; at++) slots[at] = slot++;
+      else for (; bits !== 0; bits &= bits - 1) slots[at++] = (word << 5) | lowestBit(bits);
     }
   }
 }
