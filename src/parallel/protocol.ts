@@ -42,7 +42,7 @@ export const enum Limit {
   Chunks = 512,
   /** The numbers in an outbox. A longer tape is handed over a page at a time. */
   Page = 1 << 16,
-  /** How often a thread looks for news before it sleeps: some tens of microseconds. */
+  /** How often a worker looks for news before it sleeps: some tens of microseconds. */
   Spins = 4096,
 }
 

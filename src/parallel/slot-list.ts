@@ -22,8 +22,21 @@ export class SlotList {
     for (let word = first; word < end; word++) {
       let bits = words[word];
       listed[word] = bits;
-      if (bits === -1) for (let slot = word << 5, past = at + 32; at < past; at++) slots[at] = slot++;
+      if (bits === -1) at = listFullWord(slots, at, word << 5);
       else for (; bits !== 0; bits &= bits - 1) slots[at++] = (word << 5) | lowestBit(bits);
     }
   }
+}
+
+/** Unrolled, because this is most of the cost of a short run. */
+function listFullWord(slots: Int32Array, at: number, base: number): number {
+  for (let bit = 0; bit < 32; bit += 4) {
+    const index = (at + bit) | 0;
+    const slot = base | bit;
+    slots[index] = slot;
+    slots[(index + 1) | 0] = slot | 1;
+    slots[(index + 2) | 0] = slot | 2;
+    slots[(index + 3) | 0] = slot | 3;
+  }
+  return at + 32;
 }

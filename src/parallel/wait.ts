@@ -1,10 +1,12 @@
-import { Control, Limit } from './protocol.js';
+import { Control } from './protocol.js';
 
 /** The longest that one pause sleeps, and the most that it counts for: time in a debugger is no worker's fault. */
 const SLICE_MS = 10;
 const MOST_COUNTED_MS = 250;
 /** Reading the clock allocates, so a thread that cannot sleep reads it only after this many looks: a millisecond or more. */
 const SPINS_PER_READING = 1 << 18;
+/** A few hundred microseconds: a worker's last chunk mostly ends by then, and waking from sleep is slow. */
+const SPINS_BEFORE_SLEEP = 1 << 15;
 
 function spin(control: Int32Array, done: number, spins: number): boolean {
   for (let i = 0; i < spins; i++) if (Atomics.load(control, Control.Done) !== done) return true;
@@ -15,7 +17,7 @@ function spin(control: Int32Array, done: number, spins: number): boolean {
 export type Wait = (control: Int32Array, done: number, timeout: number, hopeless: () => boolean) => boolean;
 
 export const waitAsleep: Wait = (control, done, timeout, hopeless) => {
-  if (spin(control, done, Limit.Spins)) return true;
+  if (spin(control, done, SPINS_BEFORE_SLEEP)) return true;
   for (let waited = 0; waited < timeout && !hopeless(); ) {
     if (Atomics.wait(control, Control.Done, done, SLICE_MS) === 'timed-out') waited += SLICE_MS;
     if (Atomics.load(control, Control.Done) !== done) return true;
