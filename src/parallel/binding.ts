@@ -5,7 +5,7 @@ import { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
 import { ResourceDefinition } from '../schema/resource.js';
 import { ARRAY_TYPES } from '../storage/columns.js';
-import { Lane } from '../storage/lane.js';
+import type { NumberArray } from '../storage/lane.js';
 import type { Store } from '../storage/store.js';
 import { getResource } from '../world/resources.js';
 import { throwNotShareable, throwResourceReplaced } from './errors.js';
@@ -20,8 +20,11 @@ export class Binding {
   readonly entityColumns: Int32Array[] = [];
   private readonly written: Store[] = [];
   private readonly resources: { readonly resource: ResourceDefinition; readonly array: object }[] = [];
-  /** A cell per number of the parameters, which converts it as a column of its type would. */
-  private readonly cells: Lane[];
+  /**
+   * Each parameter passes through an array of its own type, to be converted as a column would. They are copied with
+   * `set`: code that runs once a frame stays uncompiled for minutes, and would box each double that it touched.
+   */
+  private readonly params: Record<'given' | 'typed' | 'shared', NumberArray>[];
 
   constructor(
     private readonly state: WorldState,
@@ -39,9 +42,14 @@ export class Binding {
       handles: state.entities.handles,
       slotMask: state.entities.slotMask,
     };
-    this.cells = job.shape.fields.flatMap(({ type: { kind, length } }) =>
-      new Array(length || 1).fill(new Lane(new ARRAY_TYPES[kind](new ArrayBuffer(8), 0, 1), 1, 0)),
-    );
+    this.params = job.shape.fields.map(({ at, type }) => {
+      const length = type.length || 1;
+      return {
+        given: job.params['~value'].numbers.subarray(at, at + length),
+        typed: new ARRAY_TYPES[type.kind](new ArrayBuffer(8 * length), 0, length),
+        shared: this.memory.params.subarray(at, at + length),
+      };
+    });
   }
 
   private arrayOf(resource: ResourceDefinition): object {
@@ -66,14 +74,14 @@ export class Binding {
 
   /** Checks that the job's memory is still the world's, and copies the parameters into it. */
   prepare(): void {
-    const { resources, cells, job } = this;
+    const { resources, params, job } = this;
     for (let i = 0; i < resources.length; i++) {
       const { resource, array } = resources[i];
       if (this.state.resources[resource.id] !== array) throwResourceReplaced(job.name, resource.name);
     }
-    for (let i = 0; i < cells.length; i++) {
-      cells[i].write(0, job.params['~value'].numbers, i);
-      cells[i].read(0, this.memory.params, i);
+    for (let i = 0; i < params.length; i++) {
+      params[i].typed.set(params[i].given);
+      params[i].shared.set(params[i].typed);
     }
   }
 

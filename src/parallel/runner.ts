@@ -32,9 +32,7 @@ export class Runner {
 
   /** Comes before this thread's first chunk of a run. */
   begin(slots: Int32Array, matches: number, chunkSize: number): void {
-    const given = this.memory.params;
-    const { numbers } = this.params['~value'];
-    for (let i = 0; i < given.length; i++) numbers[i] = given[i];
+    this.params['~value'].numbers.set(this.memory.params);
     this.slots = slots;
     this.matches = matches;
     this.chunkSize = chunkSize;

@@ -1,5 +1,11 @@
 import { Limit } from './protocol.js';
 
+/** With no fraction on the way, which uncompiled code would box. */
+function divideUp(count: number, by: number): number {
+  const rounded = count + by - 1;
+  return ((rounded - (rounded % by)) / by) | 0;
+}
+
 /** The matches of one run, and how they are split. The split depends on nothing but their number and the job. */
 export class Split {
   slots: Int32Array = new Int32Array(0);
@@ -9,8 +15,8 @@ export class Split {
 
   plan(matches: number, leastChunk: number): void {
     this.matches = matches;
-    this.chunkSize = Math.max(leastChunk, Math.ceil(matches / Limit.Chunks)) | 0;
-    this.chunks = Math.ceil(matches / this.chunkSize) | 0;
+    this.chunkSize = Math.max(leastChunk, divideUp(matches, Limit.Chunks));
+    this.chunks = divideUp(matches, this.chunkSize);
   }
 
   end(chunk: number): number {

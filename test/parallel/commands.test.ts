@@ -60,10 +60,12 @@ for (const [name, options, fallback] of [
     const pooled = await scene(options);
     assert.equal(pooled.pool.fallback?.code, fallback);
     assert.ok(expected.trace.length > 3000);
-    assert.deepEqual(
-      history(pooled, () => pooled.run(breed)),
-      expected,
-    );
+    const actual = history(pooled, () => pooled.run(breed));
+    // Item by item, because a diff of the whole would take minutes.
+    for (const key of ['trace', 'contents']) {
+      for (const [k, item] of actual[key].entries()) assert.deepEqual(item, expected[key][k]);
+      assert.equal(actual[key].length, expected[key].length);
+    }
     await pooled.pool.close();
   });
 }

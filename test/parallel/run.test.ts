@@ -57,6 +57,14 @@ test('a worker follows links and reads immutable components', () => {
   assert.ok(seen.some(({ onWorker }) => onWorker));
 });
 
+test('a run of more than 512 chunks is cut into larger ones', async () => {
+  const large = await scene({ size: 5121, world: { capacity: 5121 } });
+  large.run(count);
+  assert.deepEqual(new Set(large.visits()), new Set([1]));
+  refused(() => large.run(crack), 'JOB_FAILED', /in slots 0 to 10 \(and 465 more/);
+  await large.pool.close();
+});
+
 test('one chunk stays on the main thread, and no match is no work', () => {
   const entities = fresh(10);
   for (const entity of entities) world.insert(entity, Seen);

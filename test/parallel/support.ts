@@ -34,6 +34,8 @@ export async function scene({ size = 200, world: options = {}, wrap = (worker) =
     return wrap(threads.at(-1));
   };
   const pool = await startPool(world, { jobs: JOBS, worker, workers: 1, ...PATIENT, ...more });
+  // A test that fails before `close` must not keep its process running.
+  for (const thread of threads) thread.unref();
   const counters = world.query(Counter);
   return {
     world,
