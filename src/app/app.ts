@@ -45,6 +45,18 @@ export class App {
     this.world.insertResource(Time, this.#timer.time);
   }
 
+  /** Game seconds per real second, from the next frame on. It starts at 1, and 0 is a pause. */
+  get timeScale(): number {
+    return this.#timer.scale;
+  }
+
+  set timeScale(scale: number) {
+    if (typeof scale !== 'number' || !(scale >= 0 && scale <= 1000)) {
+      throwBadArgument('`timeScale`', 'a number from 0 to 1000', scale);
+    }
+    this.#timer.scale = scale;
+  }
+
   /** Systems added while their stage is running first run the next time that it does. */
   addSystems(stage: Stage, ...systems: System[]): this {
     const index = STAGES.indexOf(stage);

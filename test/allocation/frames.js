@@ -69,6 +69,7 @@ const tally = system(
 );
 
 const app = new App({ capacity: 1024 });
+app.timeScale = 1.01;
 app.addSystems(FixedUpdate, move).addSystems(Update, build, shoot).addSystems(PostUpdate, tally);
 const { points } = app.world.columns(Hull);
 app.world.observe(onDespawn(), () => totals.despawns++);

@@ -186,6 +186,41 @@ appTest("a frame's delta is capped at a quarter of a second", ({ app, logging, t
   assert.deepEqual([app.world.resource(Time).delta, take()], [0.25, 'step step step step']);
 });
 
+appTest('Time has the fixed step from the start', ({ app }) => {
+  assert.equal(app.world.resource(Time).step, 1 / 16);
+});
+
+appTest('a timeScale of 0 runs no fixed step, and holds all of Time but the frame', ({ app, logging, take }) => {
+  const time = app.world.resource(Time);
+  app.addSystems(FixedUpdate, logging('step')).addSystems(Update, logging('frame'));
+  app.update(3 / 32);
+  app.timeScale = 0;
+  app.update(0.2);
+  app.update(Number.POSITIVE_INFINITY);
+  assert.deepEqual(time, { delta: 0, elapsed: 3 / 32, frame: 3, alpha: 0.5, step: 1 / 16 });
+  app.timeScale = 1;
+  app.update(1 / 32);
+  assert.equal(take(), 'step frame frame frame step frame');
+});
+
+appTest('timeScale multiplies the capped frame, from the next one on, and not the step', ({ app, log, take }) => {
+  const hurry = system('hurry', (world) => () => {
+    log(world.resource(Time).delta * 16);
+    app.timeScale = 2;
+  });
+  app.addSystems(FixedUpdate, hurry).update(1 / 8);
+  assert.equal(take(), '1 1');
+  app.update(60);
+  assert.deepEqual([app.world.resource(Time).delta, take()], [0.5, '1 1 1 1 1 1 1 1']);
+});
+
+appTest('a bad timeScale is refused', ({ app }) => {
+  for (const timeScale of [-1, 1001, Number.NaN, '1', null, undefined, false]) {
+    refused(() => Object.assign(app, { timeScale }), 'BAD_ARGUMENT', /timeScale/);
+  }
+  assert.equal(app.timeScale, 1);
+});
+
 appTest('with no argument, the clock gives the delta', async ({ app }) => {
   app.update();
   await sleep(12);
