@@ -1,14 +1,16 @@
-import { throwWorldFull } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
 import type { Entities } from '../storage/entities.js';
 import type { LoadContext } from './codec.js';
+import { throwNoRoom } from './errors.js';
 import type { Saved } from './parse.js';
+import { chooseHeirs } from './replace.js';
 import { isAscending, Roster } from './roster.js';
 
 /**
  * The new handles of a snapshot's entities, by index. They are reserved first, so that codecs and migrations can be
- * given them, and are then all redeemed or all given back.
+ * given them, and are then all redeemed or all given back. With `replace`, those whose slots are still in use are
+ * only chosen, and `vacate` reserves them.
  */
 export class Arrivals {
   readonly roster: Roster;
@@ -19,20 +21,25 @@ export class Arrivals {
   constructor(
     private readonly state: WorldState,
     saved: Saved,
+    replace: boolean,
   ) {
     const { entities } = state;
     const count = saved.handles.length;
-    if (count > entities.spare) throwWorldFull(entities.capacity, count, entities.spare);
+    const room = entities.spare + (replace ? entities.count : 0);
+    if (count > room) throwNoRoom(count, room, entities.capacity, replace);
     const handles = new Int32Array(count);
     const slots = new Int32Array(count);
-    reserveAll(entities, handles, slots);
-    // Slots that were resting come last, wherever they lie.
-    if (!isAscending(slots)) handles.sort((a, b) => (a & entities.slotMask) - (b & entities.slotMask));
+    const heirs = replace ? chooseHeirs(entities, count) : [];
+    handles.set(heirs);
+    reserveFrom(entities, handles, heirs.length);
+    fillSlots(slots, handles, entities.slotMask);
+    // Heirs come first, and slots that were resting last, wherever they lie.
+    const isSorted = isAscending(slots);
     this.roster = new Roster(slots);
-    this.handles = handles;
+    this.handles = isSorted ? handles : inSlotOrder(handles, this.roster, entities.slotMask);
 
     const { bySaved } = this;
-    fill(bySaved as unknown as Map<number, number>, saved.handles, handles);
+    fill(bySaved as unknown as Map<number, number>, saved.handles, this.handles);
     this.context = { version: saved.version, remap: (entity) => bySaved.get(entity) ?? NO_ENTITY };
   }
 
@@ -63,6 +70,7 @@ export class Arrivals {
     const { entities, observers } = this.state;
     for (let index = 0; index < this.handles.length; index++) {
       const entity = this.at(index);
+      if (!entities.isReserved(entity)) continue;
       const slot = entities.slot(entity);
       entities.redeem(entity);
       entities.handles[slot] -= entities.slotMask + 1;
@@ -72,12 +80,18 @@ export class Arrivals {
   }
 }
 
-function reserveAll(entities: Entities, handles: Int32Array, slots: Int32Array): void {
-  for (let index = 0; index < handles.length; index++) {
-    const entity = entities.reserve();
-    handles[index] = entityToNumber(entity);
-    slots[index] = entities.slot(entity);
-  }
+function reserveFrom(entities: Entities, handles: Int32Array, start: number): void {
+  for (let index = start; index < handles.length; index++) handles[index] = entityToNumber(entities.reserve());
+}
+
+function fillSlots(slots: Int32Array, handles: Int32Array, slotMask: number): void {
+  for (let index = 0; index < handles.length; index++) slots[index] = handles[index] & slotMask;
+}
+
+function inSlotOrder(handles: Int32Array, roster: Roster, slotMask: number): Int32Array {
+  const sorted = new Int32Array(handles.length);
+  for (let k = 0; k < handles.length; k++) sorted[roster.indexOf(handles[k] & slotMask)] = handles[k];
+  return sorted;
 }
 
 function redeemAll(entities: Entities, handles: Int32Array): void {

@@ -1,3 +1,4 @@
+import { Time } from '../app/time.js';
 import { requireFunction, throwBadArgument } from '../errors.js';
 import type { Component, Definition } from '../schema/component.js';
 import type { Entity } from '../schema/entity.js';
@@ -21,6 +22,11 @@ export interface LoadContext {
 export interface Coder<T, Data extends Encoded = Encoded> {
   encode(value: T): Data;
   decode(data: Data, context: LoadContext): T;
+  /**
+   * For a resource: copies what `decode` gave into the world's present object, so that those who hold that object see
+   * it. `Object.assign` does for plain data. It runs only once nothing can refuse the load.
+   */
+  assign?(current: T, loaded: T): void;
 }
 
 /** An entry of the `codecs` option. */
@@ -37,6 +43,9 @@ export class Binding {
   ) {
     requireFunction('`encode`', coder?.encode);
     requireFunction('`decode`', coder.decode);
+    if (coder.assign === undefined) return;
+    requireFunction('`assign`', coder.assign);
+    if (field !== null) throwBadArgument('`assign`', 'left out of the codec of a field', coder.assign);
   }
 
   encode(value: unknown): Encoded {
@@ -58,6 +67,7 @@ export function codec<S extends Schema, K extends keyof S & string, Data extends
   coder: Coder<NoInfer<Values<S>[K]>, Data>,
 ): Codec;
 export function codec(owner: unknown, second: unknown, third?: unknown): unknown {
+  if (owner === Time) throwBadArgument('A saved resource', "one of your own, not the app's clock", Time.name);
   if (typeof owner !== 'function') return new Binding(resourceDefinitionOf(owner), null, second as Coder<unknown>);
   const definition = definitionOf(owner);
   const field = definition.fields.find(({ name, type }) => name === second && type.kind === Kind.Ref);

@@ -25,6 +25,14 @@ export function throwTooNew(what: string, found: number, known: number, remedy: 
   );
 }
 
+export function throwNoRoom(count: number, room: number, capacity: number, replace: boolean): never {
+  const remedy = replace ? '' : ', or `replace: true` to despawn the present ones';
+  throw new EcsError(
+    'WORLD_FULL',
+    `Cannot load ${count} entities: the world has room for ${room} in its ${capacity} slots. Pass a larger \`capacity\`${remedy}.`,
+  );
+}
+
 /** Each problem is a sentence or two, with its remedy. */
 export function throwMismatch(problems: readonly string[]): never {
   throw new EcsError('SNAPSHOT_MISMATCH', `The snapshot does not fit this game. ${listed(problems, ' ')}`);

@@ -4,17 +4,17 @@ import type { WorldState } from '../lifecycle/state.js';
 import type { Definition } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { Store } from '../storage/store.js';
-import { insertResource } from '../world/resources.js';
 import { stateOf, type World } from '../world/world.js';
 import { Arrivals } from './arrivals.js';
 import { checkOverlaps, fillObjects, requiredTables } from './complete.js';
-import { attempt } from './errors.js';
 import { checkFit, fitted } from './fit.js';
 import { checkLinks, rebuildBacklinks, withoutLooseLinks } from './links.js';
 import { migrated } from './migrate.js';
 import { Catalog, type SnapshotOptions } from './options.js';
 import { parse, type Saved } from './parse.js';
 import { announceAll, writeTable } from './populate.js';
+import { vacate } from './replace.js';
+import { decodeResources, type LoadedResource, writeResources } from './resources.js';
 import type { Table } from './table.js';
 
 /** All that a load will put into the world. */
@@ -22,14 +22,14 @@ interface Prepared {
   readonly tables: Table[];
   /** Those of the tables, and their backlinks. */
   readonly stores: Store[];
-  readonly resources: [resource: unknown, value: unknown][];
+  readonly resources: LoadedResource[];
   /** The links that are left out because their targets were not saved. */
   readonly loose: [link: Definition, members: Int32Array][];
 }
 
 /**
- * Adds the saved entities to `world`, and returns each saved handle's new handle. Hooks and observers fire once every
- * entity is written. A load that is refused leaves the world as it was.
+ * Adds the saved entities to `world`, or with `replace` puts them in place of its own, and returns each saved handle's
+ * new handle. Hooks and observers fire once every entity is written. A load that is refused leaves the world as it was.
  */
 export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
   const state = stateOf(world);
@@ -38,7 +38,7 @@ export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: Sna
   const saved = parse(bytes);
   checkFit(catalog, saved);
   const mark = state.buffer.length;
-  const arrivals = new Arrivals(state, saved);
+  const arrivals = new Arrivals(state, saved, catalog.replace);
   let prepared: Prepared;
   // Structure must hold still under codecs, migrations and `create`.
   state.inCallback = true;
@@ -51,6 +51,7 @@ export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: Sna
   } finally {
     state.endCallbacks();
   }
+  if (catalog.replace) vacate(state, arrivals.handles);
   commit(state, prepared, arrivals);
   finish(state, mark, NO_ENTITY);
   return arrivals.bySaved;
@@ -80,11 +81,7 @@ function prepare(state: WorldState, catalog: Catalog, saved: Saved, arrivals: Ar
     checkLinks(relation, links, arrivals);
   }
 
-  const resources = [...saved.resources].flatMap(([name, data]): Prepared['resources'] => {
-    const binding = catalog.resources.get(name);
-    if (binding === undefined) return [];
-    return [[binding.owner, attempt(`codec of ${name}`, () => binding.coder.decode(data, arrivals.context))]];
-  });
+  const resources = decodeResources(catalog, saved, arrivals.context);
   for (const table of tables) fillObjects(table);
   const stores = tables.flatMap(({ definition }) => {
     const store = state.storeOf(definition);
@@ -100,7 +97,7 @@ function commit(state: WorldState, { tables, stores, resources, loose }: Prepare
     writeTable(state.storeOf(definition), table, arrivals);
     if (definition.relation !== null) rebuildBacklinks(state, definition.relation, table, arrivals);
   }
-  for (const [resource, value] of resources) insertResource(state, resource, value);
+  writeResources(state, resources);
   announceAll(state, stores, arrivals);
   for (const [link, members] of loose) {
     for (const index of members) state.warn('DEAD_TARGET', arrivals.at(index), link.component);

@@ -38,6 +38,8 @@ export interface SnapshotOptions {
   readonly migrations?: readonly Migration[];
   /** For `save`: only these entities and their descendants. */
   readonly roots?: Query | readonly Entity[];
+  /** For `load`: despawn every entity first, once nothing can refuse the snapshot any more. */
+  readonly replace?: boolean;
 }
 
 function listOf<T>(option: string, given: readonly T[]): T[] {
@@ -52,16 +54,19 @@ export class Catalog {
   readonly resources = new Map<string, Binding>();
   readonly drop: ReadonlySet<string>;
   readonly version: number;
+  readonly replace: boolean;
   private readonly refs: Binding[] = [];
   private readonly migrations: Migration[];
   /** Every component that the world has met or may be about to. */
   private readonly known = new Map<string, Definition>();
 
   constructor(storage: Storage, options: SnapshotOptions) {
-    requireOptions(options, ['components', 'codecs', 'drop', 'version', 'migrations', 'roots']);
-    const { components, codecs = [], drop = [], version = 0, migrations = [] } = options;
+    requireOptions(options, ['components', 'codecs', 'drop', 'version', 'migrations', 'roots', 'replace']);
+    const { components, codecs = [], drop = [], version = 0, migrations = [], replace = false } = options;
     requireInteger('`version`', version, 0, 0xffffffff);
     this.version = version;
+    if (typeof replace !== 'boolean') throwBadArgument('`replace`', 'true or false', replace);
+    this.replace = replace;
     this.drop = new Set(listOf('drop', drop).map((one) => (typeof one === 'string' ? one : definitionOf(one).name)));
 
     for (const { definition } of storage.stores) this.admit(definition);

@@ -88,6 +88,12 @@ test('a random world round-trips, also into a busy world of another capacity', (
       audit(world);
       assertGridExact(world);
     }
+    const replaced = build(into);
+    load(replaced, bytes, { ...options, replace: true });
+    assert.deepEqual(contents(replaced, everyone(replaced)), contents(source, saved));
+    audit(replaced);
+    assertGridExact(replaced);
+
     source.despawnAll();
     audit(source);
     assertGridExact(source);

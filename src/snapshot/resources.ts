@@ -1,0 +1,57 @@
+import type { WorldState } from '../lifecycle/state.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import type { ResourceDefinition } from '../schema/resource.js';
+import { getResource, hasResource, insertResource } from '../world/resources.js';
+import type { Binding, LoadContext } from './codec.js';
+import { attempt } from './errors.js';
+import type { Catalog } from './options.js';
+import type { Saved } from './parse.js';
+
+/** A resource's value, on its way into the world. */
+export interface LoadedResource {
+  readonly binding: Binding;
+  readonly value: unknown;
+  /** If not, it comes from `create`, to reset the world's. */
+  readonly wasSaved: boolean;
+}
+
+/** This runs codecs and `create`, and changes no resource. */
+export function decodeResources(catalog: Catalog, saved: Saved, context: LoadContext): LoadedResource[] {
+  const loaded: LoadedResource[] = [];
+  for (const [name, data] of saved.resources) {
+    const binding = catalog.resources.get(name);
+    if (binding === undefined) continue;
+    const value = attempt(`codec of ${name}`, () => binding.coder.decode(data, context));
+    loaded.push({ binding, value, wasSaved: true });
+  }
+  // A resource is made on first use, so one that the saved game had not used yet was at its starting value.
+  for (const [name, binding] of catalog.replace ? catalog.resources : []) {
+    const { create } = binding.owner as ResourceDefinition;
+    if (create === undefined || saved.resources.has(name)) continue;
+    loaded.push({ binding, value: attempt(`\`create\` of ${name}`, create), wasSaved: false });
+  }
+  return loaded;
+}
+
+/** The load can no longer be refused, so what an `assign` throws is reported as a hook's is. */
+export function writeResources(state: WorldState, loaded: readonly LoadedResource[]): void {
+  state.inCallback = true;
+  for (const { binding, value, wasSaved } of loaded) {
+    const { owner, coder } = binding;
+    const isPresent = hasResource(state, owner);
+    const current = isPresent ? getResource(state, owner) : undefined;
+    if (coder.assign !== undefined && isObject(current) && isObject(value)) {
+      try {
+        // Clearing one to fill it from the other would lose both.
+        if (current !== value) coder.assign(current, value);
+      } catch (error) {
+        state.faults.add(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
+      }
+    } else if (wasSaved || isPresent) insertResource(state, owner, value);
+  }
+  state.endCallbacks();
+}
+
+function isObject(value: unknown): boolean {
+  return typeof value === 'object' && value !== null;
+}
