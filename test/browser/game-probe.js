@@ -49,6 +49,6 @@ probe.state = () => ({
   glows: probe.batches()[0].count,
   figures: probe.scene.children
     .filter((child) => child.isGroup)
-    .map(({ name, position }) => `${name} ${position.x} ${position.y}`)
-    .sort(),
+    .map(({ name, position: { x, y } }) => ({ name, x, y }))
+    .sort((a, b) => a.name.localeCompare(b.name) || a.x - b.x),
 });

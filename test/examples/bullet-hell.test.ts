@@ -56,7 +56,8 @@ test('the grid stays exact through waves of play, a load and a restart', () => {
     controls.x = Math.cos(seconds);
     checkGrid(world);
   });
-  const progress = { ...world.resource(Progress) };
+  const held = world.resource(Progress);
+  const progress = { ...held };
   assert.ok(progress.wave >= 3, `wave ${progress.wave}`);
 
   const bytes = saveGame(world);
@@ -65,7 +66,7 @@ test('the grid stays exact through waves of play, a load and a restart', () => {
   loadGame(world, bytes);
   checkGrid(world);
   assert.ok(world.query(Hitbox).count() > 0);
-  assert.deepEqual(world.resource(Progress), progress);
+  assert.deepEqual(held, progress);
   audit(world);
 });
 

@@ -39,6 +39,6 @@ export const Damage = event('Damage', { points: u16.default(1) }, { bubbles: Chi
 // ---- Resources ----
 
 export const Progress = resource('Progress', () => ({ score: 0, wave: 0 }));
-export const Settings = resource('Settings', () => ({ bulletLimit: 500, invincible: false, paused: false }));
+export const Settings = resource('Settings', () => ({ bulletLimit: 500, invincible: false }));
 /** What the player asks for: a direction, no longer than 1, and whether to fire. */
 export const Controls = resource('Controls', () => ({ x: 0, y: 0, fire: false }));

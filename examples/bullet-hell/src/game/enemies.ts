@@ -1,8 +1,7 @@
-import { ChildOf, type Entity, Time, type World } from 'hookwright';
+import { ChildOf, type Entity, system, Time, type World } from 'hookwright';
 import { Enemy, HALF_HEIGHT, Health, Model, Mount, Position, Progress, Shape, Turret, Velocity } from './components.js';
 import { Hitbox } from './grid.js';
 import { PATTERNS } from './patterns.js';
-import { rule } from './rule.js';
 
 interface Design {
   readonly shape: number;
@@ -21,7 +20,7 @@ const CARRIER: Design = {
   ],
 };
 
-export const sendWaves = rule('sendWaves', (world) => {
+export const sendWaves = system('sendWaves', (world) => {
   const enemies = world.query(Enemy);
   return () => {
     if (enemies.count() > 0) return;
@@ -61,7 +60,7 @@ function spawnEnemy(world: World, design: Design, postX: number, postY: number, 
   });
 }
 
-export const steerEnemies = rule('steerEnemies', (world) => {
+export const steerEnemies = system('steerEnemies', (world) => {
   const time = world.resource(Time);
   const enemies = world.query(Enemy);
   const { postX, postY, age } = world.columns(Enemy);

@@ -1,6 +1,5 @@
-import { component, draft, type Entity, f32, type HookContext, resource, u8 } from 'hookwright';
+import { component, draft, type Entity, f32, type HookContext, resource, system, u8 } from 'hookwright';
 import { HALF_HEIGHT, HALF_WIDTH, Position } from './components.js';
-import { rule } from './rule.js';
 
 const CELL = 10;
 const COLUMNS = (2 * HALF_WIDTH) / CELL;
@@ -33,7 +32,7 @@ export function cellAt(x: number, y: number): number {
 }
 
 /** Gives a hitbox a new footprint when it has crossed the edge of a cell. */
-export const trackFootprints = rule('trackFootprints', (world) => {
+export const trackFootprints = system('trackFootprints', (world) => {
   const bodies = world.query(Hitbox);
   const { x, y } = world.columns(Position);
   const { radius } = world.columns(Hitbox);

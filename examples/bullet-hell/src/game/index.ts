@@ -7,8 +7,6 @@ import { fadeSparks, moveGlows, moveModels } from './motion.js';
 import { drainShields, fireShots, landBullets, landShots, spawnPlayer, steerPlayer } from './player.js';
 import { fireTurrets } from './turrets.js';
 
-export const STEPS_PER_SECOND = 60;
-
 /** The rules. Nothing in this folder knows of three.js or the page, so they also run in Node. */
 export function game(app: App): void {
   app
@@ -22,6 +20,6 @@ export function game(app: App): void {
 /** There is no other clean-up: hooks empty the grid and dispose of the meshes. */
 export function restart(world: World): void {
   world.despawnAll();
-  world.insertResource(Progress, { score: 0, wave: 0 });
+  Object.assign(world.resource(Progress), { score: 0, wave: 0 });
   spawnPlayer(world);
 }

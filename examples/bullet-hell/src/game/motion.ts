@@ -1,7 +1,6 @@
-import { ChildOf, type Entity, f32, type Matches, Time, type World } from 'hookwright';
+import { ChildOf, type Entity, f32, type Matches, system, Time, type World } from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import { Glow, HALF_HEIGHT, HALF_WIDTH, Model, Mount, Position, Spark, Velocity } from './components.js';
-import { rule } from './rule.js';
 
 const MARGIN = 2;
 
@@ -11,7 +10,7 @@ export function despawnFlagged(world: World, { slots, count }: Matches): void {
 }
 
 /** One SIMD kernel moves every bullet, shot and spark, and flags those that have left the field. */
-export const moveGlows = rule('moveGlows', (world) => {
+export const moveGlows = system('moveGlows', (world) => {
   const time = world.resource(Time);
   const move = kernel(world.query(Glow, Position, Velocity), { delta: f32 }, (row, { delta }) => {
     const at = row(Position);
@@ -30,7 +29,7 @@ export const moveGlows = rule('moveGlows', (world) => {
 });
 
 /** Sparks slow down and shrink until they are gone. */
-export const fadeSparks = rule('fadeSparks', (world) => {
+export const fadeSparks = system('fadeSparks', (world) => {
   const time = world.resource(Time);
   const fade = kernel(world.query(Spark, Glow, Velocity), { kept: f32 }, (row, { kept }) => {
     row(Velocity).x.mulAssign(kept);
@@ -47,7 +46,7 @@ export const fadeSparks = rule('fadeSparks', (world) => {
 });
 
 /** There are few ships, so a plain loop does. Children then take their places on their parents. */
-export const moveModels = rule('moveModels', (world) => {
+export const moveModels = system('moveModels', (world) => {
   const time = world.resource(Time);
   const models = world.query(Model);
   const children = world.query(Mount, ChildOf);

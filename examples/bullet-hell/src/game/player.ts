@@ -1,4 +1,4 @@
-import { bundle, ChildOf, type DeferredWorld, draft, type Entity, f32, Time, type World } from 'hookwright';
+import { bundle, ChildOf, type DeferredWorld, draft, type Entity, f32, system, Time, type World } from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import {
   Bullet,
@@ -20,7 +20,6 @@ import {
 } from './components.js';
 import { cellAt, Grid, Hitbox } from './grid.js';
 import { despawnFlagged } from './motion.js';
-import { rule } from './rule.js';
 
 export const SHIELD_RADIUS = 5;
 const SPEED = 42;
@@ -50,7 +49,7 @@ function raiseShield({ commands }: DeferredWorld, player: Entity): void {
   );
 }
 
-export const steerPlayer = rule('steerPlayer', (world) => {
+export const steerPlayer = system('steerPlayer', (world) => {
   const time = world.resource(Time);
   const controls = world.resource(Controls);
   const players = world.query(Player);
@@ -67,7 +66,7 @@ export const steerPlayer = rule('steerPlayer', (world) => {
   return () => players.each(steer);
 });
 
-export const fireShots = rule('fireShots', (world) => {
+export const fireShots = system('fireShots', (world) => {
   const time = world.resource(Time);
   const controls = world.resource(Controls);
   const players = world.query(Player);
@@ -90,7 +89,7 @@ export const fireShots = rule('fireShots', (world) => {
 });
 
 /** A shot is tested against the few hitboxes in its own cell. */
-export const landShots = rule('landShots', (world) => {
+export const landShots = system('landShots', (world) => {
   const grid = world.resource(Grid);
   const shots = world.query(Shot);
   const { x, y } = world.columns(Position);
@@ -109,7 +108,7 @@ export const landShots = rule('landShots', (world) => {
 });
 
 /** One kernel tests every bullet against the player. A hit costs a life and raises a shield, which eats bullets. */
-export const landBullets = rule('landBullets', (world) => {
+export const landBullets = system('landBullets', (world) => {
   const settings = world.resource(Settings);
   const players = world.query(Player);
   const shields = world.query(Shield);
@@ -135,7 +134,7 @@ export const landBullets = rule('landBullets', (world) => {
   return () => players.each(land);
 });
 
-export const drainShields = rule('drainShields', (world) => {
+export const drainShields = system('drainShields', (world) => {
   const time = world.resource(Time);
   const settings = world.resource(Settings);
   const shields = world.query(Shield);

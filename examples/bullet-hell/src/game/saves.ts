@@ -24,7 +24,13 @@ const FORMAT: SnapshotOptions = {
     ...[Position, Velocity, Glow, Bullet, Shot, Spark],
     ...[Model, Mount, Hitbox, Footprint, Health, Player, Shield, Enemy, Turret],
   ],
-  codecs: [codec(Progress, { encode: (progress) => JSON.stringify(progress), decode: (text) => JSON.parse(text) })],
+  codecs: [
+    codec(Progress, {
+      encode: (progress) => JSON.stringify(progress),
+      decode: (text) => JSON.parse(text),
+      assign: Object.assign,
+    }),
+  ],
 };
 
 export function saveGame(world: World): Uint8Array<ArrayBuffer> {
@@ -33,12 +39,5 @@ export function saveGame(world: World): Uint8Array<ArrayBuffer> {
 
 /** Replaces the game in `world`. If `bytes` are refused, it throws and the game goes on. */
 export function loadGame(world: World, bytes: ArrayBuffer | Uint8Array): void {
-  const present = save(world, FORMAT);
-  world.despawnAll();
-  try {
-    load(world, bytes, FORMAT);
-  } catch (error) {
-    load(world, present, FORMAT);
-    throw error;
-  }
+  load(world, bytes, { ...FORMAT, replace: true });
 }

@@ -1,14 +1,13 @@
-import { bundle, draft, type Entity, Time } from 'hookwright';
+import { bundle, draft, type Entity, system, Time } from 'hookwright';
 import { Bullet, Glow, Mount, Position, Settings, Turret, Velocity } from './components.js';
 import { PATTERNS } from './patterns.js';
-import { rule } from './rule.js';
 
 const RELOAD_SECONDS = 2.8;
 /** About how many of one turret's volleys are on the field at once. */
 const VOLLEYS_IN_FLIGHT = 1.4;
 
 /** The turrets share the bullet limit between them. Each volley is one batch. */
-export const fireTurrets = rule('fireTurrets', (world) => {
+export const fireTurrets = system('fireTurrets', (world) => {
   const time = world.resource(Time);
   const settings = world.resource(Settings);
   const turrets = world.query(Turret);

@@ -1,6 +1,5 @@
-import { type App, onAdd, PostUpdate, PreUpdate, system, Time, Update } from 'hookwright';
-import { Health, Player, Position, Progress, Settings } from '../game/components.js';
-import { STEPS_PER_SECOND } from '../game/index.js';
+import { type App, onAdd, PostUpdate, PreUpdate, type System, system, Time, Update } from 'hookwright';
+import { Health, Player, Position, Progress } from '../game/components.js';
 import { element, show } from './page.js';
 
 const METER_SECONDS = 1;
@@ -17,33 +16,36 @@ export function display(app: App): void {
     meter.started = performance.now();
   });
   const stopMeter = system('stopMeter', (world) => () => {
-    if (world.resource(Settings).paused) return;
+    const { delta, step } = world.resource(Time);
+    if (delta === 0) return;
     meter.milliseconds += performance.now() - meter.started;
-    meter.seconds += world.resource(Time).delta;
+    meter.seconds += delta;
     if (meter.seconds < METER_SECONDS) return;
     show('spawns', meter.spawns / meter.seconds);
-    show('simulation', `${(meter.milliseconds / (meter.seconds * STEPS_PER_SECOND)).toFixed(2)} ms`);
+    show('simulation', `${(meter.milliseconds / (meter.seconds / step)).toFixed(2)} ms`);
     meter.milliseconds = meter.seconds = meter.spawns = 0;
   });
 
-  app.addSystems(PreUpdate, startMeter).addSystems(Update, stopMeter).addSystems(PostUpdate, showProgress);
+  app.addSystems(PreUpdate, startMeter).addSystems(Update, stopMeter).addSystems(PostUpdate, showProgress(app));
 }
 
-const showProgress = system('showProgress', (world) => {
-  const players = world.query(Player);
-  const banner = element('banner');
+function showProgress(app: App): System {
+  return system('showProgress', (world) => {
+    const progress = world.resource(Progress);
+    const players = world.query(Player);
+    const banner = element('banner');
 
-  return () => {
-    const { score, wave } = world.resource(Progress);
-    const { paused } = world.resource(Settings);
-    const lives = players.count() === 0 ? 0 : world.get(players.single(), Health).points;
-    show('entities', world.entityCount);
-    show('score', score);
-    show('wave', wave);
-    show('lives', '▲'.repeat(lives) || '–');
+    return () => {
+      const paused = app.timeScale === 0;
+      const lives = players.count() === 0 ? 0 : world.get(players.single(), Health).points;
+      show('entities', world.entityCount);
+      show('score', progress.score);
+      show('wave', progress.wave);
+      show('lives', '▲'.repeat(lives) || '–');
 
-    banner.hidden = lives > 0 && !paused;
-    show('headline', paused ? 'Paused' : 'Game over');
-    show('hint', paused ? 'Press P to play on' : 'Press R to play again');
-  };
-});
+      banner.hidden = lives > 0 && !paused;
+      show('headline', paused ? 'Paused' : 'Game over');
+      show('hint', paused ? 'Press P to play on' : 'Press R to play again');
+    };
+  });
+}

@@ -9,7 +9,8 @@ const CACHE = 'bullet-hell';
 const LIMITS = [250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];
 
 /** The side panel's controls. They act between frames, where the world may be changed directly. */
-export function menu({ world }: App): void {
+export function menu(app: App): void {
+  const { world } = app;
   const settings = world.resource(Settings);
 
   const limit = element<HTMLInputElement>('limit');
@@ -28,11 +29,11 @@ export function menu({ world }: App): void {
   });
 
   action('pause', 'KeyP', () => {
-    settings.paused = !settings.paused;
+    app.timeScale = app.timeScale === 0 ? 1 : 0;
   });
   action('restart', 'KeyR', () => {
     restart(world);
-    settings.paused = false;
+    app.timeScale = 1;
   });
 
   // The Cache API keeps bytes as they are, and has room for far more of them than localStorage.
@@ -45,7 +46,7 @@ export function menu({ world }: App): void {
     const saved = await (await caches.open(CACHE)).match('save');
     if (saved === undefined) return 'There is no saved game yet.';
     loadGame(world, await saved.arrayBuffer());
-    settings.paused = true;
+    app.timeScale = 0;
     return 'Loaded.';
   });
 

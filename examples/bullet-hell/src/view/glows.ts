@@ -1,4 +1,4 @@
-import { type System, system, type World } from 'hookwright';
+import { type System, system, Time, type World } from 'hookwright';
 import {
   AdditiveBlending,
   DynamicDrawUsage,
@@ -9,7 +9,6 @@ import {
   ShaderMaterial,
 } from 'three';
 import { Glow, Position, Velocity } from '../game/components.js';
-import { Frame } from './frame.js';
 
 /** Draws every bullet, shot and spark as one `InstancedMesh`. The resulting system fills it from the columns. */
 export function showGlows(world: World, scene: Scene): System {
@@ -22,14 +21,15 @@ export function showGlows(world: World, scene: Scene): System {
   scene.add(mesh);
 
   return system('placeGlows', () => {
-    const frame = world.resource(Frame);
+    const time = world.resource(Time);
     const glows = world.query(Glow);
     const { x, y } = world.columns(Position);
     const { x: vx, y: vy } = world.columns(Velocity);
     const { radius, hue } = world.columns(Glow);
 
     return () => {
-      const { offset } = frame;
+      // Frames fall between fixed steps, so things are drawn part of the way through their last step.
+      const offset = (time.alpha - 1) * time.step;
       const { slots, count } = glows.matches();
       for (let k = 0; k < count; k++) {
         const slot = slots[k];

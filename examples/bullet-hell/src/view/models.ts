@@ -1,8 +1,7 @@
-import { type Entity, type System, system, type World } from 'hookwright';
+import { type Entity, type System, system, Time, type World } from 'hookwright';
 import type { Scene } from 'three';
 import { Damage, Health, Model, Position, Velocity } from '../game/components.js';
 import { Figure } from './figure.js';
-import { Frame } from './frame.js';
 
 /** Makes each `Model` of this world own a figure in `scene`. The resulting system keeps the figures in place. */
 export function showModels(world: World, scene: Scene): System {
@@ -25,16 +24,17 @@ export function showModels(world: World, scene: Scene): System {
   world.observe(Damage, (_, { entity }) => figures.get(entity)?.flash());
 
   return system('placeModels', () => {
-    const frame = world.resource(Frame);
+    const time = world.resource(Time);
     const { x, y } = world.columns(Position);
     const velocity = world.columns(Velocity);
     const { points, full } = world.columns(Health);
 
     const place = (figure: Figure, entity: Entity): void => {
       const slot = world.slotOf(entity);
-      figure.group.position.x = x[slot] + velocity.x[slot] * frame.offset;
-      figure.group.position.y = y[slot] + velocity.y[slot] * frame.offset;
-      figure.animate(frame.seconds, world.has(entity, Health) ? points[slot] / full[slot] : 1);
+      const offset = (time.alpha - 1) * time.step;
+      figure.group.position.x = x[slot] + velocity.x[slot] * offset;
+      figure.group.position.y = y[slot] + velocity.y[slot] * offset;
+      figure.animate(time.delta, world.has(entity, Health) ? points[slot] / full[slot] : 1);
     };
     return () => figures.forEach(place);
   });
