@@ -1,7 +1,7 @@
 import type { Run } from '../lifecycle/callback.js';
 import { despawn } from '../lifecycle/despawn.js';
-import { canAddLone, finishAdding, insert } from '../lifecycle/insert.js';
-import { beforeRemoving, canRemoveLone, remove } from '../lifecycle/remove.js';
+import { finishAdding, insert } from '../lifecycle/insert.js';
+import { remove, removeHeard } from '../lifecycle/remove.js';
 import { spawnReserved } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
@@ -34,8 +34,7 @@ export function applyCommand(state: WorldState, index: number): void {
 
 function applyInsert(state: WorldState, entity: Entity, slot: number, layoutId: number, values: Value, op: Op): void {
   const store = state.loneStore(layoutId);
-  if (canAddLone(store, slot)) {
-    store.attach(slot);
+  if (store !== null && store.attach(slot)) {
     if (store.flags !== 0) finishAdding(state, entity, slot, store, values);
   } else {
     insert(state, entity, slot, state.planAt(layoutId), values, op === Op.Insert);
@@ -44,12 +43,9 @@ function applyInsert(state: WorldState, entity: Entity, slot: number, layoutId: 
 
 function applyRemove(state: WorldState, entity: Entity, slot: number, layoutId: number): void {
   const store = state.loneStore(layoutId);
-  if (canRemoveLone(store, slot)) {
-    if (store.flags & Flag.Removing) beforeRemoving(state, entity, slot, store);
-    store.detach(slot);
-  } else {
-    remove(state, entity, slot, state.planAt(layoutId));
-  }
+  if (store === null) remove(state, entity, slot, state.planAt(layoutId));
+  else if (store.flags & Flag.Removing) removeHeard(state, entity, slot, store);
+  else store.detach(slot);
 }
 
 function skip(state: WorldState, op: Op, argument: number, entity: Entity): void {

@@ -6,26 +6,25 @@ import {
   beginCallbacks,
   beginCallbacksOf,
   fireArriving,
-  fireArrivingOf,
   fireLeaving,
   fireTransitions,
+  runHookOf,
+  runObserversOf,
 } from './phases.js';
 import type { Plan } from './plan.js';
 import { createRefs, settled } from './refs.js';
 import type { WorldState } from './state.js';
 
-/** Whether an insert of this one component comes to `store.attach` and then `finishAdding`. */
-export function canAddLone(store: Store | null, slot: number): store is Store {
-  return store !== null && (store.flags & Flag.Transition) === 0 && !store.has(slot);
-}
-
+/** What the rest of `insert` comes to for a lone component, once `store.attach` has found it new. */
 export function finishAdding(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): void {
   const { flags } = store;
   store.write(slot, values, 0, 0, true);
   if ((flags & Flag.Arriving) === 0) return;
   const context = beginCallbacksOf(state, store, entity, slot);
-  if (flags & (Flag.Listener << Phase.Add)) fireArrivingOf(state, Phase.Add, store, context);
-  if (flags & (Flag.Listener << Phase.Insert)) fireArrivingOf(state, Phase.Insert, store, context);
+  if (flags & (Flag.Hook << Phase.Add)) runHookOf(state, Phase.Add, store, context);
+  if (flags & (Flag.Observer << Phase.Add)) runObserversOf(state, Phase.Add, store, context);
+  if (flags & (Flag.Hook << Phase.Insert)) runHookOf(state, Phase.Insert, store, context);
+  if (flags & (Flag.Observer << Phase.Insert)) runObserversOf(state, Phase.Insert, store, context);
   state.endCallbacks();
 }
 
@@ -69,8 +68,7 @@ function writeRows(slot: number, plan: Plan, values: Value, overwritten: number)
   const { entries } = plan;
   for (let i = 0; i < entries.length; i++) {
     const { store, own, at, objectAt } = entries[i];
-    const isNew = !store.has(slot);
-    if (isNew) store.attach(slot);
+    const isNew = store.attach(slot);
     if (isNew || i < overwritten) store.write(slot, own ?? values, at, objectAt, isNew);
   }
 }

@@ -1,9 +1,9 @@
 import type { Entity } from '../schema/entity.js';
 import type { Phase } from '../schema/hooks.js';
-import { Flag, type Store } from '../storage/store.js';
+import { type Context, Flag, type Store } from '../storage/store.js';
 import { type Callback, call } from './callback.js';
 import type { Channel } from './channel.js';
-import { type Context, Table, type WorldState } from './state.js';
+import { Table, type WorldState } from './state.js';
 
 // Each phase runs for the components `state.touched[from..to]`. `flags` is the union of their flags.
 
@@ -36,31 +36,25 @@ export function beginCallbacks(state: WorldState, entity: Entity, slot: number):
 // The same for an operation on one component, which is the commonest and needs no list.
 
 export function beginCallbacksOf(state: WorldState, store: Store, entity: Entity, slot: number): Context {
-  const context = state.contexts[store.id];
+  const { context } = store;
   state.inCallback = true;
   context.entity = entity;
   context.slot = slot;
   return context;
 }
 
-export function fireArrivingOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
-  if (store.flags & (Flag.Hook << phase)) call(state, state.hooks[store.id * Table.Width + phase] as Callback, context);
-  if (store.flags & (Flag.Observer << phase)) runObserversOf(state, phase, store, context);
+export function runHookOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
+  call(state, state.hooks[store.id * Table.Width + phase] as Callback, context);
 }
 
-export function fireLeavingOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
-  if (store.flags & (Flag.Observer << phase)) runObserversOf(state, phase, store, context);
-  if (store.flags & (Flag.Hook << phase)) call(state, state.hooks[store.id * Table.Width + phase] as Callback, context);
-}
-
-function runObserversOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
+export function runObserversOf(state: WorldState, phase: Phase, store: Store, context: Context): void {
   state.phaseStart = 0;
   state.touched[0] = store.id;
   state.channels[store.id * Table.Width + phase]?.notify(state, context);
 }
 
 function contextOf(state: WorldState, id: number): Context {
-  const context = state.contexts[id];
+  const { context } = state.stores[id];
   context.entity = state.entityContext.entity;
   context.slot = state.entityContext.slot;
   return context;

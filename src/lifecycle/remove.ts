@@ -1,21 +1,21 @@
 import type { Entity } from '../schema/entity.js';
 import { Phase } from '../schema/hooks.js';
 import { Flag, type Store } from '../storage/store.js';
-import { beginCallbacks, beginCallbacksOf, fireLeaving, fireLeavingOf, fireTransitions } from './phases.js';
+import { beginCallbacks, beginCallbacksOf, fireLeaving, fireTransitions, runHookOf, runObserversOf } from './phases.js';
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
-/** Whether a remove of this one component comes to `beforeRemoving` and then `store.detach`. */
-export function canRemoveLone(store: Store | null, slot: number): store is Store {
-  return store !== null && (store.flags & Flag.Transition) === 0 && store.has(slot);
-}
-
-export function beforeRemoving(state: WorldState, entity: Entity, slot: number, store: Store): void {
+/** What `remove` comes to for a lone component that something listens to. */
+export function removeHeard(state: WorldState, entity: Entity, slot: number, store: Store): void {
+  if (!store.has(slot)) return;
   const { flags } = store;
   const context = beginCallbacksOf(state, store, entity, slot);
-  if (flags & (Flag.Listener << Phase.Replace)) fireLeavingOf(state, Phase.Replace, store, context);
-  if (flags & (Flag.Listener << Phase.Remove)) fireLeavingOf(state, Phase.Remove, store, context);
+  if (flags & (Flag.Observer << Phase.Replace)) runObserversOf(state, Phase.Replace, store, context);
+  if (flags & (Flag.Hook << Phase.Replace)) runHookOf(state, Phase.Replace, store, context);
+  if (flags & (Flag.Observer << Phase.Remove)) runObserversOf(state, Phase.Remove, store, context);
+  if (flags & (Flag.Hook << Phase.Remove)) runHookOf(state, Phase.Remove, store, context);
   state.endCallbacks();
+  store.detach(slot);
 }
 
 export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {

@@ -23,15 +23,6 @@ export const enum Table {
   Width = 6,
 }
 
-/** What the callbacks of one component get. Operations never nest, so one per component is enough. */
-export interface Context {
-  entity: Entity;
-  slot: number;
-  readonly component: Component;
-  readonly columns: object;
-  loading: boolean;
-}
-
 export interface Settings {
   readonly memory?: MemoryMode;
   readonly onError?: (error: EcsError) => void;
@@ -54,7 +45,6 @@ export class WorldState extends Storage {
 
   readonly hooks: (Callback | null)[] = [];
   readonly channels: (Channel | null)[] = [];
-  readonly contexts: Context[] = [];
   /** Made by the first `observe`, so that a program with no observer leaves that code out. */
   observers: Observers | null = null;
   tracer: Tracer | null = null;
@@ -103,7 +93,8 @@ export class WorldState extends Storage {
 
   /** Null if the layout needs its plan, or has none yet. Most calls name one simple component, and take a short way. */
   loneStore(layoutId: number): Store | null {
-    return layoutId < this.loneStores.length ? this.loneStores[layoutId] : null;
+    const store = layoutId < this.loneStores.length ? this.loneStores[layoutId] : null;
+    return store === null || store.flags & Flag.Transition ? null : store;
   }
 
   private addPlan(layout: Layout): Plan {
@@ -116,7 +107,6 @@ export class WorldState extends Storage {
 
   protected met(store: Store): void {
     const { component, name, hooks } = store.definition;
-    this.contexts.push({ entity: NO_ENTITY, slot: 0, component, columns: store.columns.byName, loading: false });
     for (let cell = 0; cell < Table.Width; cell++) {
       this.hooks.push(null);
       this.channels.push(null);

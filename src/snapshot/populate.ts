@@ -48,8 +48,8 @@ function attachAll(store: Store, slots: Int32Array): void {
 export function announceAll(state: WorldState, stores: readonly Store[], arrivals: Arrivals): void {
   if ((stores.reduce((flags, store) => flags | store.flags, state.flags) & Flag.Arriving) === 0) return;
   const { slots } = arrivals.roster;
-  const { touched, masks, contexts } = state;
-  for (const { id } of stores) contexts[id].loading = true;
+  const { touched, masks } = state;
+  for (const { context } of stores) context.loading = true;
   for (let index = 0; index < slots.length; index++) {
     const count = masks.list(slots[index], touched);
     let { flags } = state;
@@ -61,5 +61,5 @@ export function announceAll(state: WorldState, stores: readonly Store[], arrival
     fireTransitions(state, state.entering, flags, -1);
     state.endCallbacks();
   }
-  for (const { id } of stores) contexts[id].loading = false;
+  for (const { context } of stores) context.loading = false;
 }

@@ -1,4 +1,5 @@
-import type { Definition } from '../schema/component.js';
+import type { Component, Definition } from '../schema/component.js';
+import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import type { Value } from '../schema/value.js';
 import { Bitset } from './bitset.js';
 import { ColumnSet } from './columns.js';
@@ -34,6 +35,15 @@ export interface ChangeTicks {
   stamp(word: number, bits: number, isNew: boolean): void;
 }
 
+/** What the callbacks of one component get. Operations never nest, so one per component is enough. */
+export interface Context {
+  entity: Entity;
+  slot: number;
+  readonly component: Component;
+  readonly columns: object;
+  loading: boolean;
+}
+
 /** One component in one world: its columns, and its members as a bitset that always agrees with the entity masks. */
 export class Store extends Bitset {
   flags = 0;
@@ -43,6 +53,7 @@ export class Store extends Bitset {
   private readonly masks: Masks;
   private readonly pageBit: number;
   readonly columns: ColumnSet;
+  readonly context: Context;
   ticks: ChangeTicks | null = null;
 
   constructor(
@@ -52,6 +63,8 @@ export class Store extends Bitset {
   ) {
     super(storage.arena, storage.capacity, storage.clock);
     this.columns = new ColumnSet(definition, storage.arena, storage.capacity);
+    const { component } = definition;
+    this.context = { entity: NO_ENTITY, slot: 0, component, columns: this.columns.byName, loading: false };
     this.mask = storage.masks.page(id >> 5);
     this.bit = 1 << id;
     this.masks = storage.masks;
@@ -69,18 +82,25 @@ export class Store extends Bitset {
     return (this.mask[slot] & this.bit) !== 0;
   }
 
-  /** Adds a slot that is not a member. */
-  attach(slot: number): void {
-    this.mask[slot] |= this.bit;
+  /** Adds a slot. False if it was a member already. */
+  attach(slot: number): boolean {
+    const { mask, bit } = this;
+    const held = mask[slot];
+    if ((held & bit) !== 0) return false;
+    mask[slot] = held | bit;
     if (this.pageBit !== 0) this.masks.pagesHeld[slot] |= this.pageBit;
     this.add(slot);
+    return true;
   }
 
-  /** Removes a slot that is a member. */
+  /** Removes a slot, if it is a member. */
   detach(slot: number): void {
-    this.mask[slot] ^= this.bit;
+    const { mask, bit, flags } = this;
+    const held = mask[slot];
+    if ((held & bit) === 0) return;
+    mask[slot] = held ^ bit;
     this.delete(slot);
-    if (this.flags & Flag.Objects) this.columns.clearObjects(slot);
+    if (flags & Flag.Objects) this.columns.clearObjects(slot);
   }
 
   /** Writes a whole row from `values`, skipping `at` numbers and `objectAt` objects. */

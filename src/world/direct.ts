@@ -1,8 +1,8 @@
 import { finish } from '../commands/flush.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
-import { canAddLone, finishAdding, insert } from '../lifecycle/insert.js';
+import { finishAdding, insert } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
-import { beforeRemoving, canRemoveLone, remove } from '../lifecycle/remove.js';
+import { remove, removeHeard } from '../lifecycle/remove.js';
 import { spawn, spawnLone } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Part } from '../schema/component.js';
@@ -40,8 +40,7 @@ export function spawnMany(state: WorldState, count: number, part: Part, init: In
 export function insertOne(state: WorldState, entity: Entity, slot: number, part: Part): void {
   const value = state.parts.read(part);
   const store = state.loneStore(value.lone);
-  if (canAddLone(store, slot)) {
-    store.attach(slot);
+  if (store !== null && store.attach(slot)) {
     if (store.flags === 0) return;
     const mark = state.buffer.length;
     finishAdding(state, entity, slot, store, value);
@@ -60,12 +59,11 @@ export function insertValues(state: WorldState, entity: Entity, slot: number, va
 export function removeOne(state: WorldState, entity: Entity, slot: number, component: Component): void {
   const definition = definitionOf(component);
   const store = state.loneStore(definition.id);
-  if (!canRemoveLone(store, slot)) {
+  if (store === null) {
     removeLayout(state, entity, slot, definition.layout);
   } else if (store.flags & Flag.Removing) {
     const mark = state.buffer.length;
-    beforeRemoving(state, entity, slot, store);
-    store.detach(slot);
+    removeHeard(state, entity, slot, store);
     finish(state, mark, NO_ENTITY);
   } else {
     store.detach(slot);
