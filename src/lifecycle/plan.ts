@@ -4,6 +4,7 @@ import type { Layout } from '../schema/layout.js';
 import type { Value } from '../schema/value.js';
 import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
+import type { Mould } from './mould.js';
 
 /** One component of a plan. Its values are at these offsets in what the caller gives or, if required, in `own`. */
 export interface Entry {
@@ -23,6 +24,8 @@ export class Plan {
   readonly creates: boolean;
   /** Whether `check` can refuse anything. */
   readonly needsCheck: boolean;
+  /** Made by the first spawn. */
+  mould: Mould | null = null;
 
   constructor(
     storage: Storage,

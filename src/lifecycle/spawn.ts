@@ -2,6 +2,7 @@ import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import { Phase } from '../schema/hooks.js';
 import type { Value } from '../schema/value.js';
 import { Flag, type Store } from '../storage/store.js';
+import { Mould } from './mould.js';
 import { beginCallbacks, fireArriving, fireTransitions } from './phases.js';
 import type { Plan } from './plan.js';
 import { createRefs, settled } from './refs.js';
@@ -50,23 +51,20 @@ export function cancelSpawn(state: WorldState, entity: Entity): void {
   state.observers?.detachAllOf(entity);
 }
 
-/** Writes every component of a new entity, and returns the union of its flags. `values` may be scattered. */
+/** Writes every component of a new entity, and returns the union of its flags. Only numbers may be scattered. */
 export function populate(state: WorldState, slot: number, plan: Plan, values: Value): number {
-  const { entries } = plan;
-  let { flags } = state;
+  if (plan.mould === null) plan.mould = new Mould(plan.entries);
   if (state.living !== null) state.living.add(slot);
-  const leaves = values.scattered === true ? values.leaves : null;
+  const flags = plan.mould.cast(slot, values, state.masks);
+  if (flags & (Flag.Objects | Flag.Tracked)) populateRest(slot, plan, values);
+  return flags | state.flags;
+}
+
+function populateRest(slot: number, { entries }: Plan, values: Value): void {
   for (let i = 0; i < entries.length; i++) {
-    const entry = entries[i];
-    const { store } = entry;
-    let from = entry.own;
-    if (from === null && leaves !== null) from = leaves[entry.leaf];
-    const flat = from === null;
-    store.write(slot, from ?? values, flat ? entry.at : 0, flat ? entry.objectAt : 0, true);
-    store.attach(slot);
-    flags |= store.flags;
+    const { store, own, objectAt } = entries[i];
+    store.writeRest(slot, own ?? values, objectAt, true);
   }
-  return flags;
 }
 
 /** The phases of a spawn, for an entity whose rows are written. */

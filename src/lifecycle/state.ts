@@ -93,8 +93,13 @@ export class WorldState extends Storage {
 
   /** Null if the layout needs its plan, or has none yet. Most calls name one simple component, and take a short way. */
   loneStore(layoutId: number): Store | null {
-    const store = layoutId < this.loneStores.length ? this.loneStores[layoutId] : null;
-    return store === null || store.flags & Flag.Transition ? null : store;
+    return layoutId < this.loneStores.length ? this.loneStores[layoutId] : null;
+  }
+
+  /** The short way knows nothing of transitions, so a component that has had one observed never takes it again. */
+  closeShortWay(store: Store): void {
+    this.planOf(store.definition.layout);
+    place(this.loneStores, store.definition.id, null, null);
   }
 
   private addPlan(layout: Layout): Plan {

@@ -41,6 +41,7 @@ function transition(name: 'onEnter' | 'onExit', terms: Term[]): Trigger<EntityCo
     const channel = (name === 'onEnter' ? state.entering : state.exiting) as Channel;
     // These channels are never notified. A listener on one keeps its flag up, so that operations look for transitions.
     const flagged = matcher.stores().map((store) => observers.channelOf(store, Table.Transition));
+    for (const store of matcher.stores()) state.closeShortWay(store);
     if (matcher.matchesEmpty) flagged.push(observers.bareTransitions);
     return [channel, ...flagged].map((on) => new Listener(run, role, on, (slot) => crosses(state, matcher, slot)));
   });

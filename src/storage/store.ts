@@ -107,8 +107,13 @@ export class Store extends Bitset {
   write(slot: number, values: Value, at: number, objectAt: number, isNew: boolean): void {
     const { flags } = this;
     if (flags & Flag.Numbers) this.columns.writeNumbers(slot, values.numbers, values.at + at);
-    if (flags & Flag.Objects) this.columns.writeObjects(slot, values.objects, values.objectAt + objectAt);
-    if (flags & Flag.Tracked) this.ticks?.stampSlot(slot, isNew);
+    if (flags & (Flag.Objects | Flag.Tracked)) this.writeRest(slot, values, objectAt, isNew);
+  }
+
+  /** What `write` does beyond the numbers. */
+  writeRest(slot: number, values: Value, objectAt: number, isNew: boolean): void {
+    this.columns.writeObjects(slot, values.objects, values.objectAt + objectAt);
+    this.ticks?.stampSlot(slot, isNew);
   }
 
   markChanged(slot: number): void {
