@@ -24,6 +24,8 @@ export class Plan {
   readonly creates: boolean;
   /** Whether `check` can refuse anything. */
   readonly needsCheck: boolean;
+  /** Whether it has only numbers, and nothing to refuse. */
+  readonly plain: boolean;
   /** Made by the first spawn. */
   mould: Mould | null = null;
 
@@ -51,6 +53,7 @@ export class Plan {
     this.needsCheck = listed.some(
       (one) => one.relation?.backlink === one || one.fields.some(({ type }) => type.kind === Kind.Ref),
     );
+    this.plain = !this.needsCheck && [...entries.keys()].every(({ objectCount }) => objectCount === 0);
   }
 
   /** Refuses what a user may not insert. `objects` from `objectAt` are those of the whole layout. */

@@ -1,37 +1,14 @@
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import { Phase } from '../schema/hooks.js';
 import type { Value } from '../schema/value.js';
-import { Flag, type Store } from '../storage/store.js';
+import { Flag } from '../storage/store.js';
 import { Mould } from './mould.js';
 import { beginCallbacks, fireArriving, fireTransitions } from './phases.js';
 import type { Plan } from './plan.js';
-import { createRefs, settled } from './refs.js';
+import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
-/** Spawns into the lowest free slot. The result is NO_ENTITY if a `create` threw. */
-export function spawn(state: WorldState, plan: Plan, values: Value): Entity {
-  const { entities } = state;
-  if (plan.creates === true) return spawnReserved(state, entities.reserve(), plan, settled(state, values));
-  entities.claim(1);
-  const entity = entities.take();
-  const slot = entities.slot(entity);
-  const flags = populate(state, slot, plan, values);
-  if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
-  return entity;
-}
-
-/** What `spawn` comes to for one component, if nothing listens. */
-export function spawnLone(state: WorldState, store: Store, values: Value): Entity {
-  const { entities } = state;
-  entities.claim(1);
-  const entity = entities.take();
-  const slot = entities.slot(entity);
-  if (state.living !== null) state.living.add(slot);
-  store.attach(slot);
-  store.write(slot, values, 0, 0, true);
-  return entity;
-}
-
+/** The result is NO_ENTITY if a `create` threw. */
 export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
   if (plan.creates === true && !createRefs(state, plan, values, 0, entity, -1)) {
     cancelSpawn(state, entity);

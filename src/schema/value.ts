@@ -52,7 +52,7 @@ function checkedPart(part: unknown, value: Value | undefined): Value {
 
 /**
  * As `partValue`, for calls that a loop makes with the same part each time. Drafts have too many hidden classes for
- * V8 to read them quickly, so components are read apart from them, and the last draft is remembered.
+ * V8 to read them quickly, so components are read apart from them, and the last draft, or bundle of them, is remembered.
  */
 export class PartReader {
   private draft: unknown = this;
@@ -66,7 +66,7 @@ export class PartReader {
   /** A draft with objects is not kept, since that would keep them too. */
   private remember(part: unknown): Value {
     const value = partValue(part);
-    if (value.isDraft === true && (value.layout as Layout).objectCount === 0) {
+    if ((value.isDraft === true || value.scattered === true) && (value.layout as Layout).objectCount === 0) {
       this.draft = part;
       this.value = value;
     }

@@ -2,8 +2,9 @@ import { finish } from '../commands/flush.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
 import { finishAdding, insert } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
+import { settled } from '../lifecycle/refs.js';
 import { remove, removeHeard } from '../lifecycle/remove.js';
-import { spawn, spawnLone } from '../lifecycle/spawn.js';
+import { announce, populate, spawnReserved } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import type { Component, Part } from '../schema/component.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
@@ -14,18 +15,27 @@ import { Flag } from '../storage/store.js';
 
 // The direct calls that take parts: each reads its arguments, runs one operation, and applies what that caused.
 
-export function spawnOne(state: WorldState, part: Part): Entity {
-  const value = state.parts.read(part);
-  const store = state.loneStore(value.lone);
-  if (store !== null && ((store.flags | state.flags) & Flag.Arriving) === 0) return spawnLone(state, store, value);
-  // Numbers are written straight from a bundle's drafts, but refs are checked and created in one flat copy.
-  const copy = value.scattered === true && (value.layout as Layout).objectCount > 0;
-  return spawnValues(state, copy ? staged(state, 1, part) : value);
+export function spawnValues(state: WorldState, values: Value): Entity {
+  const plan = state.planOf(values.layout as Layout);
+  if (plan.plain === false) return spawnWithObjects(state, plan, values);
+  const { entities } = state;
+  entities.claim(1);
+  const entity = entities.take();
+  const slot = entities.slot(entity);
+  const flags = populate(state, slot, plan, values);
+  if (flags & Flag.Arriving) {
+    const mark = state.buffer.length;
+    announce(state, entity, slot, plan, flags);
+    finish(state, mark, entity);
+  }
+  return entity;
 }
 
-export function spawnValues(state: WorldState, values: Value): Entity {
+function spawnWithObjects(state: WorldState, plan: Plan, given: Value): Entity {
   const mark = state.buffer.length;
-  const entity = spawn(state, checkedPlan(state, values), values);
+  const values = settled(state, given);
+  if (plan.needsCheck === true) plan.check(values.objects, 0);
+  const entity = spawnReserved(state, state.entities.reserve(), plan, values);
   finishWriting(state, mark, entity);
   return entity;
 }

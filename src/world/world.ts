@@ -28,16 +28,7 @@ import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
 import type { DeferredWorld } from './deferred-world.js';
-import {
-  insertOne,
-  insertValues,
-  removeLayout,
-  removeOne,
-  spawnMany,
-  spawnOne,
-  spawnValues,
-  staged,
-} from './direct.js';
+import { insertOne, insertValues, removeLayout, removeOne, spawnMany, spawnValues, staged } from './direct.js';
 import { checkedOptions, type WorldOptions } from './options.js';
 import { getResource, hasResource, insertResource, removeResource } from './resources.js';
 import { makeStrict, printingWarnings, strictCallback } from './strict.js';
@@ -76,7 +67,7 @@ export class World implements DeferredWorld {
   spawn(...parts: Part[]): Entity {
     const state = this['~state'];
     state.requireNoCallback('spawn');
-    return parts.length === 1 ? spawnOne(state, parts[0]) : spawnValues(state, staged(state, parts.length, ...parts));
+    return spawnValues(state, parts.length === 1 ? state.parts.read(parts[0]) : staged(state, parts.length, ...parts));
   }
 
   /** `init` writes columns before the entity's hooks run. A batch that does not fit spawns nothing. */
