@@ -6,23 +6,22 @@ import { beginCallbacks, fireLeaving, fireTransitions } from './phases.js';
 import type { WorldState } from './state.js';
 
 export function despawn(state: WorldState, entity: Entity, slot: number): void {
-  if (!detachQuietly(state, slot)) detachAll(state, entity, slot);
-  if (state.living !== null) state.living.delete(slot);
-  state.entities.release(slot);
+  if (!despawnQuietly(state, slot)) despawnAny(state, entity, slot);
 }
 
 /** The short way, for an entity that nothing listens to. Does nothing, and says so, for any other. */
-function detachQuietly(state: WorldState, slot: number): boolean {
+export function despawnQuietly(state: WorldState, slot: number): boolean {
   const { stores, masks } = state;
   if (!masks.fitsFirst(slot)) return false;
   const held = masks.first[slot];
   if (((held & masks.demanding) | state.flags) !== 0) return false;
   masks.first[slot] = 0;
+  vacate(state, slot);
   for (let left = held; left !== 0; left &= left - 1) stores[lowestBit(left)].delete(slot);
   return true;
 }
 
-function detachAll(state: WorldState, entity: Entity, slot: number): void {
+export function despawnAny(state: WorldState, entity: Entity, slot: number): void {
   const { touched, stores, masks } = state;
   const count = masks.list(slot, touched);
   let { flags } = state;
@@ -30,6 +29,12 @@ function detachAll(state: WorldState, entity: Entity, slot: number): void {
   if (flags & Flag.Despawning) takeLeave(state, entity, slot, flags, count);
   for (let i = 0; i < count; i++) stores[touched[i]].detach(slot);
   masks.forget(slot);
+  vacate(state, slot);
+}
+
+function vacate(state: WorldState, slot: number): void {
+  state.entities.release(slot);
+  if (state.living !== null) state.living.delete(slot);
 }
 
 function takeLeave(state: WorldState, entity: Entity, slot: number, flags: number, count: number): void {

@@ -28,11 +28,6 @@ export class Scratch {
   }
 }
 
-/** A loop remembers handles, not slots: a slot may be given to another matching entity before its turn comes. */
-function copyHandles(handles: Int32Array, slots: Int32Array, count: number, to: Int32Array, start: number): void {
-  for (let k = 0; k < count; k++) to[start + k] = handles[slots[k]];
-}
-
 /** Every way to read a query, given a subclass that keeps its `Selection` current. */
 export abstract class LiveQuery implements Query {
   constructor(
@@ -71,10 +66,12 @@ export abstract class LiveQuery implements Query {
   each(visit: (entity: Entity, slot: number) => void): void {
     requireFunction('The visitor', visit);
     const { scratch } = this;
-    const { slots, count } = this.select().matches();
+    const selection = this.select();
+    const count = selection.size;
     const visits = scratch.withRoom(count);
     const start = scratch.top;
-    copyHandles(this.storage.entities.handles, slots, count, visits, start);
+    // Handles, not slots: a slot may be given to another matching entity before its turn comes.
+    selection.pick(this.storage.entities.handles, visits, start);
     scratch.top += count;
     try {
       this.visitAll(visits, start, start + count, visit);
@@ -104,9 +101,10 @@ export abstract class LiveQuery implements Query {
   }
 
   [Symbol.iterator](): IterableIterator<Entity> {
-    const { slots, count } = this.select().matches();
+    const selection = this.select();
+    const count = selection.size;
     const visits = new Int32Array(count);
-    copyHandles(this.storage.entities.handles, slots, count, visits, 0);
+    selection.pick(this.storage.entities.handles, visits, 0);
     let next = 0;
     const iterator: IterableIterator<Entity> = {
       [Symbol.iterator]: () => iterator,

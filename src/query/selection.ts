@@ -47,6 +47,19 @@ export class Selection {
     return nextBit(this.summary, from, end);
   }
 
+  /** Writes `column[slot]` for each member, in order, to `to` from `start` on. It needs no list. */
+  pick(column: Int32Array, to: Int32Array, start: number): void {
+    const { words } = this;
+    const end = start + this.size;
+    for (let at = start, word = -1; at < end; ) {
+      word = this.nextWord(word + 1, words.length);
+      const base = word << 5;
+      let bits = words[word];
+      if (bits === -1) for (let slot = base; slot < base + 32; slot++) to[at++] = column[slot];
+      else for (; bits !== 0; bits &= bits - 1) to[at++] = column[base | lowestBit(bits)];
+    }
+  }
+
   matches(): { readonly slots: Int32Array; count: number } {
     // Not in the arena: moving part of a shared buffer is many times slower.
     this.list ??= { slots: new Int32Array(this.capacity), count: 0 };

@@ -92,15 +92,19 @@ export class Entities {
 
   /** Makes the lowest free slot alive. */
   take(): Entity {
-    const { free, handles } = this;
-    if (free[this.cursor] === 0) this.advance();
-    const word = this.cursor;
+    const { free, handles, cursor: word } = this;
     const bits = free[word];
+    if (bits === 0) return this.takeFromNextWord();
     free[word] = bits & (bits - 1);
     const slot = (word << 5) | lowestBit(bits);
     const handle = (this.slotMask - handles[slot]) | 0;
     handles[slot] = handle;
     return handle as unknown as Entity;
+  }
+
+  private takeFromNextWord(): Entity {
+    this.advance();
+    return this.take();
   }
 
   /** Makes the slots of this word alive, if they are all free and none before them is. */

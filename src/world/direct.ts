@@ -1,5 +1,6 @@
 import { finish } from '../commands/flush.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
+import { despawnAny, despawnQuietly } from '../lifecycle/despawn.js';
 import { finishAdding, insert } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
 import { settled } from '../lifecycle/refs.js';
@@ -13,7 +14,7 @@ import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { Flag } from '../storage/store.js';
 
-// The direct calls that take parts: each reads its arguments, runs one operation, and applies what that caused.
+// The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
 
 export function spawnValues(state: WorldState, values: Value): Entity {
   const plan = state.planOf(values.layout as Layout);
@@ -83,6 +84,13 @@ export function removeOne(state: WorldState, entity: Entity, slot: number, compo
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
   const mark = state.buffer.length;
   remove(state, entity, slot, state.planOf(layout));
+  finish(state, mark, NO_ENTITY);
+}
+
+export function despawnOne(state: WorldState, entity: Entity, slot: number): void {
+  if (despawnQuietly(state, slot)) return;
+  const mark = state.buffer.length;
+  despawnAny(state, entity, slot);
   finish(state, mark, NO_ENTITY);
 }
 

@@ -11,7 +11,6 @@ import {
 } from '../errors.js';
 import { despawnAll } from '../lifecycle/batch.js';
 import type { Run } from '../lifecycle/callback.js';
-import { despawn } from '../lifecycle/despawn.js';
 import type { Observe, Observer } from '../lifecycle/observers.js';
 import { WorldState } from '../lifecycle/state.js';
 import type { Trigger } from '../lifecycle/triggers.js';
@@ -28,7 +27,16 @@ import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
 import type { DeferredWorld } from './deferred-world.js';
-import { insertOne, insertValues, removeLayout, removeOne, spawnMany, spawnValues, staged } from './direct.js';
+import {
+  despawnOne,
+  insertOne,
+  insertValues,
+  removeLayout,
+  removeOne,
+  spawnMany,
+  spawnValues,
+  staged,
+} from './direct.js';
 import { checkedOptions, type WorldOptions } from './options.js';
 import { getResource, hasResource, insertResource, removeResource } from './resources.js';
 import { makeStrict, printingWarnings, strictCallback } from './strict.js';
@@ -114,9 +122,7 @@ export class World implements DeferredWorld {
       requireEntity(entity);
       return false;
     }
-    const mark = state.buffer.length;
-    despawn(state, entity, state.entities.slot(entity));
-    finish(state, mark, NO_ENTITY);
+    despawnOne(state, entity, state.entities.slot(entity));
     return true;
   }
 
