@@ -37,9 +37,9 @@ export function chooseHeirs(entities: Entities, count: number): Int32Array {
  * heirs among other handles, in slot order. What callbacks throw is left for the end of the load.
  */
 export function vacate(state: WorldState, arriving: Int32Array): void {
-  const { entities, buffer, contexts } = state;
+  const { entities, buffer, stores } = state;
   const mark = buffer.length;
-  for (const context of contexts) context.loading = true;
+  for (const { context } of stores) context.loading = true;
   for (let slot = 0, end = entities.topWord << 5, next = 0; slot < end; slot++) {
     const isTaken = next < arriving.length && (arriving[next] & entities.slotMask) === slot;
     if (isTaken) next++;
@@ -48,7 +48,7 @@ export function vacate(state: WorldState, arriving: Int32Array): void {
     despawn(state, entity, slot);
     if (isTaken) reserveFreed(entities, slot, arriving[next - 1]);
   }
-  for (const context of contexts) context.loading = false;
+  for (const { context } of stores) context.loading = false;
   buffer.nesting++;
   finish(state, mark, NO_ENTITY);
   buffer.nesting--;
