@@ -21,7 +21,8 @@ export class EcsError extends Error {
 /** A short description of any value. It never throws. */
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
-  if (typeof value === 'function') return `the function ${value.name}`;
+  if (typeof value === 'function')
+    return value.name ? `${'~value' in value ? '' : 'the function '}${value.name}` : 'a function';
   if (Array.isArray(value)) return 'an array';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
@@ -90,7 +91,10 @@ export function throwMissingComponent(call: string, name: string, entity: Entity
 }
 
 export function throwMissingResource(name: string): never {
-  throw new EcsError('MISSING_RESOURCE', `This world has no ${name} resource. Call \`insertResource\` first.`);
+  throw new EcsError(
+    'MISSING_RESOURCE',
+    `This world has no ${name} resource. Call \`insertResource\` first, or use the App or plugin that does.`,
+  );
 }
 
 export function throwImmutable(name: string, entity?: Entity): never {

@@ -1,9 +1,9 @@
 import { flush, report } from '../commands/flush.js';
-import { requireFunction, throwAppBusy, throwBadArgument } from '../errors.js';
+import { requireFunction, requireOptions, throwAppBusy, throwBadArgument } from '../errors.js';
 import { type Callback, call, NO_CONTEXT } from '../lifecycle/callback.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { NO_ENTITY } from '../schema/entity.js';
-import type { WorldOptions } from '../world/options.js';
+import { WORLD_OPTIONS, type WorldOptions } from '../world/options.js';
 import { stateOf, World } from '../world/world.js';
 import { startFrames } from './frames.js';
 import { inOrder, type System, type SystemDefinition, systemDefinitionOf } from './system.js';
@@ -34,7 +34,7 @@ export class App {
 
   /** `fixedHz` is 60 by default. */
   constructor(options: WorldOptions & { fixedHz?: number } = {}) {
-    if (typeof options !== 'object' || options === null) throwBadArgument('Options', 'an object', options);
+    requireOptions(options, [...WORLD_OPTIONS, 'fixedHz']);
     const { fixedHz = 60, ...worldOptions } = options;
     if (typeof fixedHz !== 'number' || !(fixedHz > 0 && fixedHz <= 1e6)) {
       throwBadArgument('`fixedHz`', 'above 0 and at most 1000000', fixedHz);

@@ -6,7 +6,7 @@ import { ValueStack } from './value-stack.js';
 /** Parts grouped once and reused, like a prefab. Drafts inside it are read at each use. */
 export function bundle(...parts: Part[]): Part {
   const leaves = parts.map(partValue).flatMap(leavesOf);
-  const stack = new ValueStack();
+  const stack = new ValueStack(leaves.reduce((count, { shape }) => count + (shape?.numberCount ?? 0), 0));
   const { values } = stack;
   values.layout = leaves.reduce((layout, leaf) => layout.join(stack.pushPart(leaf)), EMPTY_LAYOUT);
   values.leaves = leaves;

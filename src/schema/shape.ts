@@ -29,7 +29,8 @@ export abstract class Shape {
     requireName(name);
     if (typeof schema !== 'object' || schema === null) throwBadArgument(`The schema of ${name}`, 'an object', schema);
     for (const [key, type] of Object.entries<unknown>(schema)) {
-      if (!(type instanceof FieldType)) throwBadArgument(`${name}.${key}`, 'a field type such as f32', type);
+      if (!(type instanceof FieldType))
+        throwBadArgument(`${name}.${key}`, 'a field type such as f32 (options go after the schema)', type);
       if (key === '~value') throwBadArgument('A field name', 'any other', key);
       const isObject = type.kind >= Kind.Str;
       const at = isObject ? this.objectCount++ : this.numberCount;

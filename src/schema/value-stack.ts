@@ -3,9 +3,13 @@ import { definitionOf, partValue, Value } from './value.js';
 
 /** Copies of values, end to end in the arrays of `values`, which are reused and only grow. */
 export class ValueStack {
-  readonly values: Value = new Value(new Float64Array(64), 0, []);
+  readonly values: Value;
   numberTop = 0;
   objectTop = 0;
+
+  constructor(room = 64) {
+    this.values = new Value(new Float64Array(room), 0, []);
+  }
 
   push(value: Value, numberCount: number, objectCount: number): void {
     if (numberCount > 0) {
@@ -28,7 +32,7 @@ export class ValueStack {
   }
 
   pushNumber(number: number): void {
-    if (this.numberTop === this.values.numbers.length) this.grow(this.numberTop);
+    if (this.numberTop === this.values.numbers.length) this.grow(this.numberTop + 1);
     this.values.numbers[this.numberTop++] = number;
   }
 

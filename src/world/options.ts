@@ -16,8 +16,10 @@ export interface WorldOptions {
   debug?: boolean;
 }
 
+export const WORLD_OPTIONS = ['capacity', 'memory', 'onError', 'onWarning', 'debug'];
+
 export function checkedOptions(options: WorldOptions): WorldOptions & { capacity: number } {
-  requireOptions(options, ['capacity', 'memory', 'onError', 'onWarning', 'debug']);
+  requireOptions(options, WORLD_OPTIONS);
   const { capacity = 131_072, onError, onWarning } = options;
   requireInteger('`capacity`', capacity, 1, MAX_CAPACITY);
   if (onError !== undefined) requireFunction('`onError`', onError);

@@ -121,6 +121,8 @@ test('a component that was listed after a lasting one does not keep the world th
 function heapGrowthOver(round) {
   const settle = () => {
     for (let k = 0; k < 100; k++) round();
+    // Twice, since dead buffers are counted until the next collection has waited for their sweep.
+    collect();
     collect();
     const { used_heap_size, external_memory } = getHeapStatistics();
     return used_heap_size + external_memory;
