@@ -55,8 +55,9 @@ export class Definition extends Shape {
   }
 
   /** A direct requirement's value wins; among inherited ones, the first does. */
-  private require(value: Value): void {
-    const direct = value.shape as Definition;
+  private require(given: Value): void {
+    const direct = given.shape as Definition;
+    const value = given.isDraft ? direct.value(given.source as object) : given;
     direct.requireInsertable(value.objects, 0);
     for (const [inherited, its] of direct.required)
       if (!this.required.has(inherited)) this.required.set(inherited, its);

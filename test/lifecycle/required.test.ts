@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { bundle, component, f64, ref } from 'hookwright';
+import { bundle, component, draft, f64, ref } from 'hookwright';
 import { test } from 'uvu';
 import { refused, worldTest } from '../support/worlds.js';
 
@@ -109,6 +109,21 @@ worldTest('a required ref needs a value or a create', ({ world }) => {
   const Mesh = component('Mesh', { mesh: ref() });
   refused(() => needing('A', Mesh), 'BAD_VALUE', /Mesh/, /mesh/);
   assert.equal(world.get(world.spawn(needing('A', Mesh({ mesh: 'cube' }))), Mesh).mesh, 'cube');
+});
+
+worldTest('a draft in requires is read once, when the component is defined', ({ world }) => {
+  const Held = component('Held', { v: f64, thing: ref() });
+  const held = Object.assign(draft(Held), { v: 1, thing: 'first' });
+  const types = [needing('Direct', held), needing('Bundled', bundle(held))];
+  Object.assign(held, { v: 2, thing: undefined });
+  for (const type of types) {
+    const e = world.spawn();
+    world.insert(e, type);
+    world.spawn(type);
+    world.spawnBatch(2, type, () => void held.v++);
+  }
+  const rows = [...world.query(Held)].map((e) => world.get(e, Held));
+  assert.deepEqual(rows, new Array(8).fill({ v: 1, thing: 'first' }));
 });
 
 test.run();
