@@ -96,7 +96,8 @@ export function makeStrict(world: World, state: WorldState): void {
       intercept(target, name, (args, proceed) => {
         checkParts(args);
         const init = name === 'spawnBatch' && args[2];
-        if (typeof init === 'function') args[2] = (...given: unknown[]) => refusePromise(init(...given));
+        if (typeof init === 'function' && !('~value' in init))
+          args[2] = (...given: unknown[]) => refusePromise(init(...given));
         return proceed();
       });
     }

@@ -133,4 +133,9 @@ worldTest('warnings are printed in debug, and only then', ({ create }) => {
   assert.match(printed[0], /Tag/);
 });
 
+debugTest('refuses a component in the place of init, as any world does', ({ world }) => {
+  refused(() => world.spawnBatch(3, Tag, Unit), 'BAD_ARGUMENT', /bundle/);
+  assert.equal(world.entityCount, 0);
+});
+
 test.run();
