@@ -18,7 +18,7 @@ export class EcsError extends Error {
   }
 }
 
-/** A short description of any value. It never throws. */
+/** A short description of any value. */
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
   if (typeof value === 'function')
@@ -130,11 +130,17 @@ export function throwNotSingle(count: number): never {
   throw new EcsError('NOT_SINGLE', `single() needs exactly one match, but found ${count}. Check \`count()\` first.`);
 }
 
+function messageOf(thrown: unknown): string {
+  try {
+    return thrown instanceof Error ? `${thrown.message}` : show(thrown);
+  } catch {
+    return 'see `cause`';
+  }
+}
+
 export function callbackFailed(where: string, count: number, errors: unknown[], entity: Entity): EcsError {
-  const [first] = errors;
   const more = count > 1 ? ` (and ${count - 1} more: see \`errors\`)` : '';
-  const what = first instanceof Error ? first.message : show(first);
-  return new EcsError('CALLBACK_FAILED', `The ${where} threw${more}: ${what}`, entity, errors);
+  return new EcsError('CALLBACK_FAILED', `The ${where} threw${more}: ${messageOf(errors[0])}`, entity, errors);
 }
 
 export function runawayCascade(involved: string, entity: Entity): EcsError {

@@ -157,4 +157,21 @@ worldTest("a ref's create that throws leaves nothing half done", ({ world }) => 
   }
 });
 
+worldTest('an error that cannot be described is reported once, like any other', ({ world }) => {
+  for (const message of [{ get: throwing() }, { value: Object.create(null) }]) {
+    const odd = Object.defineProperty(new Error(), 'message', message);
+    world.commands.run(throwing(odd));
+    assert.equal(refused(() => world.flush(), 'CALLBACK_FAILED').cause, odd);
+    world.flush();
+  }
+});
+
+worldTest('a callback that overflows the stack is one more that throws', ({ world }) => {
+  const recurse = () => recurse() + 1;
+  const Deep = component('Deep', {}, { onAdd: recurse });
+  const { cause, entity } = refused(() => world.spawn(Deep), 'CALLBACK_FAILED', /onAdd hook of Deep/);
+  assert.ok(cause instanceof RangeError);
+  assert.ok(world.despawn(entity));
+});
+
 test.run();
