@@ -42,6 +42,6 @@ export function createRefs(
     state.faults.add(error, `\`create\` of ${entries[index].store.definition.name}`, entity);
     for (const { store } of entries) for (const column of store.columns.objects) column.made = undefined;
   }
-  state.inCallback = false;
+  state.endCallbacks();
   return index === entries.length;
 }

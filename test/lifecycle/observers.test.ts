@@ -12,6 +12,7 @@ import {
   onExit,
   onInsert,
   onRemove,
+  ref,
   Without,
 } from 'hookwright';
 import { test } from 'uvu';
@@ -277,6 +278,14 @@ worldTest('onEnter comes before the commands that the operation queued', ({ worl
 worldTest('onEnter and onExit refuse Added and Changed', ({ world }) => {
   refused(() => world.observe(onEnter(Added(A)), () => {}), 'BAD_ARGUMENT', /Added/);
   refused(() => world.observe(onExit(B, Changed(A)), () => {}), 'BAD_ARGUMENT', /Changed/);
+});
+
+worldTest("an observer attached by a ref's create is started", ({ world, log, take }) => {
+  const Late = component('Late');
+  const Watcher = component('Watcher', { observer: ref(() => world.observe(onAdd(Late), () => log('heard'))) });
+  world.spawn(Watcher);
+  world.spawn(Late);
+  assert.equal(take(), 'heard');
 });
 
 test.run();
