@@ -11,5 +11,7 @@ export function bundle(...parts: Part[]): Part {
   values.layout = leaves.reduce((layout, leaf) => layout.join(stack.pushPart(leaf)), EMPTY_LAYOUT);
   values.leaves = leaves;
   values.scattered = leaves.some((leaf) => leaf.isDraft);
+  // A scattered bundle is read from its leaves, and copies here would only keep a draft's old objects alive.
+  if (values.scattered) stack.truncate(0, 0);
   return values as unknown as Part;
 }

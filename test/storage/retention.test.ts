@@ -63,6 +63,20 @@ worldTest('a ref value is let go however it leaves', async ({ world }) => {
   assert.equal(await letGo((part) => world.spawn(part)), false);
 });
 
+worldTest('a bundle does not keep what its draft held when it was made', async ({ world }) => {
+  const holder = draft(Holder);
+  let prefab: unknown;
+  const make = () => {
+    const thing = {};
+    holder.thing = thing;
+    prefab = bundle(holder);
+    holder.thing = 1;
+    return thing;
+  };
+  assert.ok(await isLetGo(make));
+  assert.equal(world.get(world.spawn(prefab), Holder).thing, 1);
+});
+
 worldTest('a removed str leaves its column', ({ world }) => {
   const e = world.spawn(Holder({ thing: 1, text: 'a long story' }));
   world.remove(e, Holder);
