@@ -1,4 +1,4 @@
-// Random programs, with throwing callbacks and a small world, against a naive model. `SEED=n` picks other programs.
+// Random programs, with throwing callbacks, against a naive model. `SEED=n` picks other programs.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { AnyOf, Without } from 'hookwright';
@@ -17,6 +17,7 @@ const entity = fc.nat(7);
 const type = fc.nat(BACKLINK);
 const part = fc.oneof(fc.tuple(fc.nat(LINK - 1), fc.nat(99)), fc.tuple(fc.constant(LINK), entity));
 const parts = fc.array(part, { maxLength: 4 });
+const fewParts = fc.array(fc.tuple(fc.nat(LINK - 1), fc.nat(99)), { maxLength: 2 });
 const operation = (kind, ...args) => fc.tuple(fc.constant(kind), ...args);
 const command = fc.oneof(
   { weight: 3, arbitrary: operation('spawn', parts) },
@@ -40,13 +41,34 @@ const reaction = fc.record({
   commands: fc.array(command, { maxLength: 2 }),
   throws: fc.nat(3).map((n) => n === 3),
 });
-const program = fc.record({
+const settings = {
   memory: fc.constantFrom(...MEMORY_MODES),
   debug: fc.nat(4).map((n) => n === 4),
-  capacity: fc.constantFrom(40, 3, 8),
-  heard: fc.oneof(fc.constant(127), fc.nat(127)),
+  general: fc.nat(5).map((n) => n === 5),
   reactions: fc.array(reaction, { maxLength: 20, size: 'max' }),
+};
+const smallProgram = fc.record({
+  ...settings,
+  capacity: fc.constantFrom(40, 3, 8),
+  firstId: fc.constantFrom(0, 0, 27, 30),
+  heard: fc.oneof(fc.constant(127), fc.nat(127)),
   steps: fc.array(step, { maxLength: 40, size: 'max' }),
+});
+
+// Batches that fill whole words of slots, mostly unheard, with ids on both sides of 32 and of 1,024.
+const crowdStep = fc.oneof(
+  { weight: 3, arbitrary: step },
+  { weight: 3, arbitrary: operation('spawnBatch', fc.integer({ min: 33, max: 100 }), fewParts) },
+  { weight: 2, arbitrary: operation('despawnAll', fc.option(type, { nil: undefined, freq: 2 })) },
+  operation('insert', fc.nat(99), fewParts),
+  operation('despawn', fc.nat(99)),
+);
+const crowdProgram = fc.record({
+  ...settings,
+  capacity: fc.constantFrom(128, 200),
+  firstId: fc.constantFrom(0, 28, 989, 1020),
+  heard: fc.constantFrom(0, 0, 1, 4, 64),
+  steps: fc.array(crowdStep, { minLength: 6, maxLength: 12 }),
 });
 
 /** Turns an operation's relative entities into numbers. */
@@ -102,11 +124,11 @@ function assertSameLines(actual, expected) {
 }
 
 function check(given) {
-  const { memory, debug, capacity, heard } = given;
+  const { memory, debug, capacity, heard, firstId, general } = given;
   const [model, playModel] = createPlayer(given, (listener) => new Model(capacity, listener));
   const [subject, playSubject] = createPlayer(
     given,
-    (listener) => new Subject({ memory, debug, capacity }, heard, listener),
+    (listener) => new Subject({ memory, debug, capacity, heard, firstId, general }, listener),
   );
   const { world } = subject;
   const slotOf = (id) => world.slotOf(subject.handleOf(id));
@@ -126,15 +148,20 @@ function check(given) {
   }
 }
 
-test('random programs give the same callbacks, errors, warnings and world as the model', () => {
-  const { warn } = console;
-  console.warn = () => {};
-  try {
-    const seed = Number(process.env.SEED ?? 1);
-    fc.assert(fc.property(program, check), { seed, numRuns: LONG ? 20_000 : 300, includeErrorInReport: true });
-  } finally {
-    console.warn = warn;
-  }
-});
+for (const [size, program, runs] of [
+  ['small', smallProgram, 300],
+  ['crowded', crowdProgram, 50],
+]) {
+  test(`random ${size} programs give the same callbacks, errors, warnings and world as the model`, () => {
+    const { warn } = console;
+    console.warn = () => {};
+    try {
+      const seed = Number(process.env.SEED ?? 1);
+      fc.assert(fc.property(program, check), { seed, numRuns: LONG ? 60 * runs : runs, includeErrorInReport: true });
+    } finally {
+      console.warn = warn;
+    }
+  });
+}
 
 test.run();

@@ -8,13 +8,14 @@ import {
   f64,
   i32,
   NO_ENTITY,
+  onEnter,
   related,
   str,
   u16,
   World,
 } from 'hookwright';
-import { PHASES } from '../support/worlds.js';
-import { BACKLINK, LINK, PLAIN_COMPONENTS } from './model.js';
+import { PHASES, tags } from '../support/worlds.js';
+import { BACKLINK, LINK, PLAIN_COMPONENTS, REQUIRED } from './model.js';
 
 const C4 = component('C4', { v: u16 });
 const C3 = component('C3', { v: f64 }, { requires: [C4({ v: 44 })], immutable: true });
@@ -22,17 +23,24 @@ const C2 = component('C2', { v: i32 }, { requires: [C3({ v: 33 })] });
 const C1 = component('C1', { label: str, v: f64 });
 const C0 = component('C0', { v: i32 }, { requires: [C1({ v: 11 })] });
 export const TYPES = [C0, C1, C2, C3, C4, ChildOf, Children];
+const PADDING = tags(1024);
 const Ping = event('Ping', {}, { bubbles: ChildOf });
 
 /** A real world behind the model's interface. */
 export class Subject {
   handles = [];
   warnings = 0;
+  reused = new Map();
 
-  /** A component whose bit is not in `heard` gets no hook and no observer, so the paths with no listener run too. */
-  constructor(options, heard, listener) {
+  /**
+   * A component whose bit is not in `heard` gets no hook and no observer, so the paths with no listener run too.
+   * `firstId` is the id of the first component. With `general`, a transition observer closes the short ways.
+   */
+  constructor({ heard, firstId, general, ...options }, listener) {
     const world = new World({ ...options, onWarning: () => this.warnings++ });
     this.world = world;
+    this.heard = heard;
+    for (const tag of PADDING.slice(0, firstId)) world.columns(tag);
     const hear =
       (who, phase, type) =>
       (_, { entity }) =>
@@ -45,6 +53,7 @@ export class Subject {
         world.observe(on(definition), hear('O', phase, type));
       }
     }
+    if (general) world.observe(onEnter(...TYPES), () => {});
     world.observe(Ping, hear('O', 'event', 0));
   }
 
@@ -73,18 +82,30 @@ export class Subject {
     return this.read(id, BACKLINK) ? related(this.world, this.handleOf(id), Children).map((e) => this.idOf(e)) : [];
   }
 
-  /** Values, drafts and bundles, by turns. */
+  reuse(key, make) {
+    if (!this.reused.has(key)) this.reused.set(key, make());
+    return this.reused.get(key);
+  }
+
+  /** Values, drafts and bundles, by turns. Callbacks write to the same drafts as the call that they interrupt. */
   partsOf(parts) {
-    return parts.map(([type, v]) => {
-      const values = type === LINK ? { target: this.handleOf(v) } : { v };
-      const part = v % 2 ? Object.assign(draft(TYPES[type]), values) : TYPES[type](values);
+    const values = parts.map(([type, v]) => (type === LINK ? { target: this.handleOf(v) } : { v }));
+    const drafts = parts.map(([type], k) =>
+      Object.assign(
+        this.reuse(`${type} at ${k}`, () => draft(TYPES[type])),
+        values[k],
+      ),
+    );
+    if (parts[0]?.[1] % 5 === 4) return [this.reuse(`${parts.map(([type]) => type)}`, () => bundle(...drafts))];
+    return parts.map(([type, v], k) => {
+      const part = v % 2 ? drafts[k] : TYPES[type](values[k]);
       return v % 3 ? part : bundle(part);
     });
   }
 
   perform(on, [kind, first, second]) {
     if (kind === 'spawn') this.spawn(on, this.partsOf(first));
-    else if (kind === 'spawnBatch') this.spawnBatch(first, bundle(...this.partsOf(second)));
+    else if (kind === 'spawnBatch') this.spawnBatch(first, second);
     else if (kind === 'remove') on.remove(this.handleOf(first), ...second.map((type) => TYPES[type]));
     else if (kind === 'despawn') on.despawn(this.handleOf(first));
     else if (kind === 'despawnAll') on.despawnAll(second === undefined ? undefined : on.query(TYPES[second]));
@@ -103,8 +124,18 @@ export class Subject {
     }
   }
 
-  spawnBatch(count, part) {
-    this.world.spawnBatch(count, part, (_slot, _k, entity) => void this.handles.push(entity));
+  /** A batch with no callback needs no `init` to number its entities, and may then go a word at a time. */
+  spawnBatch(count, parts) {
+    const { world, handles } = this;
+    const part = bundle(...this.partsOf(parts));
+    const types = parts.flatMap(([type]) => [type, ...(REQUIRED[type] ?? []).map(([required]) => required)]);
+    if (types.some((type) => type === LINK || this.heard & (1 << type))) {
+      world.spawnBatch(count, part, (_slot, _k, entity) => void handles.push(entity));
+      return;
+    }
+    const before = Array.from({ length: world.capacity }, (_, slot) => world.entityAt(slot));
+    world.spawnBatch(count, part);
+    for (const [slot, was] of before.entries()) if (world.entityAt(slot) !== was) handles.push(world.entityAt(slot));
   }
 
   enqueue(operation) {
