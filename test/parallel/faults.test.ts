@@ -4,11 +4,12 @@ import { Changed, NO_ENTITY } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { startPool } from 'hookwright/parallel';
 import { test } from 'uvu';
+import { Control, type Start, Status } from '../../src/parallel/protocol.js';
 import { refused } from '../support/worlds.js';
 import { Counter, count, Egg, EXIT, fail, Gate, HANG, NAP } from './jobs.js';
-import { asWebWorker, ended, PATIENT, scene, tsWorker } from './support.js';
+import { asWebWorker, ended, newWorker, PATIENT, scene } from './support.js';
 
-const TIMEOUT = 500;
+const TIMEOUT = 100;
 
 /** Loses the worker in a job, and checks the state that the docs promise. Returns the chunk's first slot. */
 function lose({ world, run, visits, counters }, how, code) {
@@ -39,7 +40,7 @@ test('a worker that exits in a job is noticed with no timeout, and a new pool ta
   const lost = await scene({ timeout: 2 ** 31 - 1 });
   const first = lose(lost, EXIT, 'WORKER_DIED');
   await lost.pool.close();
-  const pool = await startPool(lost.world, { jobs: [count], worker: () => tsWorker(), workers: 1, ...PATIENT });
+  const pool = await startPool(lost.world, { jobs: [count], worker: () => newWorker(), workers: 1, ...PATIENT });
   lost.world.resource(Gate)[0] = 0;
   pool.run(count, lost.counters);
   assert.deepEqual(lost.visits().slice(first + 2, first + 4), [2, 1]);
@@ -79,22 +80,46 @@ test('an idle worker that is killed fails the next run before it touches anythin
   await ended(threads[1]);
 });
 
+/** A scene in which the pool checks on its idle workers only when `pass` says that so many timeouts have gone by. */
+async function sceneWithClock(options) {
+  const { setInterval } = globalThis;
+  let pass: (timeouts: number) => void;
+  globalThis.setInterval = (check, period) => {
+    pass = (timeouts) => {
+      for (let at = period; at <= timeouts * PATIENT.timeout; at += period) check();
+    };
+    return 0;
+  };
+  const made = await scene(options).finally(() => Object.assign(globalThis, { setInterval }));
+  return { ...made, pass };
+}
+
 test('an idle worker that goes with no event is covered for, and then reported', async () => {
-  const { world, pool, threads, counters, visits } = await scene({ timeout: 100, wrap: asWebWorker });
+  const { world, pool, threads, counters, visits, pass } = await sceneWithClock({ wrap: asWebWorker });
   await threads[0].terminate();
   world.resource(Gate)[0] = 1;
   pool.run(count, counters);
-  assert.deepEqual(new Set(visits()), new Set([1]));
-  // Timers come due together on a busy machine, so count turns of the event loop.
-  for (let turn = 0; turn < 12; turn++) await sleep(25);
-  refused(() => pool.run(count, counters), 'WORKER_TIMEOUT', /100 ms between runs/);
-  assert.deepEqual(new Set(visits()), new Set([1]));
+  pass(1);
+  pool.run(count, counters);
+  pass(0.5);
+  refused(() => pool.run(count, counters), 'WORKER_TIMEOUT', /60000 ms between runs/);
+  assert.deepEqual(new Set(visits()), new Set([2]));
 });
 
 test('a worker with nothing to do is not taken for dead', async () => {
-  const { pool, run, visits } = await scene({ timeout: TIMEOUT });
+  let start: Start;
+  const wrap = (worker) => {
+    const post = worker.postMessage.bind(worker);
+    const postMessage = (message) => {
+      start = message;
+      post(message);
+    };
+    return Object.assign(worker, { postMessage });
+  };
+  const { pool, run, visits, pass } = await sceneWithClock({ wrap });
   run(count);
-  await sleep(2 * TIMEOUT);
+  while (Atomics.load(start.status, Status.Seen) !== start.control[Control.Signal]) await sleep(1);
+  pass(10);
   run(count);
   assert.deepEqual(new Set(visits()), new Set([2]));
   await pool.close();

@@ -42,7 +42,8 @@ async function measured(one, workers) {
   const changed = world.query(Changed(Body));
   let flashes = 0;
   world.observe(Flash, () => flashes++);
-  const pool = await startPool(world, { jobs: [one], worker: () => new Worker(new URL(import.meta.url)), workers });
+  const worker = () => new Worker(new URL(import.meta.url));
+  const pool = await startPool(world, { jobs: [one], worker, workers, timeout: 60_000, startTimeout: 120_000 });
   const frame = (k) => {
     burn.params.dt = k / 7;
     pool.run(one, bodies);

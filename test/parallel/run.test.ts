@@ -8,7 +8,7 @@ import { refused, seededRandom, slotsOf, tags } from '../support/worlds.js';
 import { Counter, count, crack, Echo, Egg, echo, Gate, Label, look, MISUSES, misuse, Odd, Seen } from './jobs.js';
 import { asWebWorker, ended, scene } from './support.js';
 
-const shared = await scene({ workers: 2 });
+const shared = await scene({ workers: 2, file: './source-worker.js' });
 const { world, pool, counters, run, visits } = shared;
 
 function fresh(size = 200) {
@@ -130,7 +130,7 @@ test('a job that throws gives its name, message, code and stack, and the other c
   assert.equal(error.cause, error.errors[0]);
   for (const { name, code, stack } of error.errors) {
     assert.deepEqual([name, code], ['EggError', 'CRACKED']);
-    assert.match(stack, /at crackEgg .*jobs\.ts/);
+    assert.match(stack, /at crackEgg .*jobs\.js/);
   }
   assert.deepEqual(
     visits(),

@@ -5,7 +5,7 @@ import { job, serve, sharedArray, startPool } from 'hookwright/parallel';
 import { test } from 'uvu';
 import { refused, throwing } from '../support/worlds.js';
 import { count, Label } from './jobs.js';
-import { asWebWorker, ended, PATIENT, rejected, scene, tsWorker } from './support.js';
+import { asWebWorker, ended, newWorker, PATIENT, rejected, scene } from './support.js';
 
 const idle = () => () => {};
 const Point = component('Point', { x: f32, y: f32 });
@@ -28,7 +28,7 @@ async function failsToStart(make, options, code, ...patterns) {
 }
 
 test('a worker with its own definitions of the same names and schemas is accepted', async () => {
-  const worker = () => tsWorker('./odd-worker.ts', { variant: 'same' });
+  const worker = () => newWorker('./odd-worker.js', { variant: 'same' });
   const pool = await startPool(newWorld(), { jobs: [probe], worker, workers: 1, ...PATIENT });
   assert.deepEqual([pool.workers, pool.fallback], [1, null]);
   await pool.close();
@@ -45,14 +45,14 @@ test('a job that differs in the worker is refused, with the difference', async (
     missing: /Job probe .* does not serve it/,
   };
   for (const [variant, pattern] of Object.entries(differences)) {
-    await failsToStart(() => tsWorker('./odd-worker.ts', { variant }), {}, 'JOB_MISMATCH', pattern);
+    await failsToStart(() => newWorker('./odd-worker.js', { variant }), {}, 'JOB_MISMATCH', pattern);
   }
 });
 
 test('a setup that throws in the worker fails the start, with its stack', async () => {
-  const make = () => tsWorker('./odd-worker.ts', { variant: 'setup' });
+  const make = () => newWorker('./odd-worker.js', { variant: 'setup' });
   const { cause } = await failsToStart(make, {}, 'JOB_FAILED', /Job probe threw in its setup: TypeError: no table/);
-  assert.match(cause.stack, /odd-worker\.ts/);
+  assert.match(cause.stack, /odd-worker\.js/);
 });
 
 test('a worker that fails to load is reported, and takes the others with it', async () => {

@@ -5,12 +5,12 @@ import { EcsError, World } from 'hookwright';
 import { startPool } from 'hookwright/parallel';
 import { Counter, Gate, JOBS } from './jobs.js';
 
-/** Loading TypeScript in several workers at once can be slow on a busy machine. */
+/** On a busy machine, a thread can wait long for its turn. */
 export const PATIENT = { startTimeout: 120_000, timeout: 60_000 };
 
-export function tsWorker(file = './worker.ts', data = {}) {
-  const workerData = { module: new URL(file, import.meta.url).href, ...data };
-  return new Worker(new URL('./boot.js', import.meta.url), { workerData, execArgv: [] });
+/** It runs the built package, and so starts ten times sooner than one that loads the source. */
+export function newWorker(file = './worker.js', workerData = {}) {
+  return new Worker(new URL(file, import.meta.url), { workerData, execArgv: [] });
 }
 
 /** A real worker behind a browser's interface. As in Chromium, `terminate` does not stop it at once. */
@@ -25,12 +25,12 @@ export function asWebWorker(worker) {
 }
 
 /** A world of `size` counters, numbered by slot, and a pool of every test job. */
-export async function scene({ size = 200, world: options = {}, wrap = (worker) => worker, ...more } = {}) {
+export async function scene({ size = 200, world: options = {}, file, wrap = (worker) => worker, ...more } = {}) {
   const world = new World({ capacity: 4096, ...options });
   for (let n = 0; n < size; n++) world.spawn(Counter({ n }));
   const threads = [];
   const worker = () => {
-    threads.push(tsWorker());
+    threads.push(newWorker(file));
     return wrap(threads.at(-1));
   };
   const pool = await startPool(world, { jobs: JOBS, worker, workers: 1, ...PATIENT, ...more });

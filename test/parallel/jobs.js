@@ -24,14 +24,14 @@ export const Seen = component('Seen', { parent: i32, parentIsOdd: bool, onWorker
 export const Laid = event('Laid', { n: i32, egg: entityRef });
 export const Stranger = component('Stranger');
 
-/** Cell 0 is set once a worker is in a chunk. A worker that naps sleeps on cell 1. */
-export const Gate = resource('Gate', () => sharedArray(Int32Array, 2));
+/** Cell 0 is set once a worker is in a chunk. A worker that naps sleeps on cell 1, and one that fails sets cell 2. */
+export const Gate = resource('Gate', () => sharedArray(Int32Array, 3));
 export const Echo = resource('Echo', () => sharedArray(Float64Array, 5));
 
 /** Holds the main thread until a worker has a chunk, so that no test passes on the main thread alone. */
-function meet(gate) {
-  if (!isMainThread) Atomics.store(gate, 0, 1);
-  for (const end = Date.now() + 30_000; Atomics.load(gate, 0) === 0; ) {
+function meet(gate, cell = 0) {
+  if (!isMainThread) Atomics.store(gate, cell, 1);
+  for (const end = Date.now() + 30_000; Atomics.load(gate, cell) === 0; ) {
     if (Date.now() > end) throw new Error('no worker came');
   }
 }
@@ -150,11 +150,13 @@ export const misuse = counting(
 
 export const [EXIT, HANG, NAP] = [0, 1, 2];
 
-/** A worker fails at the fourth slot of its chunk. */
+/** A worker fails at the fourth slot of its chunk. The main thread waits for that, so no timeout can come before it. */
 export const fail = counting('fail', { uses: [Egg], params: { how: i32 } }, ({ counter, gate }, { commands }) => {
   return (slot, { how }) => {
     counter.egg[slot] = commands.spawn(Egg);
+    if (isMainThread) meet(gate, 2);
     if (isMainThread || slot % 10 !== 3) return;
+    meet(gate, 2);
     if (how === EXIT) process.exit(3);
     while (how === HANG);
     Atomics.wait(gate, 1, 0);
