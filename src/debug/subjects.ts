@@ -47,6 +47,7 @@ export function commandCause(state: WorldState, index: number, parent: Cause | n
 
 /** `args` have not been checked yet, so they may be anything. */
 export function callCause(state: WorldState, method: string, args: unknown[], parent: Cause | null): Cause {
+  if (method === 'load') return new Cause(parent, method, NO_ENTITY, []);
   const target = method.startsWith('spawn') ? undefined : args[method === 'trigger' ? 1 : 0];
   const entity = typeof target === 'number' ? (target as unknown as Entity) : NO_ENTITY;
   const given = new Set<string>();

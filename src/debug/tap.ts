@@ -93,11 +93,11 @@ class Tap implements Tracer {
     if (!flushFollows) this.system = null;
   }
 
-  private directCall(name: string, args: unknown[], proceed: () => unknown): unknown {
+  directCall<T>(name: string, args: unknown[], proceed: () => T): T {
     if (this.sinks.length === 0) return proceed();
     const cause = callCause(this.state, name, args, this.catchUp());
     const isSpawn = name === 'spawn';
-    const isBatch = name === 'spawnBatch' || name === 'despawnAll';
+    const isBatch = name === 'spawnBatch' || name === 'despawnAll' || name === 'load';
     const endings = isBatch ? this.sinks.map((sink) => sink.hearBatch?.(cause)) : [];
     if (!isSpawn && !isBatch) this.tell(cause);
     this.running.push(cause);

@@ -20,6 +20,8 @@ export interface Tracer {
   leave(): void;
   /** A flush has ended, and its commands have left the buffer. */
   drained(): void;
+  /** Runs a structural call. The world's own methods are wrapped; any other, such as `load`, must come here itself. */
+  directCall<T>(name: string, args: unknown[], proceed: () => T): T;
 }
 
 export const NO_CONTEXT: EntityContext = { entity: NO_ENTITY, slot: -1 };

@@ -33,6 +33,11 @@ interface Prepared {
  */
 export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
   const state = stateOf(world);
+  const run = (): Map<Entity, Entity> => loadInto(state, bytes, options);
+  return state.tracer === null ? run() : state.tracer.directCall('load', [], run);
+}
+
+function loadInto(state: WorldState, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
   state.requireNoCallback('load');
   const catalog = new Catalog(state, options);
   const saved = parse(bytes);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
 import { App, bundle, ChildOf, component, event, f32, onAdd, system, Update, World } from 'hookwright';
 import { audit, trace } from 'hookwright/debug';
+import { load, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 
 const Tag = component('Tag');
@@ -156,6 +157,25 @@ test('a filter hears of the batches that concern it', () => {
   world.despawnAll();
   assert.equal(byEntity.format(), 'world.despawnAll');
   assert.deepEqual(lines(byComponent.format()), ['world.spawnBatch(Tag)', 'world.despawnAll']);
+});
+
+test('a load explains the hooks that it fires, and the entities that it replaces', () => {
+  const Linked = component('Linked', {}, { onAdd: (world, { entity }) => world.commands.insert(entity, Tag) });
+  const options = { components: [Linked, Tag], replace: true };
+  const world = new World();
+  const saved = world.spawn(Linked);
+  const bytes = save(world, options);
+  const old = world.spawn(Tag);
+  const [all, ofOld] = [trace(world), trace(world, { entity: old })];
+  assert.throws(() => load(world, bytes.subarray(0, 30), options));
+  const loaded = load(world, bytes, options).get(saved);
+  assert.deepEqual(lines(all.format()), [
+    'load (threw SNAPSHOT_DAMAGED)',
+    'load',
+    `└─ onAdd hook of Linked #${loaded}`,
+    `   └─ commands.insert(Tag) #${loaded}`,
+  ]);
+  assert.equal(ofOld.format(), 'load');
 });
 
 test('the buffer keeps the last records, and only matches count against it', () => {
