@@ -74,6 +74,7 @@ export function draftOf(shape: Shape): HasValue {
   value.numbers = numbers;
   value.at = 0;
   value.isDraft = true;
+  value.memorable = shape.objectCount === 0;
   value.source = made;
   return made;
 }

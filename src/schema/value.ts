@@ -23,6 +23,8 @@ export class Value {
   isDraft = false;
   /** True for a bundle with a draft in it: its values must be collected from `leaves` at each use. */
   scattered = false;
+  /** A draft, or a bundle of them, that a world may hold on to: it has no objects that this would keep alive. */
+  memorable = false;
   /** What the user gave, for `debug` to check. */
   source: object | null = null;
 
@@ -40,14 +42,13 @@ export interface HasValue {
 }
 
 export function partValue(part: unknown): Value {
-  return checkedPart(part, (part as HasValue | undefined)?.['~value']);
+  const value = (part as HasValue | undefined)?.['~value'];
+  if (value === undefined || value.layout === null) throwBadPart(part);
+  return value;
 }
 
-function checkedPart(part: unknown, value: Value | undefined): Value {
-  if (value === undefined || value.layout === null) {
-    throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
-  }
-  return value;
+function throwBadPart(part: unknown): never {
+  throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
 }
 
 /**
@@ -59,14 +60,10 @@ export class PartReader {
   private value: Value | null = null;
 
   read(part: unknown): Value {
-    if (typeof part === 'function') return checkedPart(part, (part as Partial<HasValue>)['~value']);
-    return part === this.draft ? (this.value as Value) : this.remember(part);
-  }
-
-  /** A draft with objects is not kept, since that would keep them too. */
-  private remember(part: unknown): Value {
-    const value = partValue(part);
-    if ((value.isDraft === true || value.scattered === true) && (value.layout as Layout).objectCount === 0) {
+    if (part === this.draft) return this.value as Value;
+    const value = typeof part === 'function' ? (part as Partial<HasValue>)['~value'] : (part as HasValue)?.['~value'];
+    if (value === undefined || value.layout === null) throwBadPart(part);
+    if (value.memorable === true) {
       this.draft = part;
       this.value = value;
     }
