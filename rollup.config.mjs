@@ -11,6 +11,17 @@ const removeOldChunks = {
 };
 
 /**
+ * V8 inlines up to a budget, in whatever order functions grow hot, so a general path can take the room that a short
+ * one needs. It has no hint against that, but never inlines more than 460 bytes of bytecode. So a function marked
+ * `@noinline` gets that much, in a branch that is never taken.
+ */
+function functionText(code, node, comments) {
+  const first = node.params[0]?.name;
+  const ballast = comments.includes('@noinline') ? `\n    if (${first} === undefined) ${first}${'._'.repeat(92)};` : '';
+  return code.slice(node.start, node.body.start + 1) + ballast + code.slice(node.body.start + 1, node.end);
+}
+
+/**
  * V8 treats a module's binding as a constant only if it is a `const` and is not exported. Any other is loaded and
  * checked at each use, even where the function that it names is inlined. So this turns each function declaration into
  * a `const`, hoisted as it was, and exports aliases.
@@ -27,7 +38,7 @@ const constantBindings = {
       const comments = code.slice(done, node.start);
       done = node.end;
       if (node.type === 'FunctionDeclaration') {
-        hoisted.push(`${comments}const ${node.id.name} = ${code.slice(node.start, node.end)};`);
+        hoisted.push(`${comments}const ${node.id.name} = ${functionText(code, node, comments)};`);
       } else if (node.type === 'ExportNamedDeclaration' && node.declaration === null) {
         const names = node.specifiers.map(({ local, exported }) => [local.name, exported.name]);
         rest += names.map(([local, name]) => `\nconst $${name} = ${local};`).join('');

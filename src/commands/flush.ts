@@ -14,6 +14,7 @@ export function flush(state: WorldState): void {
   settle(state, state.buffer.claimed, true, NO_ENTITY);
 }
 
+/** @noinline */
 function settle(state: WorldState, from: number, separate: boolean, spawned: Entity): void {
   const { buffer } = state;
   if (buffer.length > from) {

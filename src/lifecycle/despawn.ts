@@ -21,6 +21,7 @@ export function despawnQuietly(state: WorldState, slot: number): boolean {
   return true;
 }
 
+/** @noinline */
 export function despawnAny(state: WorldState, entity: Entity, slot: number): void {
   const { touched, stores, masks } = state;
   const count = masks.list(slot, touched);

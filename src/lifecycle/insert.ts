@@ -15,7 +15,10 @@ import type { Plan } from './plan.js';
 import { createRefs, settled } from './refs.js';
 import type { WorldState } from './state.js';
 
-/** What the rest of `insert` comes to for a lone component, once `store.attach` has found it new. */
+/**
+ * What the rest of `insert` comes to for a lone component, once `store.attach` has found it new.
+ * @noinline
+ */
 export function finishAdding(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): void {
   const { flags } = store;
   store.write(slot, values, 0, 0, true);

@@ -5,7 +5,10 @@ import { beginCallbacks, beginCallbacksOf, fireLeaving, fireTransitions, runHook
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
-/** What `remove` comes to for a lone component that something listens to. */
+/**
+ * What `remove` comes to for a lone component that something listens to.
+ * @noinline
+ */
 export function removeHeard(state: WorldState, entity: Entity, slot: number, store: Store): void {
   if (!store.has(slot)) return;
   const { flags } = store;

@@ -16,6 +16,22 @@ import { Flag } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
 
+/** The short way serves a lone component that nothing listens to. */
+export function spawnOne(state: WorldState, part: Part): Entity {
+  const value = state.parts.read(part);
+  const store = state.loneStore(value.lone);
+  if (store === null || (store.flags | state.flags) & Flag.Arriving) return spawnValues(state, value);
+  const { entities } = state;
+  entities.claim(1);
+  const entity = entities.take();
+  const slot = entities.slot(entity);
+  if (state.living !== null) state.living.add(slot);
+  store.attach(slot);
+  store.write(slot, value, 0, 0, true);
+  return entity;
+}
+
+/** @noinline */
 export function spawnValues(state: WorldState, values: Value): Entity {
   const plan = state.planOf(values.layout as Layout);
   if (plan.plain === false) return spawnWithObjects(state, plan, values);
@@ -61,6 +77,7 @@ export function insertOne(state: WorldState, entity: Entity, slot: number, part:
   }
 }
 
+/** @noinline */
 export function insertValues(state: WorldState, entity: Entity, slot: number, values: Value, overwrite: boolean): void {
   const mark = state.buffer.length;
   insert(state, entity, slot, checkedPlan(state, values), values, overwrite);
@@ -81,6 +98,7 @@ export function removeOne(state: WorldState, entity: Entity, slot: number, compo
   }
 }
 
+/** @noinline */
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
   const mark = state.buffer.length;
   remove(state, entity, slot, state.planOf(layout));

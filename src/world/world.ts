@@ -34,6 +34,7 @@ import {
   removeLayout,
   removeOne,
   spawnMany,
+  spawnOne,
   spawnValues,
   staged,
 } from './direct.js';
@@ -75,7 +76,7 @@ export class World implements DeferredWorld {
   spawn(...parts: Part[]): Entity {
     const state = this['~state'];
     state.requireNoCallback('spawn');
-    return spawnValues(state, parts.length === 1 ? state.parts.read(parts[0]) : staged(state, parts.length, ...parts));
+    return parts.length === 1 ? spawnOne(state, parts[0]) : spawnValues(state, staged(state, parts.length, ...parts));
   }
 
   /** `init` writes columns before the entity's hooks run. A batch that does not fit spawns nothing. */
