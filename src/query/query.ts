@@ -64,39 +64,24 @@ export abstract class LiveQuery implements Query {
   }
 
   each(visit: (entity: Entity, slot: number) => void): void {
-    requireFunction('The visitor', visit);
-    const { scratch } = this;
-    const selection = this.select();
-    const count = selection.size;
-    const visits = scratch.withRoom(count);
+    const { scratch, matcher } = this;
     const start = scratch.top;
-    // Handles, not slots: a slot may be given to another matching entity before its turn comes.
-    selection.pick(this.storage.entities.handles, visits, start);
-    scratch.top += count;
-    try {
-      this.visitAll(visits, start, start + count, visit);
-    } finally {
-      scratch.top = start;
-    }
-  }
-
-  private visitAll(
-    visits: Int32Array,
-    start: number,
-    end: number,
-    visit: (entity: Entity, slot: number) => void,
-  ): void {
-    const { matcher } = this;
+    const visits = beginLoop(this, visit);
+    const end = scratch.top;
     const { handles, slotMask } = this.storage.entities;
     // Most queries are settled by one page of the masks.
     const { page, wanted, unwanted, next } = matcher.maskTests;
     const tested = wanted | unwanted;
     const onePage = next === null && matcher.anyOf.length === 0;
-    for (let k = start | 0; k < end; k++) {
-      const handle = visits[k];
-      const slot = handle & slotMask;
-      if (handles[slot] !== handle || (page[slot] & tested) !== wanted) continue;
-      if (onePage === true || matcher.has(slot)) visit(handle as unknown as Entity, slot);
+    try {
+      for (let k = start; k < end; k++) {
+        const handle = visits[k];
+        const slot = handle & slotMask;
+        if (handles[slot] !== handle || (page[slot] & tested) !== wanted) continue;
+        if (onePage === true || matcher.has(slot)) visit(handle as unknown as Entity, slot);
+      }
+    } finally {
+      scratch.top = start;
     }
   }
 
@@ -124,6 +109,21 @@ export abstract class LiveQuery implements Query {
     const { entities } = this.storage;
     return entities.isAlive(entity) && this.matcher.has(entities.slot(entity));
   }
+}
+
+/**
+ * Pushes the matches on the scratch space, and returns its array. They are handles, not slots: a slot may be given to
+ * another matching entity before its turn comes.
+ * @noinline
+ */
+function beginLoop(query: LiveQuery, visit: unknown): Int32Array {
+  requireFunction('The visitor', visit);
+  const { scratch } = query;
+  const selection = query.select();
+  const visits = scratch.withRoom(selection.size);
+  selection.pick(query.storage.entities.handles, visits, scratch.top);
+  scratch.top += selection.size;
+  return visits;
 }
 
 /** With `storage`, the query must be of that world. */

@@ -60,7 +60,7 @@ export class PartReader {
   private value: Value | null = null;
 
   read(part: unknown): Value {
-    if (part === this.draft) return this.value as Value;
+    if (typeof part !== 'function' && part === this.draft) return this.value as Value;
     const value = typeof part === 'function' ? (part as Partial<HasValue>)['~value'] : (part as HasValue)?.['~value'];
     if (value === undefined || value.layout === null) throwBadPart(part);
     if (value.memorable === true) {
