@@ -19,7 +19,7 @@ export const ARRAY_TYPES: readonly ViewType<NumberArray>[] = [
 ];
 
 /** A `str` or `ref` field. Its array grows to the highest slot written. */
-export interface ObjectColumn {
+interface ObjectColumn {
   readonly array: unknown[];
   readonly blank: '' | undefined;
   readonly create: (() => unknown) | undefined;
@@ -98,20 +98,24 @@ export class ColumnSet {
     return row;
   }
 
-  /** Writes the fields that `values` gives, or none if one is refused. */
-  update(slot: number, values: object): void {
+  /** Per field, what `values` gives, checked and fit for `update`. */
+  convert(values: object): unknown[] {
     const { shape } = this;
-    const given = shape.fields.map((field) => {
+    return shape.fields.map((field) => {
       const value = givenFor(field, values);
       const { kind, length } = field.type;
       if (value === undefined || kind === Kind.Ref) return value;
       if (length > 0) return Array.from(shape.requireVector(field, value), (number) => +number);
       return kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : +(value as number);
     });
+  }
+
+  /** Writes the fields that are not undefined. */
+  update(slot: number, given: unknown[]): void {
     for (let i = 0; i < given.length; i++) {
       const value = given[i];
       if (value === undefined) continue;
-      const { length } = shape.fields[i].type;
+      const { length } = this.shape.fields[i].type;
       const array = this.arrays[i];
       if (length > 0) (array as NumberArray).set(value as number[], slot * length);
       else array[slot] = value;

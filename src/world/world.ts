@@ -200,9 +200,12 @@ export class World implements DeferredWorld {
   set<S extends Schema>(entity: Entity, component: Component<S, true>, values: NoInfer<Partial<Values<S>>>): void {
     const state = this['~state'];
     const store = storeHeld(state, entity, component, 'set');
-    const slot = state.entities.slot(entity);
     if (!store.definition.mutable) throwImmutable(component.name, entity);
-    store.columns.update(slot, store.definition.requireValues(values));
+    const given = store.columns.convert(store.definition.requireValues(values));
+    // Asked again, since a getter in `values` may have changed the world.
+    const slot = state.entities.liveSlot(entity, 'set');
+    if (!store.has(slot)) throwMissingComponent('set', component.name, entity);
+    store.columns.update(slot, given);
     store.markChanged(slot);
   }
 

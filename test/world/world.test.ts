@@ -94,4 +94,18 @@ worldTest('an EcsError is an Error with a code, an entity and a list of errors',
   assert.deepEqual([error.name, error.entity, error.errors], ['EcsError', NO_ENTITY, []]);
 });
 
+worldTest("set never writes to the slot's next owner, even if a getter despawns its entity", ({ world }) => {
+  const Count = component('Count', { v: f64 });
+  const e = world.spawn(Count);
+  const values = {
+    get v() {
+      world.despawn(e);
+      world.spawn(Count({ v: 1 }));
+      return 2;
+    },
+  };
+  refused(() => world.set(e, Count, values), 'DEAD_ENTITY');
+  assert.equal(world.get(world.query(Count).single(), Count).v, 1);
+});
+
 test.run();
