@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { App, ChildOf, Children, component, event, f64, onAdd, onEnter, onExit } from 'hookwright';
+import { App, bundle, ChildOf, Children, component, draft, event, f64, onAdd, onEnter, onExit } from 'hookwright';
 import { test } from 'uvu';
 import { PHASES, refused, worldTest } from '../support/worlds.js';
 
@@ -178,6 +178,17 @@ worldTest('a callback may meet new components and queries in mid-operation', ({ 
   world.despawn(world.spawn(A, B));
   assert.equal(take(), 'add remove');
   assert.equal(world.query(B).count(), 0);
+});
+
+worldTest('a hook that writes to the draft being inserted does not change what is inserted', ({ world }) => {
+  const Count = component('Count', { v: f64 }, { onReplace: () => void count.v++ });
+  const count = draft(Count);
+  const e = world.spawn(Count);
+  for (const part of [count, bundle(count)]) {
+    count.v = 1;
+    world.insert(e, part);
+    assert.deepEqual([world.get(e, Count).v, count.v], [1, 2]);
+  }
 });
 
 test.run();
