@@ -6,7 +6,7 @@ export interface System {
   readonly name: string;
 }
 
-export interface SystemOptions {
+interface SystemOptions {
   /** Order within a stage. A system that is not in the same stage is ignored. */
   before?: System[];
   after?: System[];

@@ -12,7 +12,7 @@ import { type Filter, filter, Test } from './terms.js';
  * When each row of one component was added and last changed. Ticks are doubles that stay in typed arrays, so they are
  * never boxed and never wrap: at a million reads a second they are exact for 285 years.
  */
-export class Ticks implements ChangeTicks {
+class Ticks implements ChangeTicks {
   /** One entry: the tick that a change gets. Each consuming read moves it on. */
   readonly now = Float64Array.of(1);
   readonly added: Float64Array;

@@ -74,7 +74,7 @@ export class Entities {
     return slot;
   }
 
-  refuse(entity: Entity, call: string): never {
+  private refuse(entity: Entity, call: string): never {
     requireEntity(entity);
     throwDeadEntity(call, entity, this.isReserved(entity));
   }
