@@ -7,7 +7,7 @@ import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
 import type { DeferredWorld } from '../world/deferred-world.js';
 import { stateOf } from '../world/world.js';
-import { census, storesHeld } from './census.js';
+import { storesHeld, storesUsed } from './census.js';
 import { grouped, printable } from './text.js';
 
 const MAX_ITEMS = 16;
@@ -85,7 +85,7 @@ function table(title: string, rows: Row[], alignRight: boolean): string {
 export function describe(world: DeferredWorld, entity?: Entity): string {
   const state = stateOf(world);
   if (entity === undefined) {
-    const rows = census(state).map(([store, count]): Row => [printable(store.definition.name), grouped(count)]);
+    const rows = storesUsed(state).map(({ definition, size }): Row => [printable(definition.name), grouped(size)]);
     return table(`World: ${occupancy(state)}, ${state.arena.mode} memory`, rows, true);
   }
   requireEntity(entity);

@@ -6,7 +6,7 @@ import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
 import type { DeferredWorld } from '../world/deferred-world.js';
 import { stateOf } from '../world/world.js';
-import { census } from './census.js';
+import { storesUsed } from './census.js';
 import { entityRows, entityTitle, occupancy } from './describe.js';
 import { addPanel } from './panel.js';
 import { Recording } from './recording.js';
@@ -53,11 +53,10 @@ export function inspect(world: DeferredWorld, options: { parent?: Element } = {}
   let closed = false;
 
   const refresh = (): void => {
-    const counts = census(state);
-    shown = counts.map(([store]) => store);
+    shown = storesUsed(state);
     panel.draw({
       title: occupancy(state),
-      components: counts.map(([store, count]) => [printable(store.definition.name), grouped(count), count]),
+      components: shown.map(({ definition, size }) => [printable(definition.name), grouped(size), size]),
       systems: times.read().map(([name, time]) => [printable(name), `${time.toFixed(2)} ms`, time]),
       entity: selected === NO_ENTITY ? 'Nothing is selected' : entityTitle(state, selected),
       values: entityRows(state, selected),

@@ -3,7 +3,6 @@ import type { Component } from '../schema/component.js';
 import type { Entity } from '../schema/entity.js';
 import { definitionOf } from '../schema/value.js';
 import type { Cause } from './cause.js';
-import { memberCount } from './census.js';
 import type { Sink } from './tap.js';
 
 /** With both, a record must concern both. */
@@ -67,6 +66,6 @@ export class Recording implements Sink {
     const { entity, component } = this.filter;
     if (entity !== undefined) return +(component ? state.world.has(entity, component) : state.entities.isAlive(entity));
     const store = component && state.findStore(definitionOf(component));
-    return store ? memberCount(state, store) : 0;
+    return store?.size ?? 0;
   }
 }
