@@ -1,18 +1,16 @@
 import type { Shape } from '../schema/shape.js';
+import { typeName } from '../schema/type-name.js';
 import { jobMismatch } from './errors.js';
 import { type JobDefinition, labelOf } from './job.js';
 
 /** All that two threads must agree on about a job: for each thing that it declares, a description. */
 export type Signature = Map<string, string>;
 
-/** Indexed by `Kind`. */
-const KIND_NAMES = ['f32', 'f64', 'i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'bool', 'entityRef'];
-
 /** Defaults count, because the thread that queues a command fills them in. */
 function schemaText({ fields }: Shape): string {
-  const texts = fields.map(({ name, type: { kind, length, initial } }) => {
-    const type = length > 0 ? `vec(${KIND_NAMES[kind]}, ${length})` : KIND_NAMES[kind];
-    return `${name}: ${type}${[initial].flat().some(Boolean) ? ` = ${initial}` : ''}`;
+  const texts = fields.map(({ name, type }) => {
+    const { initial } = type;
+    return `${name}: ${typeName(type)}${[initial].flat().some(Boolean) ? ` = ${initial}` : ''}`;
   });
   return `{ ${texts.join(', ')} }`;
 }

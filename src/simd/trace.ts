@@ -1,6 +1,7 @@
 import { throwImmutable } from '../errors.js';
 import type { LiveQuery } from '../query/query.js';
 import type { Shape, ShapeField } from '../schema/shape.js';
+import { typeName } from '../schema/type-name.js';
 import { definitionOf } from '../schema/value.js';
 import type { Store } from '../storage/store.js';
 import { throwFieldType, throwNotInQuery, throwOutsideBuild, throwPlainAssignment, throwTooLarge } from './errors.js';
@@ -9,13 +10,9 @@ import { Graph, type Node } from './graph.js';
 import { MAX_NODES, type Program } from './program.js';
 import type { FieldExpr, NumberType } from './types.js';
 
-/** Indexed by `Kind`. */
-const TYPE_NAMES = ['f32', 'f64', 'i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'bool', 'entityRef', 'str', 'ref'];
-
 function numberTypeOf(shape: Shape, { name, type }: ShapeField): NumberType {
-  const typeName = type.length > 0 ? 'vec' : TYPE_NAMES[type.kind];
-  if (typeName !== 'f32' && typeName !== 'i32' && typeName !== 'u32') throwFieldType(shape.name, name, typeName);
-  return typeName;
+  const given = typeName(type);
+  return given === 'f32' || given === 'i32' || given === 'u32' ? given : throwFieldType(shape.name, name, given);
 }
 
 const makesNaN = ({ type, op }: Node): boolean => type === 'f32' && op !== 'column';

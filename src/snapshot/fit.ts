@@ -2,13 +2,13 @@ import { show } from '../errors.js';
 import type { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
 import type { ShapeField } from '../schema/shape.js';
+import { typeName } from '../schema/type-name.js';
 import { partValue } from '../schema/value.js';
 import { ARRAY_TYPES } from '../storage/columns.js';
 import type { NumberArray } from '../storage/lane.js';
 import type { Arrivals } from './arrivals.js';
 import type { Encoded } from './codec.js';
 import { attempt, throwMismatch, throwTooNew } from './errors.js';
-import { FIELD_TYPES, typeCodeOf } from './format.js';
 import type { Catalog } from './options.js';
 import type { Saved, SavedComponent, SavedField } from './parse.js';
 import type { Table } from './table.js';
@@ -25,11 +25,6 @@ const WIDER: { readonly [kind: number]: readonly Kind[] | undefined } = {
   [Kind.I32]: [Kind.F64],
   [Kind.U32]: [Kind.F64],
 };
-
-function typeName({ kind, length }: { kind: Kind; length: number }): string {
-  const [, name] = FIELD_TYPES[typeCodeOf(kind)];
-  return length > 0 ? `vec(${name}, ${length})` : name;
-}
 
 /** Why a saved field cannot become `field`, or null if it can. */
 function misfit(catalog: Catalog, definition: Definition, field: ShapeField, saved: SavedField): string | null {

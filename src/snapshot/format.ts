@@ -32,21 +32,17 @@ export const enum Content {
 }
 
 /** Indexed by a field's type code. */
-export const FIELD_TYPES: readonly (readonly [kind: Kind, name: string])[] = [
-  [Kind.F32, 'f32'],
-  [Kind.F64, 'f64'],
-  [Kind.I8, 'i8'],
-  [Kind.U8, 'u8'],
-  [Kind.I16, 'i16'],
-  [Kind.U16, 'u16'],
-  [Kind.I32, 'i32'],
-  [Kind.U32, 'u32'],
-  [Kind.Bool, 'bool'],
-  [Kind.Entity, 'entityRef'],
-  [Kind.Str, 'str'],
-  [Kind.Ref, 'ref'],
+export const FIELD_KINDS: readonly Kind[] = [
+  Kind.F32,
+  Kind.F64,
+  Kind.I8,
+  Kind.U8,
+  Kind.I16,
+  Kind.U16,
+  Kind.I32,
+  Kind.U32,
+  Kind.Bool,
+  Kind.Entity,
+  Kind.Str,
+  Kind.Ref,
 ];
-
-export function typeCodeOf(kind: Kind): number {
-  return FIELD_TYPES.findIndex(([its]) => its === kind);
-}

@@ -4,7 +4,7 @@ import { ARRAY_TYPES } from '../storage/columns.js';
 import type { NumberArray } from '../storage/lane.js';
 import type { Encoded } from './codec.js';
 import { readEntities } from './entities.js';
-import { FIELD_TYPES } from './format.js';
+import { FIELD_KINDS } from './format.js';
 import { Membership } from './members.js';
 import { Reader } from './reader.js';
 
@@ -61,7 +61,7 @@ function readNamed<T>(reader: Reader, readOne: () => T): Map<string, T> {
 }
 
 function readField(reader: Reader, rows: number, entities: number): SavedField {
-  const [kind] = FIELD_TYPES[reader.varint()] ?? reader.fail('a field has an unknown type');
+  const kind = FIELD_KINDS[reader.varint()] ?? reader.fail('a field has an unknown type');
   const length = reader.varint();
   if (length > (kind < Kind.Bool ? MAX_VEC_LENGTH : 0)) reader.fail('a field has an impossible length');
   if (kind >= Kind.Str) {

@@ -8,7 +8,7 @@ import { stateOf, type World } from '../world/world.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
 import { writeEntities } from './entities.js';
 import { attempt, throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
-import { typeCodeOf } from './format.js';
+import { FIELD_KINDS } from './format.js';
 import { writeMembers } from './members.js';
 import { Catalog, type SnapshotOptions } from './options.js';
 import type { Roster } from './roster.js';
@@ -88,7 +88,7 @@ class Saving {
     writer.varint(fields.length);
     for (const { name, type, binding, array } of fields) {
       writer.blob(name);
-      writer.varint(typeCodeOf(type.kind));
+      writer.varint(FIELD_KINDS.indexOf(type.kind));
       writer.varint(type.length);
       if (binding !== undefined) {
         const role = `codec of ${definition.name}.${name}`;

@@ -17,7 +17,7 @@ function refusedBuild(build, code, ...patterns) {
 
 test('a field or parameter of another type is refused by name', () => {
   for (const [name, type] of Object.entries(OTHER_TYPES)) {
-    refusedBuild((cell) => cell[name], 'KERNEL_FIELD_TYPE', new RegExp(`Cell.${name}, whose type is ${name}\\.`));
+    refusedBuild((cell) => cell[name], 'KERNEL_FIELD_TYPE', new RegExp(`Cell.${name}, whose type is ${name}\\b`));
     refused(() => kernel(query, { dt: type }, () => {}), 'KERNEL_FIELD_TYPE', /params\.dt/);
   }
 });
