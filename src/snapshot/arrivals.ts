@@ -1,10 +1,9 @@
 import type { WorldState } from '../lifecycle/state.js';
 import { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
-import type { Entities } from '../storage/entities.js';
+import { chooseHeirs, type Entities, unreserve } from '../storage/entities.js';
 import type { LoadContext } from './codec.js';
 import { throwNoRoom } from './errors.js';
 import type { Saved } from './parse.js';
-import { chooseHeirs } from './replace.js';
 import { isAscending, Roster } from './roster.js';
 
 /**
@@ -65,16 +64,12 @@ export class Arrivals {
     for (let word = 0; word < words.length; word++) if (words[word] !== 0) living?.flip(firstWord + word, words[word]);
   }
 
-  /** Each slot is released under its previous generation, so later spawns get the handles that they would have got. */
   giveBack(): void {
     const { entities, observers } = this.state;
     for (let index = 0; index < this.handles.length; index++) {
       const entity = this.at(index);
       if (!entities.isReserved(entity)) continue;
-      const slot = entities.slot(entity);
-      entities.redeem(entity);
-      entities.handles[slot] -= entities.slotMask + 1;
-      entities.release(slot);
+      unreserve(entities, entity);
       observers?.detachAllOf(entity);
     }
   }

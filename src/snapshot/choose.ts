@@ -4,6 +4,7 @@ import { LiveQuery, liveQueryOf } from '../query/query.js';
 import { End } from '../relations/lists.js';
 import type { Upkeep } from '../relations/upkeep.js';
 import { NO_ENTITY } from '../schema/entity.js';
+import { listAlive } from '../storage/entities.js';
 import { throwUnsettled } from './errors.js';
 import type { SnapshotOptions } from './options.js';
 import { Roster } from './roster.js';
@@ -12,7 +13,7 @@ import { Roster } from './roster.js';
 
 /** Every entity or, with `roots`, those and whatever would be despawned with them. */
 export function chooseEntities(state: WorldState, roots: SnapshotOptions['roots']): Roster {
-  if (roots === undefined) return new Roster(livingSlots(state));
+  if (roots === undefined) return new Roster(listAlive(state.entities));
   const chosen = new Set<number>();
   if (Array.isArray(roots)) for (const root of roots) chosen.add(state.entities.liveSlot(root, 'save'));
   else {
@@ -32,13 +33,6 @@ export function chooseEntities(state: WorldState, roots: SnapshotOptions['roots'
     }
   }
   return new Roster(Int32Array.from(chosen));
-}
-
-function livingSlots({ entities }: WorldState): Int32Array {
-  const { handles } = entities;
-  const slots = new Int32Array(entities.count);
-  for (let slot = 0, index = 0; index < slots.length; slot++) if (handles[slot] > 0) slots[index++] = slot;
-  return slots;
 }
 
 /** The ascending slots `sources`, rearranged if need be so that those of each saved target are in link order. */

@@ -5,7 +5,7 @@ import { putVarint, type Writer } from './writer.js';
 // The section of saved handles, in both directions.
 
 const MAX_SLOT_BITS = 24;
-export const HANDLE_BITS = 30;
+const HANDLE_BITS = 30;
 /** A gap and a generation have 31 bits between them, and each may waste most of a byte. */
 const MAX_ENTRY_BYTES = 6;
 
