@@ -2,7 +2,7 @@ import type { Row } from './describe.js';
 import { PANEL_STYLE } from './panel-style.js';
 
 /** Everything that the panel shows. A row's bar is in proportion to its `size`. */
-export interface View {
+interface View {
   readonly title: string;
   readonly components: readonly Bar[];
   readonly systems: readonly Bar[];
@@ -11,9 +11,9 @@ export interface View {
   readonly causes: string;
 }
 
-export type Bar = readonly [...Row, size?: number];
+type Bar = readonly [...Row, size?: number];
 
-export interface Controls {
+interface Controls {
   /** The row at this index of `components` was clicked. */
   pick(index: number): void;
   typed(text: string): void;
@@ -59,7 +59,7 @@ function fill(list: HTMLElement, rows: readonly Bar[], pick?: Controls['pick']):
   });
 }
 
-export interface Panel {
+interface Panel {
   readonly host: HTMLElement;
   readonly input: HTMLInputElement;
   draw(view: View): void;

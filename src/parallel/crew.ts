@@ -22,7 +22,7 @@ export class Crew {
   fault: EcsError | null = null;
   /** By job. */
   readonly lists: SlotList[];
-  readonly members: Member[] = [];
+  private readonly members: Member[] = [];
   private readonly control = sharedArray(Int32Array, Control.Length);
   private wait: Wait = waitSpinning;
   private stopping: Promise<void> | null = null;

@@ -1,4 +1,3 @@
-export type { WorkerLike } from './host.js';
 export { type Job, type JobStep, job } from './job.js';
 export type { JobWorld } from './job-world.js';
 export type { PoolOptions } from './options.js';

@@ -69,10 +69,10 @@ interface JobOptions<Reads, Writes, P> {
   chunkSize?: number;
 }
 
-export type Source = Definition | ResourceDefinition;
+type Source = Definition | ResourceDefinition;
 export type Subject = Definition | EventDefinition;
 
-export interface Access {
+interface Access {
   readonly key: string;
   readonly source: Source;
   readonly written: boolean;
