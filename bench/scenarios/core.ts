@@ -80,7 +80,13 @@ export interface Spawner<Handle> {
 }
 
 const CHURN_ROUNDS = 50;
-const body = { x: 0.5, y: 0.5, vx: 0.5, vy: 0.5 };
+/** Of a class of its own: a literal would share its hidden class with ones whose `x` is no number, and box its fields. */
+const body = new (class {
+  x = 0.5;
+  y = 0.5;
+  vx = 0.5;
+  vy = 0.5;
+})();
 
 /** The values of the nth entity. The object is reused. */
 export function nthBody(n: number): Body {

@@ -5,24 +5,26 @@ import type { Matcher } from './matcher.js';
 import { LiveQuery, type Scratch } from './query.js';
 import { Selection } from './selection.js';
 
+/** In the arena, where kernels use the words as lane masks. */
+function selectionInArena({ arena, capacity }: Storage): Selection {
+  const words = arena.allocate(Int32Array, wordsFor(capacity));
+  return new Selection(words, capacity, arena.allocate(Int32Array, wordsFor(words.length)));
+}
+
 /** A query that catches up when it is read, from the journals of the bitsets that it depends on. */
 export class CachedQuery extends LiveQuery {
   private revision = -1;
   private era = -1;
-  private readonly selection: Selection;
   private readonly sources: Bitset[];
   /** The position in each source's journal that `selection` reflects. */
   private readonly seen: number[];
   private readonly living: Bitset | null;
 
   constructor(storage: Storage, matcher: Matcher, scratch: Scratch) {
-    super(storage, matcher, scratch);
+    super(storage, matcher, scratch, selectionInArena(storage));
     this.living = matcher.matchesEmpty ? storage.livingSlots() : null;
     this.sources = this.living === null ? matcher.stores() : [this.living, ...matcher.stores()];
     this.seen = this.sources.map(() => 0);
-    // In the arena, where kernels walk the summary and use the words as lane masks.
-    const words = storage.arena.allocate(Int32Array, wordsFor(storage.capacity));
-    this.selection = new Selection(words, storage.capacity, storage.arena.allocate(Int32Array, wordsFor(words.length)));
   }
 
   peek(): Selection {

@@ -70,22 +70,23 @@ class Watch {
   }
 }
 
+function emptySelection({ capacity }: Storage): Selection {
+  return new Selection(new Int32Array(wordsFor(capacity)), capacity);
+}
+
 /** The matches of `base` that have news. The world keeps no reference to it, so a dropped one costs nothing. */
 class ChangeQuery extends LiveQuery {
   private readonly watches: Watch[];
-  /** Two selections, so that `count` and `single` never disturb a result that a loop is still reading. */
+  /** Apart from `selection`, so that `count` and `single` never disturb a result that a loop is still reading. */
   private readonly peeked: Selection;
-  private readonly selected: Selection;
 
   constructor(
     private readonly base: LiveQuery,
     matcher: Matcher,
   ) {
-    super(base.storage, matcher, base.scratch);
+    super(base.storage, matcher, base.scratch, emptySelection(base.storage));
     const { storage } = base;
-    const selection = (): Selection => new Selection(new Int32Array(wordsFor(storage.capacity)), storage.capacity);
-    this.peeked = selection();
-    this.selected = selection();
+    this.peeked = emptySelection(storage);
     this.watches = matcher.clauses
       .filter((clause) => clause.track)
       .map(({ definitions, test }) => new Watch(storage, storage.storeOf(definitions[0]), test));
@@ -96,9 +97,9 @@ class ChangeQuery extends LiveQuery {
   }
 
   override select(): Selection {
-    this.collect(this.selected);
+    this.collect(this.selection);
     for (let i = 0; i < this.watches.length; i++) this.watches[i].consume();
-    return this.selected;
+    return this.selection;
   }
 
   override has(entity: Entity): boolean {

@@ -6,6 +6,11 @@ export interface Matches {
   readonly count: number;
 }
 
+interface SlotList {
+  readonly slots: Int32Array;
+  count: number;
+}
+
 const enum Range {
   /** Above every word. */
   None = 1 << 29,
@@ -21,13 +26,16 @@ export class Selection {
   private readonly counts: Uint8Array;
   private low: number = Range.None;
   private high = -1;
-  private list: { readonly slots: Int32Array; count: number } | null = null;
+  /** Current after `matches`. Its pages cost no memory until then. */
+  readonly list: SlotList;
 
   constructor(
     readonly words: Int32Array,
-    private readonly capacity: number,
+    capacity: number,
     readonly summary: Int32Array = new Int32Array(wordsFor(words.length)),
   ) {
+    // Not in the arena: moving part of a shared buffer is many times slower.
+    this.list = { slots: new Int32Array(capacity), count: 0 };
     this.counts = new Uint8Array(words.length);
   }
 
@@ -60,14 +68,12 @@ export class Selection {
     }
   }
 
-  matches(): { readonly slots: Int32Array; count: number } {
-    // Not in the arena: moving part of a shared buffer is many times slower.
-    this.list ??= { slots: new Int32Array(this.capacity), count: 0 };
+  matches(): SlotList {
     if (this.high >= 0) this.rewrite(this.list);
     return this.list;
   }
 
-  private rewrite(list: { readonly slots: Int32Array; count: number }): void {
+  private rewrite(list: SlotList): void {
     const { slots, count } = list;
     const { words, size } = this;
     const end = this.high + 1;
