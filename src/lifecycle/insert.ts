@@ -12,7 +12,7 @@ import {
   runObserversOf,
 } from './phases.js';
 import type { Plan } from './plan.js';
-import { createRefs, settled } from './refs.js';
+import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
 /**
@@ -41,7 +41,7 @@ export function insert(
   overwrite: boolean,
 ): void {
   const overwritten = overwrite === true ? plan.listed : 0;
-  const values = settled(state, given);
+  const values = state.staging.steady(given);
   if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) return;
 
   // The new components, then the replaced ones.

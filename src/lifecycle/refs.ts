@@ -3,14 +3,6 @@ import type { Value } from '../schema/value.js';
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
-/** `values`, safe from callbacks that run before they are written: drafts are copied. */
-export function settled(state: WorldState, values: Value): Value {
-  if (values.isDraft === false && values.scattered === false) return values;
-  state.staging.truncate(0, 0);
-  state.staging.pushPart(values);
-  return state.staging.values;
-}
-
 /**
  * Runs `create` for each omitted `ref` of the rows that are about to be written: those of the first `overwritten`
  * entries, and of the components that `slot` lacks (all of them, if it is -1). It comes before any change, so if one

@@ -56,6 +56,14 @@ export class ValueStack {
     }
   }
 
+  /** `values`, safe from callbacks that run before they are written: drafts are copied here, over what was. */
+  steady(values: Value): Value {
+    if (values.isDraft === false && values.scattered === false) return values;
+    this.truncate(0, 0);
+    this.pushPart(values);
+    return this.values;
+  }
+
   /** Lets go of everything above these heights. */
   truncate(numberTop: number, objectTop: number): void {
     this.numberTop = numberTop;

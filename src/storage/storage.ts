@@ -62,6 +62,7 @@ export abstract class Storage {
       this.living = new Bitset(this.arena, this.capacity, this.clock);
       // Not by `flip`, which would count as a structural change.
       for (let word = 0; word < this.entities.topWord; word++) this.living.words[word] = this.entities.aliveBits(word);
+      this.living.size = this.entities.count;
     }
     return this.living;
   }

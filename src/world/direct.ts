@@ -3,7 +3,6 @@ import { type Init, spawnBatch } from '../lifecycle/batch.js';
 import { despawnAny, despawnQuietly } from '../lifecycle/despawn.js';
 import { finishAdding, insert } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
-import { settled } from '../lifecycle/refs.js';
 import { remove, removeHeard } from '../lifecycle/remove.js';
 import { announce, populate, spawnReserved } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
@@ -50,7 +49,7 @@ export function spawnValues(state: WorldState, values: Value): Entity {
 
 function spawnWithObjects(state: WorldState, plan: Plan, given: Value): Entity {
   const mark = state.buffer.length;
-  const values = settled(state, given);
+  const values = state.staging.steady(given);
   if (plan.needsCheck === true) plan.check(values.objects, 0);
   const entity = spawnReserved(state, state.entities.reserve(), plan, values);
   finishWriting(state, mark, entity);
