@@ -69,7 +69,10 @@ export type Loop = (indexes: Indexes, count: number) => void;
 export function driftLoop(x: Float32Array, speed: Float32Array): Loop {
   const dt = DT;
   return (indexes, count) => {
-    for (let k = 0; k < count; k++) x[indexes[k]] += speed[indexes[k]] * dt;
+    for (let k = 0; k < count; k++) {
+      const at = indexes[k];
+      x[at] += speed[at] * dt;
+    }
   };
 }
 

@@ -10,26 +10,37 @@ import { Flag } from '../storage/store.js';
 import type { DeferredWorld } from '../world/deferred-world.js';
 import { Cell, Op } from './buffer.js';
 
-/** Carries out one command. Those that it causes are left in the buffer. */
-export function applyCommand(state: WorldState, index: number): void {
+/**
+ * Carries out the commands from `from` up to `to`, and returns the index of the next. It stops early after one that
+ * leaves more commands in the buffer, or that may have flushed.
+ * @noinline
+ */
+export function applyCommands(state: WorldState, from: number, to: number): number {
   const { buffer, entities } = state;
-  const { records } = buffer;
+  const { records, length } = buffer;
   const { values } = buffer.stack;
-  const at = index * Cell.Count;
-  const op: Op = records[at + Cell.Code] & 7;
-  const argument = records[at + Cell.Code] >> 3;
-  const entity = records[at + Cell.Entity] as unknown as Entity;
-  const slot = entities.slot(entity);
-  values.at = records[at + Cell.NumberAt];
-  values.objectAt = records[at + Cell.ObjectAt];
+  let next = from;
+  while (next < to && buffer.length === length) {
+    const at = next++ * Cell.Count;
+    const op: Op = records[at + Cell.Code] & 7;
+    const argument = records[at + Cell.Code] >> 3;
+    const entity = records[at + Cell.Entity] as unknown as Entity;
+    const slot = entities.slot(entity);
+    values.at = records[at + Cell.NumberAt];
+    values.objectAt = records[at + Cell.ObjectAt];
 
-  if (op === Op.Spawn) spawnReserved(state, entity, state.planAt(argument), values);
-  else if (op === Op.Action) buffer.actions[argument].apply(entity, values);
-  else if (op === Op.Run) runCommand(state, values.objects[values.objectAt] as Run);
-  else if (!entities.isAlive(entity)) skip(state, op, argument, entity);
-  else if (op === Op.Despawn) despawn(state, entity, slot);
-  else if (op === Op.Remove) applyRemove(state, entity, slot, argument);
-  else applyInsert(state, entity, slot, argument, values, op);
+    if (op === Op.Run) {
+      runCommand(state, values.objects[values.objectAt] as Run);
+      break;
+    }
+    if (op === Op.Spawn) spawnReserved(state, entity, state.planAt(argument), values);
+    else if (op === Op.Action) buffer.actions[argument].apply(entity, values);
+    else if (!entities.isAlive(entity)) skip(state, op, argument, entity);
+    else if (op === Op.Despawn) despawn(state, entity, slot);
+    else if (op === Op.Remove) applyRemove(state, entity, slot, argument);
+    else applyInsert(state, entity, slot, argument, values, op);
+  }
+  return next;
 }
 
 function applyInsert(state: WorldState, entity: Entity, slot: number, layoutId: number, values: Value, op: Op): void {

@@ -88,6 +88,14 @@ export class CommandBuffer {
     records[at + Cell.ObjectAt] = this.objectEnd;
   }
 
+  /** Queues a command with `count` numbers and no objects, more quickly than `open` and `close` would. */
+  addNumbers(op: Op, argument: number, entity: Entity, values: Value, count: number): void {
+    const end = this.numberEnd;
+    this.add(op, argument, entity);
+    this.stack.copyNumbers(values, count, end);
+    this.numberEnd = end + count;
+  }
+
   /** Queues a command with the values pushed since `open`. */
   close(op: Op, argument: number, entity: Entity): void {
     this.add(op, argument, entity);

@@ -6,6 +6,7 @@ import type { EventDefinition, EventValue } from '../schema/event.js';
 import { definitionOf, eventValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { requireEntity } from '../storage/entities.js';
+import { Flag } from '../storage/store.js';
 import type { World } from '../world/world.js';
 import { type CommandBuffer, Op } from './buffer.js';
 
@@ -33,7 +34,7 @@ export class CommandWriter implements Commands {
   }
 
   spawn(...parts: Part[]): Entity {
-    const id = parts.length === 1 ? this.#pushOne(parts[0]) : this.#pushAll(parts.length, ...parts);
+    const id = this.#push(parts.length, ...parts);
     const entity = this.#state.entities.reserve();
     this.#buffer.close(Op.Spawn, id, entity);
     return entity;
@@ -41,20 +42,13 @@ export class CommandWriter implements Commands {
 
   insert(entity: Entity, ...parts: Part[]): void {
     requireEntity(entity);
-    this.#buffer.close(
-      Op.Insert,
-      parts.length === 1 ? this.#pushOne(parts[0]) : this.#pushAll(parts.length, ...parts),
-      entity,
-    );
+    if (parts.length === 1 && this.#insertLone(entity, parts[0])) return;
+    this.#buffer.close(Op.Insert, this.#push(parts.length, ...parts), entity);
   }
 
   insertIfNew(entity: Entity, ...parts: Part[]): void {
     requireEntity(entity);
-    this.#buffer.close(
-      Op.InsertIfNew,
-      parts.length === 1 ? this.#pushOne(parts[0]) : this.#pushAll(parts.length, ...parts),
-      entity,
-    );
+    this.#buffer.close(Op.InsertIfNew, this.#push(parts.length, ...parts), entity);
   }
 
   remove(entity: Entity, ...components: Component[]): void {
@@ -85,17 +79,17 @@ export class CommandWriter implements Commands {
     this.#buffer.close(Op.Run, 0, NO_ENTITY);
   }
 
-  /** As `#pushAll`, for one part. */
-  #pushOne(part: Part): number {
+  /** The short way, for a lone component with no objects. Does nothing, and says so, for any other part. */
+  #insertLone(entity: Entity, part: Part): boolean {
     const value = this.#state.parts.read(part);
     const store = this.#state.loneStore(value.lone);
-    if (store === null) return this.#pushAll(1, part);
-    this.#buffer.open().push(value, store.definition.numberCount, store.definition.objectCount);
-    return value.lone;
+    if (store === null || store.flags & Flag.Objects) return false;
+    this.#buffer.addNumbers(Op.Insert, value.lone, entity, value, store.definition.numberCount);
+    return true;
   }
 
   /** Pushes the values of `count` parts, and returns the id of their layout if they are insertable. */
-  #pushAll(count: number, ...parts: Part[]): number {
+  #push(count: number, ...parts: Part[]): number {
     const layout = gather(this.#buffer.open(), count, ...parts);
     const plan = this.#state.planOf(layout);
     if (plan.needsCheck === true) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);

@@ -1,7 +1,7 @@
 import type { WorldState } from '../lifecycle/state.js';
 import { type Entity, NO_ENTITY } from '../schema/entity.js';
 import { grown } from '../storage/bits.js';
-import { applyCommand } from './apply.js';
+import { applyCommands } from './apply.js';
 import { checkCascade, drop } from './runaway.js';
 
 /** Ends a direct call that began when the buffer had `mark` commands: applies what it caused, and reports faults. */
@@ -56,11 +56,14 @@ function drain(state: WorldState, from: number, separate: boolean): void {
         buffer.cascadeStart = end;
         buffer.dropping = false;
       }
-      const index = next++;
-      if (buffer.dropping === true && drop(state, index)) continue;
+      const { dropping } = buffer;
+      if (dropping === true && drop(state, next)) {
+        next++;
+        continue;
+      }
       const { tracer } = state;
-      if (tracer !== null) tracer.enterCommand(index);
-      applyCommand(state, index);
+      if (tracer !== null) tracer.enterCommand(next);
+      next = applyCommands(state, next, tracer === null && dropping === false ? end : next + 1);
       if (tracer !== null) tracer.leave();
       if (buffer.length === end) continue;
 

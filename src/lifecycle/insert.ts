@@ -31,7 +31,10 @@ export function finishAdding(state: WorldState, entity: Entity, slot: number, st
   state.endCallbacks();
 }
 
-/** With `overwrite` false, this is insertIfNew. */
+/**
+ * With `overwrite` false, this is insertIfNew.
+ * @noinline
+ */
 export function insert(
   state: WorldState,
   entity: Entity,

@@ -21,6 +21,7 @@ export function removeHeard(state: WorldState, entity: Entity, slot: number, sto
   store.detach(slot);
 }
 
+/** @noinline */
 export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
   const { touched, stores } = state;
   let count = 0;

@@ -8,7 +8,10 @@ import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
-/** The result is NO_ENTITY if a `create` threw. */
+/**
+ * The result is NO_ENTITY if a `create` threw.
+ * @noinline
+ */
 export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
   if (plan.creates === true && !createRefs(state, plan, values, 0, entity, -1)) {
     cancelSpawn(state, entity);

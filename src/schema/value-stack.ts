@@ -12,15 +12,15 @@ export class ValueStack {
   }
 
   push(value: Value, numberCount: number, objectCount: number): void {
-    if (numberCount > 0) {
-      const top = this.numberTop;
-      if (top + numberCount > this.values.numbers.length) this.grow(top + numberCount);
-      const to = this.values.numbers;
-      const { numbers, at } = value;
-      for (let i = 0; i < numberCount; i++) to[top + i] = numbers[at + i];
-      this.numberTop = top + numberCount;
-    }
+    this.copyNumbers(value, numberCount, this.numberTop);
+    this.numberTop += numberCount;
     if (objectCount > 0) this.pushObjects(value.objects, objectCount);
+  }
+
+  copyNumbers({ numbers, at }: Value, count: number, start: number): void {
+    if (start + count > this.values.numbers.length) this.grow(start + count);
+    const to = this.values.numbers;
+    for (let i = 0; i < count; i++) to[start + i] = numbers[at + i];
   }
 
   private pushObjects(objects: unknown[], count: number): void {

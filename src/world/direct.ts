@@ -76,7 +76,6 @@ export function insertOne(state: WorldState, entity: Entity, slot: number, part:
   }
 }
 
-/** @noinline */
 export function insertValues(state: WorldState, entity: Entity, slot: number, values: Value, overwrite: boolean): void {
   const mark = state.buffer.length;
   insert(state, entity, slot, checkedPlan(state, values), values, overwrite);
@@ -97,7 +96,6 @@ export function removeOne(state: WorldState, entity: Entity, slot: number, compo
   }
 }
 
-/** @noinline */
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
   const mark = state.buffer.length;
   remove(state, entity, slot, state.planOf(layout));
