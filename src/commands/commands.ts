@@ -90,7 +90,8 @@ export class CommandWriter implements Commands {
 
   /** Pushes the values of `count` parts, and returns the id of their layout if they are insertable. */
   #push(count: number, ...parts: Part[]): number {
-    const layout = gather(this.#buffer.open(), count, ...parts);
+    const stack = this.#buffer.open();
+    const layout = count === 1 ? stack.pushPart(this.#state.parts.read(parts[0])) : gather(stack, count, ...parts);
     const plan = this.#state.planOf(layout);
     if (plan.needsCheck === true) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);
     return layout.id;

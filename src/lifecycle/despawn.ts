@@ -11,20 +11,16 @@ export function despawn(state: WorldState, entity: Entity, slot: number): void {
 
 /** The short way, for an entity that nothing listens to. Does nothing, and says so, for any other. */
 export function despawnQuietly(state: WorldState, slot: number): boolean {
-  const { stores, masks } = state;
-  if (!masks.fitsFirst(slot)) return false;
-  const held = masks.first[slot];
-  if (((held & masks.demanding) | state.flags) !== 0) return false;
-  masks.first[slot] = 0;
+  const { masks } = state;
+  if (!masks.fitsFirst(slot) || ((masks.first[slot] & masks.demanding) | state.flags) !== 0) return false;
   vacate(state, slot);
-  for (let left = held; left !== 0; left &= left - 1) stores[lowestBit(left)].delete(slot);
   return true;
 }
 
 /** @noinline */
 export function despawnAny(state: WorldState, entity: Entity, slot: number): void {
   const { touched, stores, masks } = state;
-  const count = masks.list(slot, touched);
+  const count = masks.listDemanding(slot, touched);
   let { flags } = state;
   for (let i = 0; i < count; i++) flags |= stores[touched[i]].flags;
   if (flags & Flag.Despawning) takeLeave(state, entity, slot, flags, count);
@@ -33,11 +29,17 @@ export function despawnAny(state: WorldState, entity: Entity, slot: number): voi
   vacate(state, slot);
 }
 
+/** Frees a slot whose remaining components need nothing but their bits cleared. */
 function vacate(state: WorldState, slot: number): void {
+  const { stores, masks } = state;
+  const held = masks.first[slot];
+  masks.first[slot] = 0;
+  for (let left = held; left !== 0; left &= left - 1) stores[lowestBit(left)].delete(slot);
   state.entities.release(slot);
   if (state.living !== null) state.living.delete(slot);
 }
 
+/** @noinline */
 function takeLeave(state: WorldState, entity: Entity, slot: number, flags: number, count: number): void {
   beginCallbacks(state, entity, slot);
   fireTransitions(state, state.exiting, flags, -1);

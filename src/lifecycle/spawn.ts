@@ -47,13 +47,20 @@ function populateRest(slot: number, { entries }: Plan, values: Value): void {
   }
 }
 
-/** The phases of a spawn, for an entity whose rows are written. */
+/**
+ * The phases of a spawn, for an entity whose rows are written.
+ * @noinline
+ */
 export function announce(state: WorldState, entity: Entity, slot: number, plan: Plan, flags: number): void {
   const { entries } = plan;
-  for (let i = 0; i < entries.length; i++) state.touched[i] = entries[i].store.id;
+  let count = 0;
+  for (let i = 0; i < entries.length; i++) {
+    const { store } = entries[i];
+    if (store.flags & Flag.Arriving) state.touched[count++] = store.id;
+  }
   beginCallbacks(state, entity, slot);
-  fireArriving(state, Phase.Add, flags, 0, entries.length);
-  fireArriving(state, Phase.Insert, flags, 0, entries.length);
+  fireArriving(state, Phase.Add, flags, 0, count);
+  fireArriving(state, Phase.Insert, flags, 0, count);
   fireTransitions(state, state.entering, flags, -1);
   state.endCallbacks();
 }

@@ -33,7 +33,13 @@ export class Masks {
     return this.pages.length === 1 ? count : this.listLater(slot, slot + 1, ids, count);
   }
 
-  /** The same, for the components that any slot of a word has. */
+  /** The same, leaving out those on page 0 that are not `demanding`. */
+  listDemanding(slot: number, ids: Int32Array): number {
+    const count = listBits(this.first[slot] & this.demanding, 0, ids, 0);
+    return this.fitsFirst(slot) ? count : this.listLater(slot, slot + 1, ids, count);
+  }
+
+  /** As `list`, for the components that any slot of a word has. */
   listWord(word: number, ids: Int32Array): number {
     const from = word << 5;
     const count = listBits(union(this.first, from, from + 32), 0, ids, 0);
