@@ -1,4 +1,4 @@
-import { heapActivityOf } from '../support/heap.js';
+import { collectYoungGarbage, heapActivityOf } from '../support/heap.js';
 import { pickToFront, seededRandom } from '../support/random.js';
 import { rounded, showProgress } from '../support/text.js';
 import type { EngineFactory } from './engine.js';
@@ -57,6 +57,7 @@ export function stress<Handle>(library: string, create: EngineFactory<Handle>, l
 
   const times = new FrameTimes();
   let seconds = 0;
+  collectYoungGarbage();
   const heap = heapActivityOf(() => {
     seconds = play(frame, load.seconds * 1000, times, (elapsedMs) => {
       const rate = rounded((2000 * churn * times.count) / elapsedMs);

@@ -1,4 +1,5 @@
-import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { GCProfiler, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 export interface HeapActivity {
   /** Everything allocated on the JavaScript heap, whether or not it has been collected since. */
@@ -21,4 +22,10 @@ export function heapActivityOf(work: () => void): HeapActivity {
     pauseMs += cost / 1000;
   }
   return { allocatedBytes: Math.max(0, allocatedBytes), collections: statistics.length, pauseMs };
+}
+
+/** Empties the young generation, so that a later collection is not the doing of what came before. */
+export function collectYoungGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')({ type: 'minor' });
 }
