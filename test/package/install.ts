@@ -1,4 +1,4 @@
-// Installs the package elsewhere, as a user would: `npm run test:package`. The git install takes the last commit.
+// Installs the package elsewhere, as a user would: `npm run test:package`.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -36,7 +36,13 @@ function checkInstall(folder, source) {
 const scratch = mkdtempSync(join(tmpdir(), 'hookwright-'));
 try {
   const tarball = join(scratch, run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', scratch).split('\n').at(-1));
-  const gitUrl = `git+${pathToFileURL(ROOT)}#${run(ROOT, 'git', 'rev-parse', 'HEAD')}`;
+  // A repository of the working files, so that this holds for uncommitted changes and for a shallow or exported copy.
+  const repository = join(scratch, 'hookwright.git');
+  const git = (...args) => run(ROOT, 'git', '--git-dir', repository, '--work-tree', ROOT, ...args);
+  run(ROOT, 'git', 'init', '--bare', repository);
+  git('add', '--all');
+  git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--no-gpg-sign', '--message', 'Test');
+  const gitUrl = `git+${pathToFileURL(repository)}`;
   const checks = {
     'installed from a tarball': () => checkInstall(join(scratch, 'tarball'), tarball),
     'installed from a git URL': () => checkInstall(join(scratch, 'git'), gitUrl),
