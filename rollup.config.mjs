@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 
 const optional = ['simd', 'parallel', 'snapshot', 'debug'];
 const isOptional = new RegExp(`[\\\\/]\\.build[\\\\/]src[\\\\/](${optional.join('|')})[\\\\/]`);
@@ -52,11 +52,10 @@ const constantBindings = {
 };
 
 export default {
-  input: Object.fromEntries(
-    [['index', '.build/src/index.js'], ...optional.map((name) => [name, `.build/src/${name}/index.js`])].filter(
-      ([, file]) => existsSync(file),
-    ),
-  ),
+  input: {
+    index: '.build/src/index.js',
+    ...Object.fromEntries(optional.map((name) => [name, `.build/src/${name}/index.js`])),
+  },
   plugins: [removeOldChunks, constantBindings],
   output: {
     dir: 'dist',
