@@ -7,7 +7,6 @@ import type { NoFields, Schema } from '../schema/fields.js';
 import { nextResourceId } from '../schema/resource.js';
 import { definitionOf, type HasValue, type Value } from '../schema/value.js';
 import { ColumnSet } from '../storage/columns.js';
-import { place } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
 import { Channel, Listener } from './channel.js';
 import { observeBy } from './observers.js';
@@ -104,11 +103,7 @@ class DispatchedEvent extends EventDefinition {
   private readonly id = nextResourceId();
 
   dispatcherIn(state: WorldState): Dispatcher {
-    const { resources } = state;
-    const { id } = this;
-    if (id >= resources.length || resources[id] === undefined)
-      place(resources, id, new Dispatcher(state, this), undefined);
-    return resources[id] as Dispatcher;
+    return (state.resourceAt(this.id) as Dispatcher | undefined) ?? state.keep(this.id, new Dispatcher(state, this));
   }
 
   dispatcherFor(state: WorldState, value: Value): Dispatcher {

@@ -140,6 +140,17 @@ export class WorldState extends Storage {
     });
   }
 
+  /** Undefined for an empty cell. */
+  resourceAt(id: number): unknown {
+    return id < this.resources.length ? this.resources[id] : undefined;
+  }
+
+  /** Fills a cell of `resources`, and returns the value. */
+  keep<T>(id: number, value: T): T {
+    place(this.resources, id, value, undefined);
+    return value;
+  }
+
   requireNoCallback(call: string): void {
     if (this.inCallback === true) throwStructural(call);
   }

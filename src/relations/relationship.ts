@@ -6,7 +6,6 @@ import type { Link } from '../schema/event.js';
 import { entityRef, type NoFields } from '../schema/fields.js';
 import { nextResourceId } from '../schema/resource.js';
 import { definitionOf } from '../schema/value.js';
-import { place } from '../storage/storage.js';
 import type { DeferredWorld } from '../world/deferred-world.js';
 import { stateOf } from '../world/world.js';
 import { End } from './lists.js';
@@ -27,11 +26,8 @@ export class Relation {
   ) {}
 
   upkeepIn(state: WorldState): Upkeep {
-    const { resources } = state;
-    if (this.id >= resources.length || resources[this.id] === undefined) {
-      place(resources, this.id, new Upkeep(state, this.link, this.backlink, this.linkedDespawn), undefined);
-    }
-    return resources[this.id] as Upkeep;
+    const upkeep = state.resourceAt(this.id) as Upkeep | undefined;
+    return upkeep ?? state.keep(this.id, new Upkeep(state, this.link, this.backlink, this.linkedDespawn));
   }
 }
 

@@ -1,22 +1,17 @@
 import { throwMissingResource } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { resourceDefinitionOf } from '../schema/resource.js';
-import { place } from '../storage/storage.js';
 
 /** Stands for a resource whose value is `undefined`, since that marks an empty cell. */
 const UNDEFINED = {};
 
-function cellOf(state: WorldState, id: number): unknown {
-  return id < state.resources.length ? state.resources[id] : undefined;
-}
-
 export function hasResource(state: WorldState, resource: unknown): boolean {
-  return cellOf(state, resourceDefinitionOf(resource).id) !== undefined;
+  return state.resourceAt(resourceDefinitionOf(resource).id) !== undefined;
 }
 
 export function getResource(state: WorldState, resource: unknown): unknown {
   const { id, name, create } = resourceDefinitionOf(resource);
-  const value = cellOf(state, id);
+  const value = state.resourceAt(id);
   if (value !== undefined) return value === UNDEFINED ? undefined : value;
   if (create === undefined) throwMissingResource(name);
   const made = create();
@@ -25,9 +20,9 @@ export function getResource(state: WorldState, resource: unknown): unknown {
 }
 
 export function insertResource(state: WorldState, resource: unknown, value: unknown): void {
-  place(state.resources, resourceDefinitionOf(resource).id, value === undefined ? UNDEFINED : value, undefined);
+  state.keep(resourceDefinitionOf(resource).id, value === undefined ? UNDEFINED : value);
 }
 
 export function removeResource(state: WorldState, resource: unknown): void {
-  place(state.resources, resourceDefinitionOf(resource).id, undefined, undefined);
+  state.keep(resourceDefinitionOf(resource).id, undefined);
 }
