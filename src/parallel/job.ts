@@ -21,7 +21,7 @@ import {
   type Values,
 } from '../schema/fields.js';
 import { type Resource, ResourceDefinition } from '../schema/resource.js';
-import { Shape } from '../schema/shape.js';
+import { Params, type Shape } from '../schema/shape.js';
 import type { HasValue } from '../schema/value.js';
 import type { NumberArray } from '../storage/lane.js';
 import { MAX_CAPACITY } from '../storage/storage.js';
@@ -76,10 +76,6 @@ interface Access {
   readonly key: string;
   readonly source: Source;
   readonly written: boolean;
-}
-
-class Params extends Shape {
-  readonly layout = null;
 }
 
 /** What a `Job` is at run time. */

@@ -93,6 +93,11 @@ export abstract class Shape {
   }
 }
 
+/** The parameters of a kernel or a job: fields that belong to no component. */
+export class Params extends Shape {
+  readonly layout = null;
+}
+
 export function givenFor(field: ShapeField, values: object): unknown {
   if (field.inherited && !Object.hasOwn(values, field.name)) return undefined;
   return (values as Record<string, unknown>)[field.name];

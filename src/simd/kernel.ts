@@ -3,7 +3,7 @@ import { type LiveQuery, liveQueryOf, type Query } from '../query/query.js';
 import type { Matches, Selection } from '../query/selection.js';
 import { draftOf } from '../schema/draft.js';
 import type { Schema, Values } from '../schema/fields.js';
-import { Shape } from '../schema/shape.js';
+import { Params } from '../schema/shape.js';
 import type { ChangeTicks, Store } from '../storage/store.js';
 import { JsBackend } from './js/backend.js';
 import type { Backend, Program, SlotList } from './program.js';
@@ -21,10 +21,6 @@ export interface Kernel<P extends Schema> {
   readonly flagged: Matches;
   /** Runs on the query's present matches, and marks the components that it writes as changed. Fires no hook. */
   run(): void;
-}
-
-class Params extends Shape {
-  readonly layout = null;
 }
 
 class BuiltKernel<P extends Schema> implements Kernel<P> {
