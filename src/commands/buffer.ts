@@ -80,7 +80,7 @@ export class CommandBuffer {
   /** Queues a command with no values. */
   add(op: Op, argument: number, entity: Entity): void {
     const at = this.length++ * Cell.Count;
-    if (at === this.records.length) this.records = grown(this.records, 0);
+    if (at === this.records.length) this.records = grown(this.records);
     const { records } = this;
     records[at + Cell.Code] = (argument << 3) | op;
     records[at + Cell.Entity] = entity as unknown as number;

@@ -67,7 +67,7 @@ function drain(state: WorldState, from: number, separate: boolean): void {
       if (tracer !== null) tracer.leave();
       if (buffer.length === end) continue;
 
-      if (buffer.levelTop === buffer.levels.length) buffer.levels = grown(buffer.levels, 0);
+      if (buffer.levelTop === buffer.levels.length) buffer.levels = grown(buffer.levels);
       buffer.levels[buffer.levelTop++] = next;
       buffer.levels[buffer.levelTop++] = end;
       next = end;

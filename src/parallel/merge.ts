@@ -88,7 +88,7 @@ export class Merger {
     const target = entityFromNumber(this.resolve(given));
     const part = this.load(subjects, at, entry) as unknown as Part & EventValue;
     if (entry === Entry.Spawn) {
-      if (this.spawns === this.spawned.length) this.spawned = grown(this.spawned, 0);
+      if (this.spawns === this.spawned.length) this.spawned = grown(this.spawned);
       this.spawned[this.spawns++] = entityToNumber(commands.spawn(part));
     } else if (entry === Entry.Insert) commands.insert(target, part);
     else if (entry === Entry.InsertIfNew) commands.insertIfNew(target, part);

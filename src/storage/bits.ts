@@ -31,9 +31,9 @@ export function repeat(array: NumberArray, from: number, to: number, stride: num
   }
 }
 
-/** A copy of `array` with room for at least `length` entries. */
-export function grown(array: Int32Array, length: number): Int32Array {
-  const larger = new Int32Array(Math.max(length, array.length * 2));
+/** A copy of `array` with twice the room. */
+export function grown(array: Int32Array): Int32Array {
+  const larger = new Int32Array(array.length * 2);
   larger.set(array);
   return larger;
 }
