@@ -11,6 +11,19 @@ const removeOldChunks = {
 };
 
 /**
+ * V8 inlines no function, however short, at a call that was seldom reached while its caller warmed up, and a browser
+ * then boxes the word that is passed. So each call of `lowestBit` becomes its body.
+ */
+const expandLowestBit = {
+  name: 'expand-lowest-bit',
+  transform(code) {
+    const expanded = code.replace(/\blowestBit\(([\w.[\]]+)\)/g, '(Math.clz32($1 & -$1) ^ 31)');
+    if (expanded.includes('lowestBit(')) this.error('Pass `lowestBit` a variable or an element of an array');
+    return expanded;
+  },
+};
+
+/**
  * V8 inlines up to a budget, in whatever order functions grow hot, so a general path can take the room that a short
  * one needs. It has no hint against that, but never inlines more than 460 bytes of bytecode. So a function marked
  * `@noinline` gets that much, in a branch that is never taken.
@@ -56,7 +69,7 @@ export default {
     index: '.build/src/index.js',
     ...Object.fromEntries(optional.map((name) => [name, `.build/src/${name}/index.js`])),
   },
-  plugins: [removeOldChunks, constantBindings],
+  plugins: [removeOldChunks, expandLowestBit, constantBindings],
   output: {
     dir: 'dist',
     format: 'es',

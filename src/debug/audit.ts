@@ -74,7 +74,7 @@ function auditMasks(state: WorldState): void {
       check(isSet(stores[ids[i]].words, slot), "the bitsets have a mask's components", slot);
     bits += count;
   }
-  for (const page of masks.pages) for (let slot = 0; slot < topSlot(state); slot++) bits -= countBits(page[slot]);
+  for (const page of masks.pages) for (let slot = 0; slot < topSlot(state); slot++) bits -= countBits(page, slot);
   check(bits === 0, 'a despawn would find every bit of the masks');
 }
 
@@ -85,7 +85,7 @@ function auditStore(state: WorldState, store: Store): void {
     check((store.mask[slot] & store.bit) !== 0, "the masks have a bitset's members", slot, name);
   }
   check(
-    store.size === store.words.reduce((sum, bits) => sum + countBits(bits), 0),
+    store.size === store.words.reduce((sum, _, word) => sum + countBits(store.words, word), 0),
     'the size is the number of members',
     undefined,
     name,

@@ -66,7 +66,7 @@ function spawnRun(state: WorldState, most: number, plan: Plan, values: Value): n
     store.columns.repeatRow(first, end << 5);
     for (let word = start; word < end; word++) {
       store.flip(word, -1);
-      store.ticks?.stamp(word, -1, true);
+      store.ticks?.stamp(word, store.words, true);
     }
   }
   return (end << 5) - first;
@@ -84,7 +84,8 @@ export function despawnAll(state: WorldState, selection: Selection | null): void
     if (selection !== null) word = selection.nextWord(word, end);
     if (word < 0) break;
     doomed[scratch.top++] = word;
-    doomed[scratch.top++] = selection === null ? entities.aliveBits(word) : selection.words[word];
+    if (selection === null) entities.writeAlive(word, doomed, scratch.top++);
+    else doomed[scratch.top++] = selection.words[word];
   }
   for (let i = start, top = scratch.top; i < top; i += 2) {
     if (doomed[i + 1] === -1 && despawnFullWord(state, doomed[i])) continue;

@@ -88,10 +88,10 @@ export class Binding {
   markChanged(selection: Selection): void {
     const end = this.state.entities.topWord;
     for (let i = 0; i < this.written.length; i++) {
-      const { ticks, words } = this.written[i];
+      const { ticks } = this.written[i];
       if (ticks === null) continue;
       for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
-        ticks.stamp(word, selection.words[word] & words[word], false);
+        ticks.stamp(word, selection.words, false);
       }
     }
   }

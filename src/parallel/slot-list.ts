@@ -18,7 +18,7 @@ export class SlotList {
     while (first < end && words[first] === listed[first]) first++;
     if (first === end) return;
     let at = 0;
-    for (let word = 0; word < first; word++) at += countBits(words[word]);
+    for (let word = 0; word < first; word++) at += countBits(words, word);
     for (let word = first; word < end; word++) {
       let bits = words[word];
       listed[word] = bits;

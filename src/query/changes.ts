@@ -20,7 +20,10 @@ class Ticks implements ChangeTicks {
   /** Per word, the latest tick in it. */
   readonly latest: Float64Array;
 
-  constructor({ arena, capacity }: Storage) {
+  constructor(
+    { arena, capacity }: Storage,
+    private readonly members: Int32Array,
+  ) {
     this.added = arena.allocate(Float64Array, capacity);
     this.changed = arena.allocate(Float64Array, capacity);
     this.latest = arena.allocate(Float64Array, wordsFor(capacity));
@@ -33,8 +36,10 @@ class Ticks implements ChangeTicks {
     if (isNew) this.added[slot] = tick;
   }
 
-  stamp(word: number, bits: number, isNew: boolean): void {
-    for (let left = bits; left !== 0; left &= left - 1) this.stampSlot((word << 5) | lowestBit(left), isNew);
+  stamp(word: number, words: Int32Array, isNew: boolean): void {
+    for (let left = words[word] & this.members[word]; left !== 0; left &= left - 1) {
+      this.stampSlot((word << 5) | lowestBit(left), isNew);
+    }
   }
 }
 
@@ -46,7 +51,7 @@ class Watch {
   private readonly since = Float64Array.of(-1);
 
   constructor(storage: Storage, store: Store, test: Test) {
-    store.ticks ??= new Ticks(storage);
+    store.ticks ??= new Ticks(storage, store.words);
     store.raise(Flag.Tracked);
     this.ticks = store.ticks as Ticks;
     this.stamps = test === Test.Added ? this.ticks.added : this.ticks.changed;

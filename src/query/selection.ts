@@ -42,7 +42,7 @@ export class Selection {
   /** To be called after each write to `words`. */
   noteChange(word: number): void {
     const before = this.counts[word];
-    const count = countBits(this.words[word]);
+    const count = countBits(this.words, word);
     this.counts[word] = count;
     this.size += count - before;
     if ((before === 0) !== (count === 0)) this.summary[word >> 5] ^= 1 << word;

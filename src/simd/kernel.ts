@@ -59,7 +59,7 @@ class BuiltKernel<P extends Schema> implements Kernel<P> {
   private markChanged(selection: Selection, ticks: ChangeTicks): void {
     const end = this.query.storage.entities.topWord;
     for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
-      ticks.stamp(word, selection.words[word], false);
+      ticks.stamp(word, selection.words, false);
     }
   }
 }

@@ -31,7 +31,7 @@ export class Roster {
   indexOf(slot: number): number {
     const word = (slot >> 5) - this.firstWord;
     if (word < 0 || word >= this.words.length || (this.words[word] & (1 << slot)) === 0) return -1;
-    return this.ranks[word] + countBits(this.words[word] & ~(-1 << slot));
+    return this.ranks[word] + countBits(this.words, word, ~(-1 << slot));
   }
 
   /** Those of the slots that are in a bitset. If all are, the result is `slots` itself. */
@@ -60,7 +60,7 @@ function fillWords(slots: Int32Array, words: Int32Array, ranks: Int32Array): voi
 
 function countShared(ours: Int32Array, theirs: Int32Array): number {
   let count = 0;
-  for (let word = 0; word < ours.length; word++) count += countBits(ours[word] & theirs[word]);
+  for (let word = 0; word < ours.length; word++) count += countBits(ours, word, theirs[word]);
   return count;
 }
 

@@ -1,12 +1,14 @@
 import type { NumberArray } from './lane.js';
 
 // In a browser, a word with just one of its top two bits set is boxed when it passes to or from a function that is
-// not inlined. So larger functions hand on slots and word indices, and keep the bits to themselves.
+// not inlined. So functions hand on arrays and indices, and keep the bits to themselves.
 
-/** The index of the lowest set bit. Short enough that V8 always inlines it. */
+/** The index of the lowest set bit. The build writes it out at each call, so the argument must be a plain read. */
 export const lowestBit = (bits: number): number => Math.clz32(bits & -bits) ^ 31;
 
-export const countBits = (bits: number): number => {
+/** How many bits of `words[index]` are set, of those in `among`. */
+export const countBits = (words: Int32Array, index: number, among: number = -1): number => {
+  const bits = words[index] & among;
   const pairs = (bits - ((bits >>> 1) & 0x55555555)) | 0;
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

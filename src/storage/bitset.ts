@@ -59,14 +59,14 @@ export class Bitset {
 
   /** Flips these bits of one word. */
   flip(word: number, bits: number): void {
-    const before = this.words[word];
-    this.words[word] = before ^ bits;
-    this.size += countBits(before ^ bits) - countBits(before);
+    this.size -= countBits(this.words, word);
+    this.words[word] ^= bits;
+    this.size += countBits(this.words, word);
     if (word !== this.lastWord) this.record(word);
   }
 
   clearWord(word: number): void {
-    this.size -= countBits(this.words[word]);
+    this.size -= countBits(this.words, word);
     this.words[word] = 0;
     if (word !== this.lastWord) this.record(word);
   }

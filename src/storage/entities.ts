@@ -200,11 +200,11 @@ export class Entities {
     }
   }
 
-  /** The living slots of one word. */
-  aliveBits(word: number): number {
+  /** Writes the living slots of one word to `into[at]`. */
+  writeAlive(word: number, into: Int32Array, at: number): void {
     let bits = 0;
     for (let bit = 0; bit < 32; bit++) if (this.handles[(word << 5) | bit] > 0) bits |= 1 << bit;
-    return bits;
+    into[at] = bits;
   }
 }
 

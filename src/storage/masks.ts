@@ -29,31 +29,44 @@ export class Masks {
 
   /** Writes the ids of a slot's components into `ids`, in ascending order, and returns how many there are. */
   list(slot: number, ids: Int32Array): number {
-    const count = listBits(this.first[slot], 0, ids, 0);
+    const count = this.listPage(0, slot, slot + 1, ids, 0);
     return this.pages.length === 1 ? count : this.listLater(slot, slot + 1, ids, count);
   }
 
   /** The same, leaving out those on page 0 that are not `demanding`. */
   listDemanding(slot: number, ids: Int32Array): number {
-    const count = listBits(this.first[slot] & this.demanding, 0, ids, 0);
+    let count = 0;
+    for (let left = this.first[slot] & this.demanding; left !== 0; left &= left - 1) ids[count++] = lowestBit(left);
     return this.fitsFirst(slot) ? count : this.listLater(slot, slot + 1, ids, count);
   }
 
   /** As `list`, for the components that any slot of a word has. */
   listWord(word: number, ids: Int32Array): number {
     const from = word << 5;
-    const count = listBits(union(this.first, from, from + 32), 0, ids, 0);
+    const count = this.listPage(0, from, from + 32, ids, 0);
     return this.pages.length === 1 ? count : this.listLater(from, from + 32, ids, count);
   }
 
   private listLater(from: number, to: number, ids: Int32Array, listed: number): number {
-    const { pages } = this;
+    const { pages, pagesHeld } = this;
     let count = listed;
-    for (let held = union(this.pagesHeld, from, to); held !== 0; held &= held - 1) {
+    let held = 0;
+    for (let slot = from; slot < to; slot++) held |= pagesHeld[slot];
+    for (; held !== 0; held &= held - 1) {
       let page = lowestBit(held);
-      do count = listBits(union(pages[page], from, to), page, ids, count);
+      do count = this.listPage(page, from, to, ids, count);
       while (page >= 31 && ++page < pages.length);
     }
+    return count;
+  }
+
+  /** Adds to the `listed` ids those on one page that any slot in a range has. */
+  private listPage(index: number, from: number, to: number, ids: Int32Array, listed: number): number {
+    const page = this.pages[index];
+    let count = listed;
+    let bits = 0;
+    for (let slot = from; slot < to; slot++) bits |= page[slot];
+    for (; bits !== 0; bits &= bits - 1) ids[count++] = (index << 5) | lowestBit(bits);
     return count;
   }
 
@@ -84,18 +97,6 @@ export class Masks {
     }
     if (cleared > 0) clear(this.pagesHeld, word);
   }
-}
-
-function listBits(bits: number, page: number, ids: Int32Array, listed: number): number {
-  let count = listed;
-  for (let left = bits; left !== 0; left &= left - 1) ids[count++] = (page << 5) | lowestBit(left);
-  return count;
-}
-
-function union(page: Int32Array, from: number, to: number): number {
-  let bits = 0;
-  for (let slot = from; slot < to; slot++) bits |= page[slot];
-  return bits;
 }
 
 function clear(page: Int32Array, word: number): void {

@@ -61,7 +61,7 @@ export abstract class Storage {
     if (this.living === null) {
       this.living = new Bitset(this.arena, this.capacity, this.clock);
       // Not by `flip`, which would count as a structural change.
-      for (let word = 0; word < this.entities.topWord; word++) this.living.words[word] = this.entities.aliveBits(word);
+      for (let word = 0; word < this.entities.topWord; word++) this.entities.writeAlive(word, this.living.words, word);
       this.living.size = this.entities.count;
     }
     return this.living;

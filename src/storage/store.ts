@@ -31,8 +31,8 @@ export const enum Flag {
 export interface ChangeTicks {
   /** Marks a slot as changed and, if `isNew`, as added. */
   stampSlot(slot: number, isNew: boolean): void;
-  /** The same for these slots of one word. */
-  stamp(word: number, bits: number, isNew: boolean): void;
+  /** The same for the component's members among the slots of `words[word]`. */
+  stamp(word: number, words: Int32Array, isNew: boolean): void;
 }
 
 /** What the callbacks of one component get. Operations never nest, so one per component is enough. */

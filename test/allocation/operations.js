@@ -1,4 +1,5 @@
-// Prints, as JSON, the bytes per operation of everything that must not allocate: `node operations.js [part of a name]`.
+// Prints, as JSON, the bytes per operation of everything that must not allocate:
+// `node operations.js [part of a name] [most rounds]`.
 // All scenarios share one process and 40 mixed component types, so that the library's call sites see a real game's variety.
 import {
   Added,
@@ -282,12 +283,13 @@ scenarios['onEnter, onExit and onDespawn()'] = (k) => {
   world.despawn(world.spawn(Watched, drafts[k % TYPES]));
 };
 
+const maxRounds = Number(process.argv[3] ?? 300);
 const results = {};
 for (const [name, operation] of Object.entries(scenarios)) {
   if (!name.includes(process.argv[2] ?? '')) continue;
   const run = () => {
     for (let k = 0; k < ROUND; k++) operation(k);
   };
-  results[name] = bytesPerOperation(run, ROUND, { maxRounds: name.startsWith('control') ? 60 : 300 });
+  results[name] = bytesPerOperation(run, ROUND, { maxRounds: name.startsWith('control') ? maxRounds / 5 : maxRounds });
 }
 console.log(JSON.stringify(results, null, 1));
