@@ -1,5 +1,6 @@
 import { throwBadArgument } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
+import { markWritten } from '../query/changes.js';
 import type { Selection } from '../query/selection.js';
 import { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
@@ -86,13 +87,6 @@ export class Binding {
   }
 
   markChanged(selection: Selection): void {
-    const end = this.state.entities.topWord;
-    for (let i = 0; i < this.written.length; i++) {
-      const { ticks } = this.written[i];
-      if (ticks === null) continue;
-      for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
-        ticks.stamp(word, selection.words, false);
-      }
-    }
+    markWritten(this.written, selection, this.state.entities.topWord);
   }
 }

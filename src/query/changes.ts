@@ -75,6 +75,17 @@ class Watch {
   }
 }
 
+/** For code that has written these components' columns on a whole selection, whose words are all below `end`. */
+export function markWritten(stores: readonly Store[], selection: Selection, end: number): void {
+  for (let i = 0; i < stores.length; i++) {
+    const { ticks } = stores[i];
+    if (ticks === null) continue;
+    for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
+      ticks.stamp(word, selection.words, false);
+    }
+  }
+}
+
 function emptySelection({ capacity }: Storage): Selection {
   return new Selection(new Int32Array(wordsFor(capacity)), capacity);
 }

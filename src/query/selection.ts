@@ -6,7 +6,7 @@ export interface Matches {
   readonly count: number;
 }
 
-interface SlotList {
+export interface SlotList {
   readonly slots: Int32Array;
   count: number;
 }

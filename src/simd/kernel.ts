@@ -1,12 +1,13 @@
 import { requireFunction } from '../errors.js';
+import { markWritten } from '../query/changes.js';
 import { type LiveQuery, liveQueryOf, type Query } from '../query/query.js';
-import type { Matches, Selection } from '../query/selection.js';
+import type { Matches, SlotList } from '../query/selection.js';
 import { draftOf } from '../schema/draft.js';
 import type { Schema, Values } from '../schema/fields.js';
 import { Params } from '../schema/shape.js';
-import type { ChangeTicks, Store } from '../storage/store.js';
+import type { Store } from '../storage/store.js';
 import { JsBackend } from './js/backend.js';
-import type { Backend, Program, SlotList } from './program.js';
+import type { Backend, Program } from './program.js';
 import { trace } from './trace.js';
 import type { Exprs, Row } from './types.js';
 import { Uniforms } from './uniforms.js';
@@ -45,22 +46,12 @@ class BuiltKernel<P extends Schema> implements Kernel<P> {
   }
 
   run(): void {
-    const { flagged, written } = this;
+    const { flagged } = this;
     const selection = this.query.select();
     flagged.count = 0;
     if (selection.size === 0) return;
     this.runner.run(selection, flagged);
-    for (let i = 0; i < written.length; i++) {
-      const { ticks } = written[i];
-      if (ticks !== null) this.markChanged(selection, ticks);
-    }
-  }
-
-  private markChanged(selection: Selection, ticks: ChangeTicks): void {
-    const end = this.query.storage.entities.topWord;
-    for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
-      ticks.stamp(word, selection.words, false);
-    }
+    markWritten(this.written, selection, this.query.storage.entities.topWord);
   }
 }
 

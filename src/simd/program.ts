@@ -1,4 +1,4 @@
-import type { Selection } from '../query/selection.js';
+import type { Selection, SlotList } from '../query/selection.js';
 import type { Store } from '../storage/store.js';
 import type { Node } from './graph.js';
 
@@ -39,11 +39,6 @@ export interface Program {
   readonly flag: Node | null;
   /** The components to mark as changed. */
   readonly written: readonly Store[];
-}
-
-export interface SlotList {
-  readonly slots: Int32Array;
-  count: number;
 }
 
 export interface Backend {

@@ -1,7 +1,7 @@
-import type { Selection } from '../../query/selection.js';
+import type { Selection, SlotList } from '../../query/selection.js';
 import type { Node } from '../graph.js';
 import type { Instruction } from '../operators.js';
-import { type Backend, type Cells, cellsOf, NAN_BITS, type Program, type SlotList } from '../program.js';
+import { type Backend, type Cells, cellsOf, NAN_BITS, type Program } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { LOOPS, type Loop } from './loops.js';
 import { I32 } from './registers.js';

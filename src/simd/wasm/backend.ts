@@ -1,8 +1,8 @@
 import type { LiveQuery } from '../../query/query.js';
-import type { Selection } from '../../query/selection.js';
+import type { Selection, SlotList } from '../../query/selection.js';
 import { lowestBit, wordsFor } from '../../storage/bits.js';
 import type { Entities } from '../../storage/entities.js';
-import type { Backend, Cells, Program, SlotList } from '../program.js';
+import type { Backend, Cells, Program } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { emitModule } from './emitter.js';
 import { type Addresses, type Workspace, workspaceOf } from './workspace.js';
