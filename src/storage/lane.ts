@@ -30,7 +30,7 @@ export class Lane {
     private readonly stride: number,
     private readonly offset: number,
     /** The lane of the row's next number. */
-    readonly next: Lane | null = null,
+    readonly next: Lane | null,
   ) {
     const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = column;
     if (bytes === 4) this.cell = column instanceof Float32Array ? Cell.Float32 : Cell.Int32;

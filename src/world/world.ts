@@ -203,8 +203,8 @@ export class World implements DeferredWorld {
     if (!store.definition.mutable) throwImmutable(component.name, entity);
     const given = store.columns.convert(store.definition.requireValues(values));
     // Asked again, since a getter in `values` may have changed the world.
-    const slot = state.entities.liveSlot(entity, 'set');
-    if (!store.has(slot)) throwMissingComponent('set', component.name, entity);
+    storeHeld(state, entity, component, 'set');
+    const slot = state.entities.slot(entity);
     store.columns.update(slot, given);
     store.markChanged(slot);
   }
