@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { test } from 'uvu';
 import { ROOT } from '../support/programs.js';
+import { read } from './pages.js';
 
-const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8');
 const layerOf = (file) => file.split(/[/.]/)[0];
 
 /** The rows of the table of layers, from the top, each as the names in its first cell. */

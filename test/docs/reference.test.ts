@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import { ROOT } from '../support/programs.js';
-import { PAGES } from './pages.js';
+import { PAGES, read } from './pages.js';
 
 const REFERENCES = { '.': 'reference', simd: 'kernels', parallel: 'parallel', snapshot: 'saving', debug: 'debugging' };
-const read = (...path) => readFileSync(join(ROOT, ...path), 'utf8');
 const missingFrom = (text, names) => names.filter((name) => !new RegExp(`\\b${name}\\b`).test(text));
 
 for (const [folder, page] of Object.entries(REFERENCES)) {
