@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { buildBaseline } from './harness/baseline.js';
 import { problemsOf } from './harness/results.js';
 import { type RunOptions, runSuites } from './harness/run.js';
 import { rowNamesOf, select } from './harness/select.js';
@@ -8,12 +9,13 @@ import { readCommandLine, runCommand, wholeNumber } from './support/command.js';
 
 const HELP = `Usage: npm run bench -- [filter...] [flags]
 
-Measures the built package beside other libraries, one process per library and scenario.
+Measures the built package, bundled and minified, beside other libraries, one process per library and scenario.
 A filter is the name of a suite (${SUITES.map(({ name }) => name).join(', ')}), the name of a row, or a part of
 rows' names, such as "move" or ":kernel".
 
   --list         show the rows and what they do, and measure nothing
   --libs A,B     run only these rivals; "--libs hookwright" runs none
+  --baseline REF also run our package as it was at that commit, in the same turns
   --quick        time each cell for a third as long
   --rounds N     run each scenario N times, and keep the medians (default 1)
   --timeout S    give up on a rival's cell after S seconds (default 20)
@@ -28,6 +30,7 @@ Rivals other than bitECS are installed in bench/peers on first use.`;
 const FLAGS = {
   list: 'switch',
   libs: 'value',
+  baseline: 'value',
   quick: 'switch',
   rounds: 'value',
   timeout: 'value',
@@ -56,6 +59,8 @@ await runCommand('bench', async (args) => {
     effort: 'quick' in flags ? 'quick' : 'full',
     rounds: wholeNumber('rounds', flags.rounds ?? '1', 1, 99),
     timeoutSeconds: wholeNumber('timeout', flags.timeout ?? '20', 1, 3600),
+    baseline: flags.baseline ? buildBaseline(flags.baseline) : undefined,
+    checkTypes: words.length === 0,
   };
   const results = await runSuites(suites, options, (scenario) => {
     if (!('json' in flags)) console.log(scenarioText(scenario));

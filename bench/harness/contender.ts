@@ -17,6 +17,7 @@ export class ContenderProcess {
     private readonly program: URL,
     private readonly args: readonly string[],
     private readonly timeoutSeconds: number,
+    private readonly env: Readonly<Record<string, string>> = {},
   ) {}
 
   async takeTurn(): Promise<void> {
@@ -47,6 +48,7 @@ export class ContenderProcess {
   private start(): ChildProcess {
     const child = fork(this.program, this.args, {
       execPath: process.execPath,
+      env: { ...process.env, NODE_ENV: 'production', ...this.env },
       execArgv: ['--expose-gc'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

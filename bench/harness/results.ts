@@ -1,8 +1,8 @@
 /** What a run produces, and `--json` prints. The tables, the verdicts and the chart all come from this alone. */
-import { isOurs, type Measurement, rowName, type Target, type Unit } from './suite.js';
+import { BASELINE, baselineOf, isOurs, libraryOf, type Measurement, rowName, type Target, type Unit } from './suite.js';
 
 export interface Failure {
-  readonly failure: 'timed out' | 'failed';
+  readonly failure: 'timed out' | 'failed' | 'skipped';
   readonly note: string;
 }
 export type Cell = Measurement | Failure;
@@ -44,6 +44,7 @@ export interface Row {
   readonly name: string;
   readonly unit: Unit;
   readonly ours: Cell;
+  readonly baseline?: Cell;
   readonly rivals: Readonly<Record<string, Cell>>;
 }
 
@@ -51,13 +52,23 @@ export function isMeasured(cell: Cell | undefined): cell is Measurement {
   return cell !== undefined && 'value' in cell;
 }
 
+export function isRival(contender: string): boolean {
+  return !isOurs(contender) && libraryOf(contender) !== BASELINE;
+}
+
 export function rowsOf(scenarios: readonly ScenarioResult[]): Row[] {
   return scenarios.flatMap(({ name, unit, cells }) => {
     const entries = Object.entries(cells);
-    const rivals = Object.fromEntries(entries.filter(([contender]) => !isOurs(contender)));
+    const rivals = Object.fromEntries(entries.filter(([contender]) => isRival(contender)));
     return entries
       .filter(([contender]) => isOurs(contender))
-      .map(([contender, ours]) => ({ name: rowName(name, contender), unit, ours, rivals }));
+      .map(([contender, ours]) => ({
+        name: rowName(name, contender),
+        unit,
+        ours,
+        baseline: cells[baselineOf(contender)],
+        rivals,
+      }));
   });
 }
 
@@ -81,7 +92,7 @@ export function problemsOf(scenarios: readonly ScenarioResult[]): string[] {
     const checksums = new Map<number, string[]>();
     for (const [contender, cell] of Object.entries(cells)) {
       if (!isMeasured(cell)) {
-        if (cell.failure === 'timed out' && !isOurs(contender)) continue;
+        if (cell.failure !== 'failed' && !isOurs(contender)) continue;
         problems.push(`${name}: ${contender} ${cell.failure}: ${cell.note}`);
       } else if (cell.checksum !== undefined) {
         checksums.set(cell.checksum, [...(checksums.get(cell.checksum) ?? []), contender]);

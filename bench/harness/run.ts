@@ -1,10 +1,21 @@
 /** Runs suites: a process for each contender in each scenario, on the same Node as this one. */
 import { availableParallelism, cpus } from 'node:os';
 import { showProgress } from '../support/text.js';
+import type { Baseline } from './baseline.js';
+import { BASELINE_FOLDER, installBundler } from './bundler.js';
 import { ContenderProcess } from './contender.js';
-import { isInPeersFolder, preparePeers, versionOf } from './libraries.js';
-import { type Cell, isMeasured, type Results, rowsOf, type ScenarioResult, type SuiteResult } from './results.js';
-import { type Effort, isOurs, libraryOf, type Scenario, type Suite } from './suite.js';
+import { isInPeersFolder, versionOf } from './libraries.js';
+import { BENCH, checkTypes, install, PEERS_FOLDER } from './packages.js';
+import {
+  type Cell,
+  isMeasured,
+  isRival,
+  type Results,
+  rowsOf,
+  type ScenarioResult,
+  type SuiteResult,
+} from './results.js';
+import { BASELINE, baselineOf, type Effort, isOurs, libraryOf, OURS, type Scenario, type Suite } from './suite.js';
 import { judge } from './verdicts.js';
 
 export interface RunOptions {
@@ -13,18 +24,33 @@ export interface RunOptions {
   readonly rounds: number;
   /** For a rival's process, set-up included. */
   readonly timeoutSeconds: number;
+  readonly baseline?: Baseline;
+  /** Whether to check the types of the packages under bench/ first. */
+  readonly checkTypes: boolean;
 }
 
 const CELL_PROGRAM = new URL('../cell.js', import.meta.url);
 /** Ours alone run the largest scenarios, and a time-out of ours fails the run. */
 const OUR_TIMEOUT_SECONDS = 120;
 
+function processFor(scenario: string, contender: string, options: RunOptions): ContenderProcess {
+  const seconds = Math.max(options.timeoutSeconds, isRival(contender) ? 0 : OUR_TIMEOUT_SECONDS);
+  if (!options.baseline || libraryOf(contender) !== BASELINE) {
+    return new ContenderProcess(CELL_PROGRAM, [scenario, contender, options.effort], seconds);
+  }
+  const args = [scenario, contender.replace(BASELINE, OURS), options.effort];
+  return new ContenderProcess(CELL_PROGRAM, args, seconds, { [BASELINE_FOLDER]: options.baseline.folder });
+}
+
+/** An older build cannot run a row that uses a later call. */
+function excused(contender: string, cell: Cell): Cell {
+  if (libraryOf(contender) !== BASELINE || isMeasured(cell) || cell.failure !== 'failed') return cell;
+  return { failure: 'skipped', note: /^\w*Error: (.{0,200})/m.exec(cell.note)?.[1] ?? cell.note };
+}
+
 /** A cell for each contender, in order. */
 async function runRound(scenario: string, contenders: readonly string[], options: RunOptions): Promise<Cell[]> {
-  const processes = contenders.map((contender) => {
-    const seconds = Math.max(options.timeoutSeconds, isOurs(contender) ? OUR_TIMEOUT_SECONDS : 0);
-    return new ContenderProcess(CELL_PROGRAM, [scenario, contender, options.effort], seconds);
-  });
+  const processes = contenders.map((contender) => processFor(scenario, contender, options));
   while (processes.some(({ cell }) => !cell)) {
     for (const [k, each] of processes.entries()) {
       if (each.cell) continue;
@@ -33,7 +59,7 @@ async function runRound(scenario: string, contenders: readonly string[], options
     }
   }
   showProgress();
-  return processes.map(({ cell }) => cell as Cell);
+  return processes.map(({ cell }, k) => excused(contenders[k], cell as Cell));
 }
 
 function median(cells: readonly Cell[]): Cell {
@@ -41,7 +67,11 @@ function median(cells: readonly Cell[]): Cell {
   return [...cells].sort((a, b) => a.value - b.value)[(cells.length - 1) >> 1];
 }
 
-async function runScenario({ name, work, unit, contenders }: Scenario, options: RunOptions): Promise<ScenarioResult> {
+async function runScenario(scenario: Scenario, options: RunOptions): Promise<ScenarioResult> {
+  const { name, work, unit } = scenario;
+  const contenders = scenario.contenders.flatMap((each) =>
+    options.baseline && isOurs(each) ? [each, baselineOf(each)] : each,
+  );
   const attempts: Record<string, Cell[]> = Object.fromEntries(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < options.rounds; round++) {
     const standing = contenders.filter((contender) => attempts[contender].every(isMeasured));
@@ -51,19 +81,34 @@ async function runScenario({ name, work, unit, contenders }: Scenario, options: 
   return { name, work, unit, cells };
 }
 
+/** Installs what the suites need, and returns each library's version. */
+function prepare(suites: readonly Suite[], options: RunOptions): Record<string, string> {
+  installBundler();
+  const versions: Record<string, string> = options.baseline ? { [BASELINE]: options.baseline.commit } : {};
+  const ready = new Set<string>();
+  for (const suite of suites) {
+    const contenders = suite.scenarios.flatMap((scenario) => scenario.contenders);
+    const own = suite.package ? new URL(`${suite.package}/`, BENCH) : undefined;
+    for (const folder of [own, contenders.some(isInPeersFolder) && PEERS_FOLDER]) {
+      if (!folder || ready.has(folder.href)) continue;
+      install(folder);
+      if (options.checkTypes) checkTypes(folder);
+      ready.add(folder.href);
+    }
+    for (const contender of contenders) {
+      const version = versionOf(contender, own);
+      if (version) versions[libraryOf(contender)] = version;
+    }
+  }
+  return versions;
+}
+
 export async function runSuites(
   suites: readonly Suite[],
   options: RunOptions,
   onScenario: (result: ScenarioResult) => void,
 ): Promise<Results> {
-  const all = suites.flatMap((suite) => suite.scenarios);
-  if (all.some(({ needsPeers, contenders }) => needsPeers || contenders.some(isInPeersFolder))) preparePeers();
-
-  const versions: Record<string, string> = {};
-  for (const contender of new Set(all.flatMap(({ contenders }) => contenders))) {
-    const version = versionOf(contender);
-    if (version) versions[libraryOf(contender)] = version;
-  }
+  const versions = prepare(suites, options);
   const done: SuiteResult[] = [];
   for (const { name, title, targets, ...suite } of suites) {
     const scenarios: ScenarioResult[] = [];

@@ -31,7 +31,9 @@ export function select(suites: readonly Suite[], filters: readonly string[], lib
   const narrow = (scenario: Scenario): Scenario => ({
     ...scenario,
     contenders: scenario.contenders.filter((contender) =>
-      isOurs(contender) ? rows.has(rowName(scenario.name, contender)) : (libraries?.includes(contender) ?? true),
+      isOurs(contender)
+        ? rows.has(rowName(scenario.name, contender))
+        : (libraries?.includes(libraryOf(contender)) ?? true),
     ),
   });
   return suites

@@ -6,6 +6,8 @@
 export interface Suite {
   readonly name: string;
   readonly title: string;
+  /** The folder under bench/ of a package that it needs installed, such as `packages/react`. */
+  readonly package?: string;
   readonly scenarios: readonly Scenario[];
   readonly targets: readonly Target[];
 }
@@ -16,8 +18,6 @@ export interface Scenario {
   readonly work: string;
   readonly unit: Unit;
   readonly contenders: readonly string[];
-  /** Set if `measure` uses the package in bench/peers whatever the contender. */
-  readonly needsPeers?: boolean;
   /** Runs in the contender's own process, which ends as soon as this resolves. */
   measure(contender: string, effort: Effort): Promise<Measurement>;
 }
@@ -43,6 +43,8 @@ export type Target =
   | { readonly row: string; readonly within: number; readonly of: string };
 
 export const OURS = 'hookwright';
+/** Our package at another commit. It has each of our variants, and each is a rival in that variant's row alone. */
+export const BASELINE = 'baseline';
 
 export function libraryOf(contender: string): string {
   return contender.split(':')[0];
@@ -50,6 +52,10 @@ export function libraryOf(contender: string): string {
 
 export function isOurs(contender: string): boolean {
   return libraryOf(contender) === OURS;
+}
+
+export function baselineOf(contender: string): string {
+  return BASELINE + contender.slice(OURS.length);
 }
 
 export function rowName(scenario: string, contender: string): string {

@@ -1,5 +1,4 @@
-import { isMeasured, lead, type Results, rowsOf, type ScenarioResult } from '../harness/results.js';
-import { isOurs } from '../harness/suite.js';
+import { isMeasured, isRival, lead, type Results, rowsOf, type ScenarioResult } from '../harness/results.js';
 import { aligned } from '../support/text.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
 
@@ -7,7 +6,7 @@ import { bytesText, machineText, ratioText, valueText, verdictLines } from './ce
 export function scenarioText(scenario: ScenarioResult): string {
   const { name, unit, cells } = scenario;
   const rows = rowsOf([scenario]);
-  const hasRivals = !Object.keys(cells).every(isOurs);
+  const hasRivals = Object.keys(cells).some(isRival);
   const ratioHeadings = hasRivals ? rows.map((row) => `÷ ${row.name.split(':')[1] ?? 'hookwright'}`) : [];
   const lines = Object.entries(cells).map(([contender, cell]) => [
     `  ${contender}`,
@@ -20,12 +19,30 @@ export function scenarioText(scenario: ScenarioResult): string {
   ]);
   const headings = unit === 'ns' ? ['time/op', 'heap/op'] : ['', ''];
   const notes = Object.entries(cells).flatMap(([contender, cell]) =>
-    isMeasured(cell) && cell.note ? [`  ${contender}: ${cell.note}`] : [],
+    cell.note ? [`  ${contender}: ${cell.note}`] : [],
   );
   return [aligned([[name.padEnd(28), ...headings, ...ratioHeadings], ...lines]), ...notes, ''].join('\n');
 }
 
+const SLOWER = 1.1;
+const SOME_GARBAGE = 0.1;
+
+/** Our figure over the baseline's: above 1×, we have become slower or larger. */
+function baselineLines({ suites, versions }: Results): string[][] {
+  const lines = rowsOf(suites.flatMap(({ scenarios }) => scenarios)).flatMap(({ name, unit, ours, baseline }) => {
+    if (!baseline) return [];
+    const values = [name, valueText(ours, unit), valueText(baseline, unit)];
+    if (!isMeasured(ours) || !isMeasured(baseline)) return [[...values, '', '', '', '']];
+    const ratio = ours.value === baseline.value ? 1 : ours.value / baseline.value;
+    const heap = [ours, baseline].map(({ bytes }) => (bytes === undefined ? '' : bytesText(bytes)));
+    const litters = (ours.bytes ?? 0) >= SOME_GARBAGE && (baseline.bytes ?? 0) < SOME_GARBAGE;
+    const remarks = [ratio > SLOWER ? 'WORSE' : '', litters ? 'NEW GARBAGE' : ''];
+    return [[...values, ratioText(ratio), ...heap, remarks.join(' ').trim()]];
+  });
+  return [['Row', 'Now', versions.baseline, 'Now ÷ then', 'Heap now', 'Heap then', ''], ...lines];
+}
+
 export function summaryText(results: Results): string {
-  const lines = verdictLines(results.suites);
-  return `${lines.length > 1 ? `${aligned(lines)}\n\n` : ''}${machineText(results)}`;
+  const tables = [verdictLines(results.suites), baselineLines(results)].filter((lines) => lines.length > 1);
+  return [...tables.map(aligned), machineText(results)].join('\n\n');
 }

@@ -1,6 +1,8 @@
 /** Memory, the largest worlds, and download size. */
-import { bundleMinimalProgram, strayNames } from '../harness/bundle.js';
-import { loadContender, PEERS } from '../harness/libraries.js';
+
+import { loadBundled } from '../harness/bundler.js';
+import { moduleOf, PEERS } from '../harness/libraries.js';
+import { bundleMinimalProgram, strayNames } from '../harness/size.js';
 import { type Measurement, OURS, type Scenario, type Suite } from '../harness/suite.js';
 import { timed } from '../harness/timed.js';
 import type { Workload } from '../harness/timing.js';
@@ -18,7 +20,7 @@ async function residentBytes(): Promise<number> {
 }
 
 async function memoryPerEntity(contender: string): Promise<Measurement> {
-  const library = await loadContender<CoreLibrary>(contender);
+  const library = await loadBundled<CoreLibrary>(moduleOf(contender));
   const build = (count: number): Workload => {
     const workload = library.move(count, false);
     workload.step();
@@ -71,7 +73,6 @@ export const footprint: Suite = {
       work: 'A program that defines a component, spawns an entity and loops over a query, minified by esbuild and gzipped.',
       unit: 'bytes',
       contenders: [OURS, ...PEERS],
-      needsPeers: true,
       measure: bundleMinimalProgram,
     },
     {
@@ -79,7 +80,6 @@ export const footprint: Suite = {
       work: 'Declarations from the App, relationships or an optional entry point that are left in that program.',
       unit: 'count',
       contenders: [OURS],
-      needsPeers: true,
       async measure() {
         const names = strayNames();
         return { value: names.length, note: names.join(', ') };

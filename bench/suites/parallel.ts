@@ -1,5 +1,6 @@
 /** Two threads against one, and against a split that uses no library. It needs two idle cores. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { bundled, loadBundled } from '../harness/bundler.js';
 import { type Measurement, OURS, type Suite } from '../harness/suite.js';
 import { time } from '../harness/timing.js';
 
@@ -8,8 +9,11 @@ const TWO_HALVES = 'two-halves';
 const NO_WORKERS = `${OURS}:no-workers`;
 const FIFTY_MICROSECONDS = 50_000;
 
-/** Loaded on demand, so that other suites' processes do not define these components. */
-const workloads = (): Promise<typeof import('../parallel/workloads.js')> => import('../parallel/workloads.js');
+function workloads(): Promise<typeof import('../parallel/workloads.js')> {
+  bundled('parallel/worker.ts');
+  bundled('parallel/half-worker.ts');
+  return loadBundled('parallel/workloads.ts');
+}
 
 /** The median of single calls, each after a pause in which the worker falls asleep. */
 async function timeWaking(run: () => void, samples: number): Promise<Measurement> {

@@ -1,5 +1,6 @@
 /** Saving and loading whole worlds, against bitECS's snapshot serializer. */
-import { loadContender } from '../harness/libraries.js';
+import { loadBundled } from '../harness/bundler.js';
+import { moduleOf } from '../harness/libraries.js';
 import { type Effort, type Measurement, OURS, type Scenario, type Suite, type Target } from '../harness/suite.js';
 import { endTurn } from '../harness/turns.js';
 import type { Saver, SnapshotLibrary } from '../scenarios/snapshot.js';
@@ -12,7 +13,7 @@ const WARM_UP_ROUNDS = 20;
 const warmedUp: object[] = [];
 
 async function saverFor(contender: string, count: number): Promise<Saver> {
-  const library = await loadContender<SnapshotLibrary>(contender);
+  const library = await loadBundled<SnapshotLibrary>(moduleOf(contender));
   const small = library.saver(WARM_UP_ENTITIES);
   warmedUp.push(library.warmUp(), small);
   for (let round = 0; round < WARM_UP_ROUNDS; round++) small.load(small.save());

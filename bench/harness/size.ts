@@ -1,21 +1,17 @@
-/** Bundles each library's minimal program with the esbuild in bench/peers. */
+/** The size of each library's minimal program. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
-import { minimalProgramOf, PEERS_FOLDER, ROOT } from './libraries.js';
+import { BASELINE_FOLDER, esbuild } from './bundler.js';
+import { minimalProgramOf } from './libraries.js';
+import { BENCH, ROOT } from './packages.js';
 import { type Measurement, OURS } from './suite.js';
 
-interface Esbuild {
-  buildSync(options: object): { outputFiles: { text: string }[] };
-}
-
-const UNWANTED_FOLDER = /^(app|relations|simd|debug|parallel|snapshot)[\\/]/;
+const UNWANTED_FOLDER = /^(app|relations|simd|debug|parallel|snapshot|react|rollback|replication)[\\/]/;
 
 function bundled(library: string, minify: boolean): string {
-  const esbuild: Esbuild = createRequire(PEERS_FOLDER)('esbuild');
-  const entryPoints = [minimalProgramOf(library)];
-  return esbuild.buildSync({ entryPoints, bundle: true, format: 'esm', minify, write: false }).outputFiles[0].text;
+  return esbuild(new URL(minimalProgramOf(library), BENCH), minify ? ['--minify'] : []);
 }
 
 /** The bundle is run too, and the number that it prints is its checksum. */
@@ -38,13 +34,15 @@ function topLevelNames(code: string): string[] {
  * the top-level names that only the unwanted folders of the compiled source declare.
  */
 export function strayNames(): string[] {
-  const source = new URL('.build/src/', ROOT);
+  const baseline = process.env[BASELINE_FOLDER];
+  const source = new URL('.build/src/', baseline ? pathToFileURL(baseline) : ROOT);
   const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.js'));
   const namesIn = (unwanted: boolean): string[] =>
     files
       .filter((file) => UNWANTED_FOLDER.test(file) === unwanted)
       .flatMap((file) => topLevelNames(readFileSync(new URL(file, source), 'utf8')));
-  const allowed = new Set([...namesIn(false), ...topLevelNames(readFileSync(minimalProgramOf(OURS), 'utf8'))]);
+  const program = readFileSync(new URL(minimalProgramOf(OURS), BENCH), 'utf8');
+  const allowed = new Set([...namesIn(false), ...topLevelNames(program)]);
   const unwanted = new Set(namesIn(true).filter((name) => !allowed.has(name)));
   const kept = topLevelNames(bundled(OURS, false));
   if (!unwanted.has('App') || !kept.includes('World')) throw new Error('App or World is not where this check looks.');

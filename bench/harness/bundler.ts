@@ -1,0 +1,52 @@
+/**
+ * A player runs what a bundler made of the game and the library together, which is not the code that we ship: top-level
+ * constants become variables, for one. So each contender's module is bundled and minified, with our package inside.
+ * Other packages stay outside, as their authors published them.
+ */
+import { spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { BENCH, install, installedVersion, manifestIn, PEERS_FOLDER, packageOf, ROOT } from './packages.js';
+
+/** In a contender's environment: the folder of another build of our package, to use in place of this one. */
+export const BASELINE_FOLDER = 'BENCH_BASELINE_FOLDER';
+
+/** The root's copy will do if it is the version that bench/peers names. */
+function esbuildHome(): URL {
+  const wanted = manifestIn(PEERS_FOLDER).dependencies?.esbuild;
+  return installedVersion('esbuild', ROOT) === wanted ? ROOT : PEERS_FOLDER;
+}
+
+export function installBundler(): void {
+  if (esbuildHome() === PEERS_FOLDER) install(PEERS_FOLDER);
+}
+
+/** Runs the program, since esbuild's API would leave a thread in the process that is about to be timed. */
+export function esbuild(entry: URL, flags: readonly string[]): string {
+  const { platform, arch, env } = process;
+  const program = `@esbuild/${platform}-${arch}/${platform === 'win32' ? 'esbuild.exe' : 'bin/esbuild'}`;
+  const ours = `--alias:hookwright=${env[BASELINE_FOLDER] ?? fileURLToPath(ROOT)}dist`;
+  const common = ['--bundle', '--format=esm', '--target=es2022', '--log-level=error', ours];
+  const { status, stdout, stderr, error } = spawnSync(
+    createRequire(esbuildHome()).resolve(program),
+    [fileURLToPath(entry), ...common, ...flags],
+    { encoding: 'utf8' },
+  );
+  if (status !== 0) throw error ?? new Error(stderr);
+  return stdout;
+}
+
+/** Bundles a TypeScript file, given by its path under bench/. For a worker, or else see `loadBundled`. */
+export function bundled(path: string): URL {
+  const entry = new URL(path, BENCH);
+  const build = process.env[BASELINE_FOLDER] ? 'baseline' : 'current';
+  const out = new URL(`.build/bundles/${build}/${path.replace(/\.tsx?$/, '.js')}`, packageOf(entry));
+  const minify = process.env.BENCH_KEEP_NAMES ? '--minify-syntax' : '--minify';
+  esbuild(entry, [minify, '--platform=node', '--packages=external', `--outfile=${fileURLToPath(out)}`]);
+  return out;
+}
+
+/** Each call's module has a copy of our package to itself, so a process should make one call. */
+export function loadBundled<Module>(path: string): Promise<Module> {
+  return import(bundled(path).href);
+}
