@@ -26,8 +26,8 @@ export function launchChromium(...args) {
 }
 
 /** A page with storage of its own. `problems` collects its uncaught errors, and its console's errors and warnings. */
-export async function newPage(browser) {
-  const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
+export async function newPage(browser, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 800, height: 600 }, ...options });
   const problems = [];
   page.setDefaultTimeout(PATIENCE_MS);
   page.on('pageerror', (error) => problems.push(error.stack));

@@ -23,6 +23,7 @@ gl.deleteBuffer = function (buffer) {
 
 probe.text = (id) => document.getElementById(id).textContent;
 probe.number = (id) => Number.parseFloat(probe.text(id).replaceAll(',', ''));
+probe.banner = () => (document.getElementById('banner').hidden ? null : probe.text('headline'));
 probe.figures = (name) => probe.scene.children.filter((child) => child.name === name);
 probe.batches = () => probe.scene.children.filter((child) => child.isInstancedMesh);
 
@@ -52,3 +53,29 @@ probe.state = () => ({
     .map(({ name, position: { x, y } }) => ({ name, x, y }))
     .sort((a, b) => a.name.localeCompare(b.name) || a.x - b.x),
 });
+
+/** The elements of `selector` that are shown but cannot be seen whole: cut off, scrolled away, or under another. */
+probe.obscured = (selector, root = document) =>
+  [...root.querySelectorAll(selector)]
+    .filter((element) => element.checkVisibility())
+    .filter((element) => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+      const edges = [root.elementFromPoint(left + 1, y), root.elementFromPoint(right - 1, y)];
+      edges.push(root.elementFromPoint(x, top + 1), root.elementFromPoint(x, bottom - 1));
+      const overflows =
+        element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+      return overflows || !edges.every((found) => element.contains(found));
+    })
+    .map((element) => element.id || element.textContent);
+
+probe.scrolls = () =>
+  [document.documentElement, document.getElementById('menu')].some(
+    (box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth,
+  );
+
+/** The saved game's bytes, as text. */
+probe.saved = async () => {
+  const response = await (await caches.open('bullet-hell')).match('save');
+  return response && new Uint8Array(await response.arrayBuffer()).join();
+};

@@ -1,42 +1,9 @@
 import assert from 'node:assert/strict';
-import { fileURLToPath } from 'node:url';
 import { test } from 'uvu';
-import { launchChromium, newPage } from './chromium.js';
+import { close, FIGHTER, hold, pause, until, withGame } from './game-page.js';
 import { GAME_FOLDER, vite } from './vite.js';
 
-const browser = await launchChromium();
-const built = await vite.preview({ root: GAME_FOLDER, logLevel: 'warn', preview: { port: 0 } });
-test.after(() => Promise.all([browser.close(), built.close()]));
-
-/** Opens the game for `play`, and then requires a clean console. */
-async function withGame(play, server = built) {
-  const { page, problems } = await newPage(browser);
-  try {
-    await page.addInitScript({ path: fileURLToPath(new URL('game-probe.js', import.meta.url)) });
-    await page.goto(server.resolvedUrls.local[0]);
-    await until(page, `probe.number('wave') === 1 && probe.number('entities') > 0`);
-    await play(page);
-  } finally {
-    await page.close();
-    // An error in the page explains a failed wait better than the time-out does.
-    assert.deepEqual(problems, []);
-  }
-}
-
-function until(page, condition) {
-  return page.waitForFunction(condition);
-}
-
-async function hold(page, key, condition) {
-  await page.keyboard.down(key);
-  await until(page, condition);
-  await page.keyboard.up(key);
-}
-
-async function pause(page) {
-  await page.keyboard.press('p');
-  await until(page, `!document.getElementById('banner').hidden && probe.text('headline') === 'Paused'`);
-}
+test.after(close);
 
 /** The canvas alone, with no text over it. */
 async function pixels(page) {
@@ -65,33 +32,34 @@ async function holdingsAfterRestart(page) {
   return page.evaluate('probe.holdings()');
 }
 
-const FIGHTER = `probe.figures('Fighter')[0].position`;
-
 test('the development server shows a game that moves, and the keyboard and the pointer fly the fighter', async () => {
   const server = await vite.createServer({ root: GAME_FOLDER, logLevel: 'warn', server: { port: 0 } });
   await server.listen();
   try {
     assert.equal(server.httpServer.address().address, '127.0.0.1');
-    await withGame(async (page) => {
-      await page.check('#invincible');
-      const first = await pixels(page);
-      await hold(page, 'ArrowLeft', `${FIGHTER}.x < -10`);
-      await hold(page, 'w', `${FIGHTER}.y > -20`);
+    await withGame(
+      async (page) => {
+        await page.check('#invincible');
+        const first = await pixels(page);
+        await hold(page, 'ArrowLeft', `${FIGHTER}.x < -10`);
+        await hold(page, 'w', `${FIGHTER}.y > -20`);
 
-      const field = await page.locator('#field').boundingBox();
-      await page.mouse.move(field.x + 0.75 * field.width, field.y + 0.9 * field.height);
-      await page.mouse.down();
-      await until(page, `Math.hypot(${FIGHTER}.x - 30, ${FIGHTER}.y + 36) < 1 && probe.batches()[0].count > 200`);
-      await page.mouse.up();
+        const field = await page.locator('#field').boundingBox();
+        await page.mouse.move(field.x + 0.75 * field.width, field.y + 0.9 * field.height);
+        await page.mouse.down();
+        await until(page, `Math.hypot(${FIGHTER}.x - 30, ${FIGHTER}.y + 36) < 1 && probe.batches()[0].count > 200`);
+        await page.mouse.up();
 
-      await pause(page);
-      const second = await pixels(page);
-      assert.ok(changed(first, second) > 100, `${changed(first, second)} pixels changed`);
-      assert.deepEqual(await pixels(page), second, 'nothing moves in a pause');
+        await pause(page);
+        const second = await pixels(page);
+        assert.ok(changed(first, second) > 100, `${changed(first, second)} pixels changed`);
+        assert.deepEqual(await pixels(page), second, 'nothing moves in a pause');
 
-      await page.evaluate('probe.batches()[0].visible = false');
-      assert.ok(changed(second, await pixels(page)) > 50, 'the one InstancedMesh draws the bullets');
-    }, server);
+        await page.evaluate('probe.batches()[0].visible = false');
+        assert.ok(changed(second, await pixels(page)) > 50, 'the one InstancedMesh draws the bullets');
+      },
+      { server },
+    );
   } finally {
     await server.close();
   }
@@ -146,7 +114,7 @@ test('a save outlives the page, and loads as the same picture with the same mesh
 
     await page.evaluate(async () => (await caches.open('bullet-hell')).put('save', new Response('damaged')));
     await page.keyboard.press('l');
-    await until(page, `/^Cannot/.test(probe.text('status'))`);
+    await until(page, `probe.text('status') === 'Cannot load: the saved game is damaged.'`);
     await page.evaluate('probe.frames(2)');
     assert.deepEqual(await page.evaluate('probe.state()'), loaded, 'a damaged save leaves the game as it was');
   }));
@@ -159,7 +127,7 @@ test('the slider reaches 100,000 bullets, the display follows, and they end the 
     assert.equal(await page.textContent('#limit-shown'), '100,000');
     await until(page, `probe.batches()[0].count >= 95000 && probe.number('entities') >= 95000`);
     await until(page, `probe.number('spawns') > 10000 && probe.number('simulation') > 0`);
-    await until(page, `probe.text('headline') === 'Game over' && !document.getElementById('banner').hidden`);
+    await until(page, `probe.banner() === 'Game over'`);
     assert.equal(await page.evaluate(`probe.figures('Fighter').length`), 0);
   }));
 

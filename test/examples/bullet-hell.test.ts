@@ -6,7 +6,7 @@ import { test } from 'uvu';
 import * as parts from '../../examples/bullet-hell/src/game/components.js';
 import { cellAt, Grid, Hitbox } from '../../examples/bullet-hell/src/game/grid.js';
 import { game, restart } from '../../examples/bullet-hell/src/game/index.js';
-import { loadGame, saveGame } from '../../examples/bullet-hell/src/game/saves.js';
+import { loadGame, saveGame, standingOf, standingOfSave } from '../../examples/bullet-hell/src/game/saves.js';
 
 const { Bullet, Controls, Damage, Health, Player, Position, Progress, Settings, Turret } = parts;
 
@@ -75,6 +75,18 @@ test('a player who sits still loses one life at a time, and then the game', () =
   const lives = new Set();
   play(30, () => lives.add([...world.query(Player)].map((player) => world.get(player, Health).points)[0] ?? 0));
   assert.deepEqual([...lives], [3, 2, 1, 0]);
+});
+
+test('a save tells how far it got, and the game in play is left alone', () => {
+  const { world, play } = start();
+  play(0.1);
+  world.resource(Progress).score = 70;
+  world.trigger(Damage, world.query(Player).single());
+  const bytes = saveGame(world);
+  restart(world);
+  assert.deepEqual(standingOfSave(bytes), { wave: 1, score: 70, lives: 2 });
+  assert.deepEqual(standingOf(world), { wave: 0, score: 0, lives: 3 });
+  assert.throws(() => standingOfSave(bytes.subarray(0, 100)), { name: 'EcsError' });
 });
 
 test('the bullets reach their limit and never pass it', () => {

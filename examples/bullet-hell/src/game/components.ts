@@ -3,6 +3,8 @@ import { ChildOf, component, event, f32, resource, u8, u16, u32 } from 'hookwrig
 /** The field's centre is the origin, and y points up. */
 export const HALF_WIDTH = 60;
 export const HALF_HEIGHT = 45;
+/** Room for the most bullets that the slider allows, and for all else. */
+export const CAPACITY = 120_000;
 
 // ---- Anything on the field ----
 

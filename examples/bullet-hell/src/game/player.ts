@@ -40,6 +40,12 @@ export function spawnPlayer(world: World): void {
   world.flush();
 }
 
+/** 0 once the game is over. */
+export function livesLeft(world: World): number {
+  const players = world.query(Player);
+  return players.count() === 0 ? 0 : world.get(players.single(), Health).points;
+}
+
 function raiseShield({ commands }: DeferredWorld, player: Entity): void {
   commands.spawn(
     Shield({ seconds: 2.5 }),

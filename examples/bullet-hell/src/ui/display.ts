@@ -1,6 +1,7 @@
-import { type App, onAdd, PostUpdate, PreUpdate, type System, system, Time, Update } from 'hookwright';
-import { Health, Player, Position, Progress } from '../game/components.js';
-import { element, show } from './page.js';
+import { type App, onAdd, PostUpdate, PreUpdate, system, Time, Update } from 'hookwright';
+import { Position, Progress } from '../game/components.js';
+import { livesLeft } from '../game/player.js';
+import { show } from './page.js';
 
 const METER_SECONDS = 1;
 
@@ -26,26 +27,15 @@ export function display(app: App): void {
     meter.milliseconds = meter.seconds = meter.spawns = 0;
   });
 
-  app.addSystems(PreUpdate, startMeter).addSystems(Update, stopMeter).addSystems(PostUpdate, showProgress(app));
+  app.addSystems(PreUpdate, startMeter).addSystems(Update, stopMeter).addSystems(PostUpdate, showProgress);
 }
 
-function showProgress(app: App): System {
-  return system('showProgress', (world) => {
-    const progress = world.resource(Progress);
-    const players = world.query(Player);
-    const banner = element('banner');
-
-    return () => {
-      const paused = app.timeScale === 0;
-      const lives = players.count() === 0 ? 0 : world.get(players.single(), Health).points;
-      show('entities', world.entityCount);
-      show('score', progress.score);
-      show('wave', progress.wave);
-      show('lives', '▲'.repeat(lives) || '–');
-
-      banner.hidden = lives > 0 && !paused;
-      show('headline', paused ? 'Paused' : 'Game over');
-      show('hint', paused ? 'Press P to play on' : 'Press R to play again');
-    };
-  });
-}
+const showProgress = system('showProgress', (world) => {
+  const progress = world.resource(Progress);
+  return () => {
+    show('entities', world.entityCount);
+    show('score', progress.score);
+    show('wave', progress.wave);
+    show('lives', '▲'.repeat(livesLeft(world)) || '–');
+  };
+});

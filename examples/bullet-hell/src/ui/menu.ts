@@ -1,16 +1,66 @@
-import type { App } from 'hookwright';
-import { type Inspector, inspect } from 'hookwright/debug';
-import { Player, Settings } from '../game/components.js';
+import { type App, PostUpdate, system } from 'hookwright';
+import { Settings } from '../game/components.js';
 import { restart } from '../game/index.js';
-import { loadGame, saveGame } from '../game/saves.js';
-import { element, show } from './page.js';
+import { livesLeft } from '../game/player.js';
+import { type Banner, showBanner } from './banner.js';
+import { element, onPress, show, tell } from './page.js';
+import { SaveMenu } from './save-menu.js';
 
-const CACHE = 'bullet-hell';
 const LIMITS = [250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];
+const PAUSED: Banner = { headline: 'Paused', buttons: ['resume'] };
+const GAME_OVER: Banner = { headline: 'Game over', buttons: ['again'] };
 
-/** The side panel's controls. They act between frames, where the world may be changed directly. */
+/** The buttons and the banner. They act between frames, where the world may be changed directly. */
 export function menu(app: App): void {
   const { world } = app;
+  const saves = new SaveMenu(app);
+  bindSettings(app);
+
+  /** Any other button takes back a question, and the answer to the button before it. */
+  const bind = (ids: string[], act: () => void): void => {
+    for (const id of ids) {
+      onPress(id, () => {
+        saves.question = null;
+        tell('');
+        act();
+      });
+    }
+  };
+  bind(['pause', 'resume'], () => {
+    app.timeScale = app.timeScale === 0 ? 1 : 0;
+  });
+  bind(['restart', 'again'], () => {
+    saves.loadWanted = false;
+    restart(world);
+    app.timeScale = 1;
+  });
+  bind(['save'], () => saves.save());
+  bind(['load'], () => saves.load());
+  onPress('keep', () => saves.answer(false));
+  onPress('replace', () => saves.answer(true));
+
+  // A player who cannot see the game should not lose it. A phone may take the graphics away at any time.
+  const pause = (): void => {
+    app.timeScale = 0;
+  };
+  document.addEventListener('visibilitychange', () => document.hidden && pause());
+  element('field').addEventListener('webglcontextlost', () => {
+    pause();
+    tell('The graphics were lost. Save, then reload.', 'failure');
+  });
+  element('field').addEventListener('webglcontextrestored', () => tell(''));
+
+  const showMenu = system('showMenu', () => () => {
+    const over = livesLeft(world) === 0;
+    const paused = app.timeScale === 0 && !over;
+    showBanner(saves.question ?? (over ? GAME_OVER : paused ? PAUSED : null));
+    show('pause-label', paused ? 'Resume' : 'Pause');
+    element('pause').toggleAttribute('disabled', over);
+  });
+  app.addSystems(PostUpdate, showMenu);
+}
+
+function bindSettings({ world }: App): void {
   const settings = world.resource(Settings);
 
   const limit = element<HTMLInputElement>('limit');
@@ -26,54 +76,5 @@ export function menu(app: App): void {
   const invincible = element<HTMLInputElement>('invincible');
   invincible.addEventListener('change', () => {
     settings.invincible = invincible.checked;
-  });
-
-  action('pause', 'KeyP', () => {
-    app.timeScale = app.timeScale === 0 ? 1 : 0;
-  });
-  action('restart', 'KeyR', () => {
-    restart(world);
-    app.timeScale = 1;
-  });
-
-  // The Cache API keeps bytes as they are, and has room for far more of them than localStorage.
-  action('save', 'KeyK', async () => {
-    const bytes = saveGame(world);
-    await (await caches.open(CACHE)).put('save', new Response(bytes));
-    return `Saved in ${Math.ceil(bytes.length / 1000)} kB.`;
-  });
-  action('load', 'KeyL', async () => {
-    const saved = await (await caches.open(CACHE)).match('save');
-    if (saved === undefined) return 'There is no saved game yet.';
-    loadGame(world, await saved.arrayBuffer());
-    app.timeScale = 0;
-    return 'Loaded.';
-  });
-
-  let inspector: Inspector | undefined;
-  action('inspect', 'KeyI', () => {
-    inspector?.close();
-    inspector = inspector ? undefined : inspect(world, { parent: element('inspector') });
-    for (const player of world.query(Player)) inspector?.select(player);
-  });
-
-  // A control that was used with the pointer gives the keyboard back to the game.
-  for (const control of document.querySelectorAll<HTMLElement>('aside button, aside input')) {
-    control.addEventListener('click', (event) => event.detail > 0 && control.blur());
-  }
-}
-
-/** Binds a button and its key. What `run` returns or throws goes to the status line. */
-function action(id: string, key: string, run: () => undefined | Promise<string>): void {
-  const act = async (): Promise<void> => {
-    try {
-      show('status', (await run()) ?? '');
-    } catch (error) {
-      show('status', error instanceof Error ? error.message : String(error));
-    }
-  };
-  element(id).addEventListener('click', act);
-  addEventListener('keydown', (event) => {
-    if (event.code === key && !event.repeat && !event.ctrlKey && !event.metaKey && !event.altKey) act();
   });
 }
