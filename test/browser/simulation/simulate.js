@@ -2,6 +2,7 @@
 import { App, bundle, entityToNumber, f32, system, Update } from 'hookwright';
 import { startPool } from 'hookwright/parallel';
 import { kernel } from 'hookwright/simd';
+import { load, save } from 'hookwright/snapshot';
 import { Attendance, attract, Captured, Position, Ring, Velocity } from './jobs.js';
 
 const BODIES = 10_000;
@@ -11,7 +12,7 @@ const FRAMES = 120;
 export async function simulate(poolOptions) {
   const app = new App({ capacity: 16_384 });
   const { world } = app;
-  const result = { checksum: 0, hooks: 0, escaped: 0, captured: 0 };
+  const result = { checksum: 0, hooks: 0, escaped: 0, captured: 0, savedBytes: 0 };
   const mix = (integer) => {
     result.checksum = Math.imul(result.checksum ^ integer, 0x01000193) >>> 0;
     result.checksum = (result.checksum ^ (result.checksum >>> 15)) >>> 0;
@@ -63,7 +64,19 @@ export async function simulate(poolOptions) {
       for (let k = 0; k < move.flagged.count; k++) world.commands.despawn(world.entityAt(move.flagged.slots[k]));
     }),
   );
-  for (let frame = 0; frame < FRAMES; frame++) app.update(1 / 60);
+  const play = () => {
+    for (let frame = 0; frame < FRAMES / 3; frame++) app.update(1 / 60);
+  };
+
+  // The bytes of a save go into the checksum, and so do the hooks that fire as the world is taken back to it.
+  const components = [Position, Velocity, Ring];
+  play();
+  const saved = save(world, { components });
+  result.savedBytes = saved.length;
+  for (const byte of saved) mix(byte);
+  play();
+  load(world, saved, { components, replace: true });
+  play();
   await pool.close();
 
   for (const column of columns) {

@@ -1,0 +1,4 @@
+import { serve } from 'hookwright/parallel';
+import { hang } from '../jobs.js';
+
+serve([hang]);

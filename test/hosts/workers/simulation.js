@@ -1,0 +1,4 @@
+import { serve } from 'hookwright/parallel';
+import { attract } from '../../browser/simulation/jobs.js';
+
+serve([attract]);
