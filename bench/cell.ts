@@ -1,5 +1,5 @@
 // Measures one contender in one scenario. The benchmark starts this once per cell.
-// Run it directly to profile: node --expose-gc --cpu-prof .build/bench/cell.js add_remove hookwright
+// Run it directly to profile: node --cpu-prof .build/bench/cell.js add_remove hookwright
 import { finish } from './harness/turns.js';
 import { SUITES } from './suites/index.js';
 import { runCommand, UsageError } from './support/command.js';

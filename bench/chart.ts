@@ -1,12 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { HEADLINES } from './harness/libraries.js';
 import { chart } from './report/chart.js';
 import { readResults } from './report/results-file.js';
 import { readCommandLine, runCommand, UsageError } from './support/command.js';
 import { quoted } from './support/text.js';
 
 const DEFAULT_OUT = 'docs/benchmark.svg';
-const DEFAULT_SCENARIOS = 'move_100k,move_100k_churned,entity_cycle,spawn_despawn_100k,add_remove,hooks_cycle';
+const DEFAULT_SCENARIOS = HEADLINES.filter((row) => !row.includes(':')).join(',');
 
 const HELP = `Usage: npm run bench:chart -- FILE [flags]
 

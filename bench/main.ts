@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { buildBaseline } from './harness/baseline.js';
+import { HEADLINES } from './harness/libraries.js';
 import { problemsOf } from './harness/results.js';
 import { type RunOptions, runSuites } from './harness/run.js';
-import { rowNamesOf, select } from './harness/select.js';
+import { forOtherHost, rowNamesOf, select } from './harness/select.js';
 import { scenarioText, summaryText } from './report/terminal.js';
 import { SUITES } from './suites/index.js';
 import { readCommandLine, runCommand, wholeNumber } from './support/command.js';
@@ -14,8 +15,9 @@ A filter is the name of a suite (${SUITES.map(({ name }) => name).join(', ')}), 
 rows' names, such as "move" or ":kernel".
 
   --list         show the rows and what they do, and measure nothing
-  --libs A,B     run only these rivals; "--libs hookwright" runs none
+  --libs A,B     run only these rivals; "--libs hookwright" runs none, and "empty" is ours in an empty world
   --baseline REF also run our package as it was at that commit, in the same turns
+  --host NAME    run on bun or in firefox, against bitECS: the headline rows, unless there is a filter
   --quick        time each cell for a third as long
   --rounds N     run each scenario N times, and keep the medians (default 1)
   --timeout S    give up on a rival's cell after S seconds (default 20)
@@ -25,12 +27,13 @@ rows' names, such as "move" or ":kernel".
   --help         show this
 
 A crash or a difference between checksums always exits with 1.
-Rivals other than bitECS are installed in bench/peers on first use.`;
+Rivals other than bitECS are installed in bench/peers on first use. Bevy needs cargo, and is skipped without it.`;
 
 const FLAGS = {
   list: 'switch',
   libs: 'value',
   baseline: 'value',
+  host: 'value',
   quick: 'switch',
   rounds: 'value',
   timeout: 'value',
@@ -46,7 +49,8 @@ await runCommand('bench', async (args) => {
     console.log(HELP);
     return 0;
   }
-  const suites = select(SUITES, words, flags.libs?.toLowerCase().split(','));
+  const filters = flags.host && words.length === 0 ? HEADLINES : words;
+  const suites = select(flags.host ? forOtherHost(SUITES) : SUITES, filters, flags.libs?.toLowerCase().split(','));
   if ('list' in flags) {
     for (const { name, title, scenarios } of suites) {
       console.log(`${name}: ${title}`);
@@ -60,6 +64,7 @@ await runCommand('bench', async (args) => {
     rounds: wholeNumber('rounds', flags.rounds ?? '1', 1, 99),
     timeoutSeconds: wholeNumber('timeout', flags.timeout ?? '20', 1, 3600),
     baseline: flags.baseline ? buildBaseline(flags.baseline) : undefined,
+    host: flags.host?.toLowerCase(),
     checkTypes: words.length === 0,
   };
   const results = await runSuites(suites, options, (scenario) => {

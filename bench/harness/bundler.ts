@@ -4,8 +4,10 @@
  * Other packages stay outside, as their authors published them.
  */
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import type { HostJob } from './on-host.js';
 import { BENCH, install, installedVersion, manifestIn, PEERS_FOLDER, packageOf, ROOT } from './packages.js';
 
 /** In a contender's environment: the folder of another build of our package, to use in place of this one. */
@@ -36,14 +38,35 @@ export function esbuild(entry: URL, flags: readonly string[]): string {
   return stdout;
 }
 
+function outputFor(path: string): URL {
+  const build = process.env[BASELINE_FOLDER] ? 'baseline' : 'current';
+  return new URL(`.build/bundles/${build}/${path.replace(/\.tsx?$/, '.js')}`, packageOf(new URL(path, BENCH)));
+}
+
+function writeBundle(entry: URL, out: URL, ...flags: string[]): URL {
+  const minify = process.env.BENCH_KEEP_NAMES ? '--minify-syntax' : '--minify';
+  esbuild(entry, [minify, `--outfile=${fileURLToPath(out)}`, ...flags]);
+  return out;
+}
+
 /** Bundles a TypeScript file, given by its path under bench/. For a worker, or else see `loadBundled`. */
 export function bundled(path: string): URL {
-  const entry = new URL(path, BENCH);
-  const build = process.env[BASELINE_FOLDER] ? 'baseline' : 'current';
-  const out = new URL(`.build/bundles/${build}/${path.replace(/\.tsx?$/, '.js')}`, packageOf(entry));
-  const minify = process.env.BENCH_KEEP_NAMES ? '--minify-syntax' : '--minify';
-  esbuild(entry, [minify, '--platform=node', '--packages=external', `--outfile=${fileURLToPath(out)}`]);
-  return out;
+  return writeBundle(new URL(path, BENCH), outputFor(path), '--platform=node', '--packages=external');
+}
+
+/** One script that runs a module's workload on another host. A browser finds no packages, so it has them all inside. */
+export function bundledForHost(path: string, job: HostJob): URL {
+  const out = outputFor(path.replace(/\.ts$/, '.host.ts'));
+  const entry = new URL(out.href.replace(/\.js$/, '-entry.js'));
+  const [library, driver] = [path, 'harness/on-host.ts'].map((each) =>
+    JSON.stringify(fileURLToPath(new URL(each, BENCH))),
+  );
+  mkdirSync(new URL('./', entry), { recursive: true });
+  writeFileSync(
+    entry,
+    `import * as library from ${library};\nimport { serve } from ${driver};\nserve(library, ${JSON.stringify(job)});\n`,
+  );
+  return writeBundle(entry, out);
 }
 
 /** Each call's module has a copy of our package to itself, so a process should make one call. */

@@ -40,7 +40,7 @@ export class ContenderProcess {
     clearTimeout(timer);
     this.spentMs += performance.now() - began;
     if (end === 'pause') return;
-    if ('failure' in end) child.kill('SIGKILL');
+    if ('failure' in end) child.kill();
     await this.closed;
     this.cell = end;
   }
@@ -49,7 +49,7 @@ export class ContenderProcess {
     const child = fork(this.program, this.args, {
       execPath: process.execPath,
       env: { ...process.env, NODE_ENV: 'production', ...this.env },
-      execArgv: ['--expose-gc'],
+      execArgv: [],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     child.stderr?.on('data', (chunk) => {

@@ -10,7 +10,9 @@ const PEER_PACKAGES: Readonly<Record<string, string>> = {
   oecs: '@oasys/oecs',
   elics: 'elics',
 };
+/** Those in JavaScript. */
 export const PEERS: readonly string[] = ['bitecs', ...Object.keys(PEER_PACKAGES)];
+export const BEVY = 'bevy';
 
 export function isInPeersFolder(contender: string): boolean {
   return Object.hasOwn(PEER_PACKAGES, libraryOf(contender));
@@ -33,3 +35,15 @@ export function versionOf(contender: string, folder = ROOT): string | undefined 
   if (isInPeersFolder(library)) return installedVersion(PEER_PACKAGES[library], PEERS_FOLDER);
   return installedVersion(library, folder) ?? installedVersion(library, ROOT);
 }
+
+/** The rows that sum the library up. */
+export const HEADLINES = [
+  'move_100k',
+  'move_100k:kernel',
+  'move_100k_churned',
+  'move_100k_churned:kernel',
+  'entity_cycle',
+  'spawn_despawn_100k',
+  'add_remove',
+  'hooks_cycle',
+];

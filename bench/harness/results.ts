@@ -1,5 +1,15 @@
 /** What a run produces, and `--json` prints. The tables, the verdicts and the chart all come from this alone. */
-import { BASELINE, baselineOf, isOurs, libraryOf, type Measurement, rowName, type Target, type Unit } from './suite.js';
+import {
+  BASELINE,
+  EMPTY,
+  isOurs,
+  isRival,
+  type Measurement,
+  rowName,
+  type Target,
+  twinOf,
+  type Unit,
+} from './suite.js';
 
 export interface Failure {
   readonly failure: 'timed out' | 'failed' | 'skipped';
@@ -32,6 +42,8 @@ export interface SuiteResult {
 
 export interface Results {
   readonly node: string;
+  /** The name and version of what ran the workloads, if not Node. */
+  readonly host?: string;
   readonly cpu: string;
   readonly cores: number;
   readonly effort: string;
@@ -45,15 +57,12 @@ export interface Row {
   readonly unit: Unit;
   readonly ours: Cell;
   readonly baseline?: Cell;
+  readonly empty?: Cell;
   readonly rivals: Readonly<Record<string, Cell>>;
 }
 
 export function isMeasured(cell: Cell | undefined): cell is Measurement {
   return cell !== undefined && 'value' in cell;
-}
-
-export function isRival(contender: string): boolean {
-  return !isOurs(contender) && libraryOf(contender) !== BASELINE;
 }
 
 export function rowsOf(scenarios: readonly ScenarioResult[]): Row[] {
@@ -66,7 +75,8 @@ export function rowsOf(scenarios: readonly ScenarioResult[]): Row[] {
         name: rowName(name, contender),
         unit,
         ours,
-        baseline: cells[baselineOf(contender)],
+        baseline: cells[twinOf(BASELINE, contender)],
+        empty: cells[twinOf(EMPTY, contender)],
         rivals,
       }));
   });

@@ -2,20 +2,14 @@
 import { availableParallelism, cpus } from 'node:os';
 import { showProgress } from '../support/text.js';
 import type { Baseline } from './baseline.js';
+import { buildBevy } from './bevy.js';
 import { BASELINE_FOLDER, installBundler } from './bundler.js';
 import { ContenderProcess } from './contender.js';
-import { isInPeersFolder, versionOf } from './libraries.js';
+import { describeHost, HOST } from './hosts.js';
+import { BEVY, isInPeersFolder, versionOf } from './libraries.js';
 import { BENCH, checkTypes, install, PEERS_FOLDER } from './packages.js';
-import {
-  type Cell,
-  isMeasured,
-  isRival,
-  type Results,
-  rowsOf,
-  type ScenarioResult,
-  type SuiteResult,
-} from './results.js';
-import { BASELINE, baselineOf, type Effort, isOurs, libraryOf, OURS, type Scenario, type Suite } from './suite.js';
+import { type Cell, isMeasured, type Results, rowsOf, type ScenarioResult, type SuiteResult } from './results.js';
+import { BASELINE, type Effort, isOurs, isRival, libraryOf, OURS, type Scenario, type Suite, twinOf } from './suite.js';
 import { judge } from './verdicts.js';
 
 export interface RunOptions {
@@ -25,6 +19,7 @@ export interface RunOptions {
   /** For a rival's process, set-up included. */
   readonly timeoutSeconds: number;
   readonly baseline?: Baseline;
+  readonly host?: string;
   /** Whether to check the types of the packages under bench/ first. */
   readonly checkTypes: boolean;
 }
@@ -35,11 +30,12 @@ const OUR_TIMEOUT_SECONDS = 120;
 
 function processFor(scenario: string, contender: string, options: RunOptions): ContenderProcess {
   const seconds = Math.max(options.timeoutSeconds, isRival(contender) ? 0 : OUR_TIMEOUT_SECONDS);
+  const env = { [HOST]: options.host ?? '' };
   if (!options.baseline || libraryOf(contender) !== BASELINE) {
-    return new ContenderProcess(CELL_PROGRAM, [scenario, contender, options.effort], seconds);
+    return new ContenderProcess(CELL_PROGRAM, [scenario, contender, options.effort], seconds, env);
   }
   const args = [scenario, contender.replace(BASELINE, OURS), options.effort];
-  return new ContenderProcess(CELL_PROGRAM, args, seconds, { [BASELINE_FOLDER]: options.baseline.folder });
+  return new ContenderProcess(CELL_PROGRAM, args, seconds, { ...env, [BASELINE_FOLDER]: options.baseline.folder });
 }
 
 /** An older build cannot run a row that uses a later call. */
@@ -70,7 +66,7 @@ function median(cells: readonly Cell[]): Cell {
 async function runScenario(scenario: Scenario, options: RunOptions): Promise<ScenarioResult> {
   const { name, work, unit } = scenario;
   const contenders = scenario.contenders.flatMap((each) =>
-    options.baseline && isOurs(each) ? [each, baselineOf(each)] : each,
+    options.baseline && isOurs(each) ? [each, twinOf(BASELINE, each)] : each,
   );
   const attempts: Record<string, Cell[]> = Object.fromEntries(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < options.rounds; round++) {
@@ -100,6 +96,11 @@ function prepare(suites: readonly Suite[], options: RunOptions): Record<string, 
       if (version) versions[libraryOf(contender)] = version;
     }
   }
+  if (suites.some(({ scenarios }) => scenarios.some(({ contenders }) => contenders.includes(BEVY)))) {
+    const version = buildBevy();
+    if (version) versions[BEVY] = version;
+    else console.error('Bevy is skipped: there is no cargo on the PATH. https://rustup.rs installs it.');
+  }
   return versions;
 }
 
@@ -108,12 +109,14 @@ export async function runSuites(
   options: RunOptions,
   onScenario: (result: ScenarioResult) => void,
 ): Promise<Results> {
+  const host = options.host && (await describeHost(options.host));
   const versions = prepare(suites, options);
   const done: SuiteResult[] = [];
   for (const { name, title, targets, ...suite } of suites) {
     const scenarios: ScenarioResult[] = [];
     for (const scenario of suite.scenarios) {
-      const result = await runScenario(scenario, options);
+      const contenders = scenario.contenders.filter((contender) => contender !== BEVY || BEVY in versions);
+      const result = await runScenario({ ...scenario, contenders }, options);
       onScenario(result);
       scenarios.push(result);
     }
@@ -121,6 +124,7 @@ export async function runSuites(
   }
   return {
     node: process.versions.node,
+    host,
     cpu: cpus()[0]?.model.trim() ?? 'unknown CPU',
     cores: availableParallelism(),
     effort: options.effort,

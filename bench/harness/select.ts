@@ -1,6 +1,6 @@
 import { UsageError } from '../support/command.js';
 import { quoted } from '../support/text.js';
-import { isOurs, libraryOf, rowName, type Scenario, type Suite } from './suite.js';
+import { isOurs, isRival, libraryOf, rowName, type Scenario, type Suite } from './suite.js';
 
 export function rowNamesOf({ name, contenders }: Scenario): string[] {
   return contenders.filter(isOurs).map((contender) => rowName(name, contender));
@@ -30,13 +30,26 @@ export function select(suites: readonly Suite[], filters: readonly string[], lib
   }
   const narrow = (scenario: Scenario): Scenario => ({
     ...scenario,
-    contenders: scenario.contenders.filter((contender) =>
-      isOurs(contender)
-        ? rows.has(rowName(scenario.name, contender))
-        : (libraries?.includes(libraryOf(contender)) ?? true),
+    contenders: scenario.contenders.filter(
+      (contender) =>
+        (isRival(contender) || rows.has(rowName(scenario.name, contender))) &&
+        (isOurs(contender) || (libraries?.includes(libraryOf(contender)) ?? true)),
     ),
   });
   return suites
     .map((suite) => ({ ...suite, scenarios: suite.scenarios.map(narrow).filter((s) => s.contenders.some(isOurs)) }))
     .filter((suite) => suite.scenarios.length > 0);
+}
+
+/** The portable scenarios, with bitECS as the only rival. The targets are Node's, so they go. */
+export function forOtherHost(suites: readonly Suite[]): Suite[] {
+  const narrow = (scenario: Scenario): Scenario => ({
+    ...scenario,
+    contenders: scenario.contenders.filter((contender) => isOurs(contender) || contender === 'bitecs'),
+  });
+  return suites.map((suite) => ({
+    ...suite,
+    targets: [],
+    scenarios: suite.scenarios.filter(({ portable }) => portable).map(narrow),
+  }));
 }

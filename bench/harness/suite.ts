@@ -18,6 +18,8 @@ export interface Scenario {
   readonly work: string;
   readonly unit: Unit;
   readonly contenders: readonly string[];
+  /** Whether it can run on other hosts than Node. */
+  readonly portable?: boolean;
   /** Runs in the contender's own process, which ends as soon as this resolves. */
   measure(contender: string, effort: Effort): Promise<Measurement>;
 }
@@ -37,14 +39,19 @@ export interface Measurement {
 export type Target =
   /** The best of these rivals' values, over the row's, is at least `times`. */
   | { readonly row: string; readonly times: number; readonly rivals: readonly string[] }
+  /** The value of another row in the suite, over this one's, is at least `times`. */
+  | { readonly row: string; readonly times: number; readonly of: string }
+  /** The row's value is at most this many times what it is in an empty world. */
+  | { readonly row: string; readonly withinEmpty: number }
   /** The row's value is at most this. */
   | { readonly row: string; readonly atMost: number }
   /** The row's value is at most `within` times that of another row in the suite. */
   | { readonly row: string; readonly within: number; readonly of: string };
 
 export const OURS = 'hookwright';
-/** Our package at another commit. It has each of our variants, and each is a rival in that variant's row alone. */
+/** Our package at another commit, and in an empty world. These twins have our variants, each for its own row alone. */
 export const BASELINE = 'baseline';
+export const EMPTY = 'empty';
 
 export function libraryOf(contender: string): string {
   return contender.split(':')[0];
@@ -54,10 +61,14 @@ export function isOurs(contender: string): boolean {
   return libraryOf(contender) === OURS;
 }
 
-export function baselineOf(contender: string): string {
-  return BASELINE + contender.slice(OURS.length);
+export function isRival(contender: string): boolean {
+  return ![OURS, BASELINE, EMPTY].includes(libraryOf(contender));
+}
+
+export function twinOf(twin: string, contender: string): string {
+  return twin + contender.slice(OURS.length);
 }
 
 export function rowName(scenario: string, contender: string): string {
-  return scenario + contender.slice(OURS.length);
+  return scenario + contender.slice(libraryOf(contender).length);
 }

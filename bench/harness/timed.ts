@@ -1,6 +1,8 @@
+import { timeBevy } from './bevy.js';
 import { loadBundled } from './bundler.js';
-import { moduleOf } from './libraries.js';
-import type { Scenario } from './suite.js';
+import { HOST, timeOnHost } from './hosts.js';
+import { BEVY, moduleOf } from './libraries.js';
+import { EMPTY, isOurs, libraryOf, OURS, rowName, type Scenario, type Target, twinOf } from './suite.js';
 import { time, type Workload } from './timing.js';
 
 export interface TimedScenario<Library> {
@@ -11,13 +13,31 @@ export interface TimedScenario<Library> {
   readonly operations: number | (() => number);
   /** The path under bench/ of a contender's module, if not that of the common scenarios. */
   module?(contender: string): string;
-  build(library: Library): Workload;
+  build(library: Library, contender: string): Workload;
+}
+
+/** The name of one of a library's workloads, and its arguments. */
+export type Call<Library> = {
+  [Name in keyof Library]: Library[Name] extends (...args: infer Args) => Workload ? [Name, ...Args] : never;
+}[keyof Library];
+
+export interface PortableScenario<Library> extends Omit<TimedScenario<Library>, 'build'> {
+  readonly call: Call<Library>;
+  /** Whether components come and go in the timed work. */
+  readonly structural?: boolean;
 }
 
 /** What `warmUp` returns is kept, because V8 forgets the types of objects that it has collected. */
 const warmedUp: unknown[] = [];
 
-/** A scenario that loads the contender's module, calls its `warmUp`, builds a workload from it and times that. */
+function countOf(operations: number | (() => number)): number {
+  return typeof operations === 'number' ? operations : operations();
+}
+
+/**
+ * A scenario that loads the contender's module, calls its `warmUp` if it has one, builds a workload from it and times
+ * that. `warmUp` is told whether the worlds that follow are to be busy.
+ */
 export function timed<Library>({
   operations,
   module = moduleOf,
@@ -28,9 +48,44 @@ export function timed<Library>({
     ...scenario,
     unit: 'ns',
     async measure(contender, effort) {
-      const library = await loadBundled<Library & { warmUp?(): object }>(module(contender));
-      warmedUp.push(library.warmUp?.());
-      return time(build(library), typeof operations === 'number' ? operations : operations(), effort);
+      const busy = libraryOf(contender) !== EMPTY;
+      const owner = busy ? contender : contender.replace(EMPTY, OURS);
+      const library = await loadBundled<Library & { warmUp?(busy: boolean): object }>(module(owner));
+      warmedUp.push(library.warmUp?.(busy));
+      return time(build(library, owner), countOf(operations), effort);
     },
   };
+}
+
+/** A timed scenario whose workload is named by plain data, so that Bevy and other hosts can run it too. */
+export function portable<Library>({ call, structural = false, ...rest }: PortableScenario<Library>): Scenario {
+  const { operations, module = moduleOf } = rest;
+  const [name, ...args] = call;
+  const scenario = timed<Record<keyof Library, (...args: unknown[]) => Workload>>({
+    ...rest,
+    build: (library) => library[name](...args),
+  });
+  return {
+    ...scenario,
+    portable: true,
+    measure(contender, effort) {
+      const host = process.env[HOST];
+      if (host) return timeOnHost(host, module(contender), call, countOf(operations), effort);
+      if (contender === BEVY) return timeBevy(call, structural, countOf(operations), effort);
+      return scenario.measure(contender, effort);
+    },
+  };
+}
+
+/** Runs each of our contenders in an empty world too. */
+export function alsoEmpty(scenario: Scenario): Scenario {
+  const contenders = scenario.contenders.flatMap((each) => (isOurs(each) ? [each, twinOf(EMPTY, each)] : each));
+  return { ...scenario, contenders };
+}
+
+/** For scenarios of `alsoEmpty`: what is unrelated to a row may slow it by a fifth at most. */
+export function busyTargets(scenarios: readonly Scenario[]): Target[] {
+  return scenarios.flatMap(({ name, contenders }) =>
+    contenders.filter(isOurs).map((contender) => ({ row: rowName(name, contender), withinEmpty: 1.2 })),
+  );
 }

@@ -5,38 +5,24 @@
  * minimum it does not rest on one lucky sample. It leaves out rare long pauses, which favours those that allocate.
  * Heap bytes are counted in a last pass, apart from the timing.
  */
-import { setFlagsFromString } from 'node:v8';
 import { measure } from 'mitata';
 import { heapActivityOf } from '../support/heap.js';
 import type { Effort, Measurement } from './suite.js';
 import { endTurn } from './turns.js';
+import { mixCallees, repeat, type Workload } from './workload.js';
 
-export interface Workload {
-  /** One round of the work, deferred work included. It can be repeated without end. */
-  step(): void;
-  /** Sums up the steps so far, in a way that does not depend on ids or on the order of iteration. */
-  checksum(): number;
-}
+export type { Workload };
 
 /** Odd, so that swaps do not cancel out. */
-const CHECKED_STEPS = 3;
+export const CHECKED_STEPS = 3;
 const SAMPLE_MS = 1;
-const TURN_MS = 25;
+export const TURN_MS = 25;
 /** A workload whose one step overruns a turn takes fewer turns, but at least this many. */
 const FEWEST_TURNS = 4;
-const BUDGETS = {
+export const BUDGETS = {
   quick: { warmMs: 100, turns: 4, heapMs: 10 },
   full: { warmMs: 200, turns: 12, heapMs: 20 },
 };
-
-function repeat(step: () => void, times: number): void {
-  for (let k = 0; k < times; k++) step();
-}
-
-/** A scheduler calls many systems from one site, so none is inlined into it. This makes `repeat` such a site. */
-function mixCallees(): void {
-  for (const step of [() => 1, () => 2, () => 3]) repeat(step, 100);
-}
 
 /** Steps for `ms`, at least once, and returns the shortest time that a step took. */
 function settle(step: () => void, ms: number): number {
@@ -70,32 +56,41 @@ function bytesIn(step: () => void, steps: number): number {
   return Math.min(pass(), pass());
 }
 
+export interface Sampler {
+  /** Roughly how long a step takes. */
+  readonly stepMs: number;
+  /** The nanoseconds that each of one turn's samples took. */
+  sample(steps: number): Promise<number[]>;
+}
+
+/** Nanoseconds per step, for each. */
+export async function sampleInTurns(samplers: readonly Sampler[], effort: Effort): Promise<number[]> {
+  const steps = samplers.map(({ stepMs }) => Math.ceil(SAMPLE_MS / stepMs));
+  const shortest = Math.min(...samplers.map(({ stepMs }) => stepMs));
+  const turns = Math.max(FEWEST_TURNS, Math.ceil(BUDGETS[effort].turns * Math.min(1, TURN_MS / shortest)));
+  const samples = samplers.map((): number[] => []);
+  for (let turn = 0; turn < turns; turn++) {
+    await endTurn();
+    for (const [k, { sample }] of samplers.entries()) samples[k].push(...(await sample(steps[k])));
+  }
+  return samples.map((each, k) => each.sort((a, b) => a - b)[Math.floor(each.length / 10)] / steps[k]);
+}
+
 /** Nanoseconds and heap bytes per operation, where one step is `operations` operations. */
 export async function time(workload: Workload, operations: number, effort: Effort): Promise<Measurement> {
-  const { warmMs, turns, heapMs } = BUDGETS[effort];
+  const { warmMs, heapMs } = BUDGETS[effort];
   const { step } = workload;
-  // V8 can swap a long loop into slower, provisional code while it runs, and then take a thousand calls to compile
-  // the whole function. Whom that hits is luck. Without it, everyone is timed in the code that a game ends up in.
-  setFlagsFromString('--no-use-osr');
   mixCallees();
   repeat(step, CHECKED_STEPS);
   const checksum = workload.checksum();
   if (!Number.isFinite(checksum)) throw new Error(`The checksum is ${checksum}.`);
 
-  // Before the warm-up, not after it: a full collection can throw compiled code away.
-  globalThis.gc?.();
   const stepMs = settle(step, warmMs);
-  const stepsPerSample = Math.ceil(SAMPLE_MS / stepMs);
-  const turnsTaken = Math.max(FEWEST_TURNS, Math.ceil(turns * Math.min(1, TURN_MS / stepMs)));
-  const samples: number[] = [];
-  for (let turn = 0; turn < turnsTaken; turn++) {
-    await endTurn();
-    samples.push(...(await sampleOneTurn(() => repeat(step, stepsPerSample))));
-  }
-  const decile = samples.sort((a, b) => a - b)[Math.floor(samples.length / 10)];
+  const sample = (steps: number): Promise<number[]> => sampleOneTurn(() => repeat(step, steps));
+  const [stepNs] = await sampleInTurns([{ stepMs, sample }], effort);
 
   await endTurn();
   const heapSteps = Math.ceil(heapMs / stepMs);
   const bytes = Math.max(0, bytesIn(step, heapSteps) - bytesIn(step, 0)) / (heapSteps * operations);
-  return { value: decile / (stepsPerSample * operations), bytes, checksum };
+  return { value: stepNs / operations, bytes, checksum };
 }

@@ -12,9 +12,17 @@ export function judge(targets: readonly Target[], rows: readonly Row[]): Verdict
 function outcome(target: Target, row: Row, rows: readonly Row[]): Omit<Verdict, 'target'> {
   if (!isMeasured(row.ours)) return { status: 'missed' };
   if ('atMost' in target) return bounded(row.ours.value, target.atMost);
-  if ('within' in target) {
+  if ('withinEmpty' in target) {
+    return isMeasured(row.empty)
+      ? bounded(row.ours.value / row.empty.value, target.withinEmpty)
+      : { status: 'not measured' };
+  }
+  if ('of' in target) {
     const base = rows.find(({ name }) => name === target.of)?.ours;
-    return isMeasured(base) ? bounded(row.ours.value / base.value, target.within) : { status: 'not measured' };
+    if (!isMeasured(base)) return { status: 'not measured' };
+    if ('within' in target) return bounded(row.ours.value / base.value, target.within);
+    const actual = base.value / row.ours.value;
+    return { status: actual >= target.times ? 'met' : 'missed', actual };
   }
   const actual = lead(row, [...target.rivals])?.ratio;
   if (actual === undefined) return { status: 'not measured' };

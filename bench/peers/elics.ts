@@ -17,7 +17,15 @@ import {
   weighted,
   Z,
 } from '../scenarios/core.js';
-import { CAST, CAST_ENTITIES, callbackFor, mapFields, type NumberKind, sampleValues } from '../scenarios/warm-up.js';
+import {
+  CAST,
+  CAST_ENTITIES,
+  callbackFor,
+  mapFields,
+  type NumberKind,
+  RESIDENTS,
+  sampleValues,
+} from '../scenarios/warm-up.js';
 
 /** elics has no unsigned kinds. */
 const TYPES = {
@@ -54,6 +62,12 @@ function sumOver(world: World, type: Numbers, field: string): number {
   return sum;
 }
 
+function busyWorld(count: number): World {
+  const world = newWorld(count + RESIDENTS);
+  for (const schema of CAST) world.createEntity().addComponent(define(world, schema));
+  return world;
+}
+
 export function warmUp(): object {
   const world = newWorld(CAST_ENTITIES);
   const types = CAST.map((schema) => define(world, schema));
@@ -78,7 +92,7 @@ function layOut(layout: Layout): {
   entities: Entity[];
   checksum(): number;
 } {
-  const world = newWorld(2 * layout.entities.length);
+  const world = busyWorld(2 * layout.entities.length);
   const types = Array.from({ length: layout.types }, () => define(world, { value: 'i32' }));
   const entities = layout.entities.map((held, n) => {
     const entity = world.createEntity();
@@ -134,7 +148,7 @@ export function fragIter(): Workload {
 }
 
 function bodiesFor(count: number): { world: World; Position: Numbers; Velocity: Numbers; movers: Set<Entity> } {
-  const world = newWorld(count);
+  const world = busyWorld(count);
   const [Position, Velocity] = [define(world, { x: 'f32', y: 'f32' }), define(world, { x: 'f32', y: 'f32' })];
   return { world, Position, Velocity, movers: queryOf(world, [Position, Velocity]).entities };
 }
@@ -185,9 +199,10 @@ export function addRemove(watcherCount: number): Workload {
   const { world, types } = layOut(CYCLING);
   const B = define(world);
   const [withA, withB] = [types[0], B].map((type) => queryOf(world, [type]).entities);
-  const watchers = Array.from({ length: watcherCount }, (_, k) =>
-    watcherMatches(k) ? queryOf(world, [B], [define(world)]) : queryOf(world, [B, define(world)]),
-  );
+  const tags = Array.from({ length: watcherCount }, () => define(world));
+  const holder = world.createEntity();
+  for (const tag of tags) holder.addComponent(tag);
+  const watchers = tags.map((tag, k) => (watcherMatches(k) ? queryOf(world, [B], [tag]) : queryOf(world, [B, tag])));
   const noValues = {};
   let total = 0;
   const countAll = (): void => {

@@ -20,8 +20,11 @@ import {
 import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../scenarios/warm-up.js';
 
 type Valued = Trait<{ value: number }>;
-const Position = trait({ x: 0, y: 0 });
-const Velocity = trait({ x: 0, y: 0 });
+const castTypes: Trait[] = CAST.map((schema) =>
+  Object.keys(schema).length > 0 ? trait(sampleValues(schema)) : trait(),
+);
+export const Position = trait({ x: 0, y: 0 });
+export const Velocity = trait({ x: 0, y: 0 });
 /** What `entity.id()` does, without the call through `Number.prototype`. */
 const ID_MASK = 2 ** 20 - 1;
 
@@ -35,9 +38,15 @@ function storeOf<T extends Trait>(world: World, type: T): ReturnType<typeof getS
   return getStore(world, type);
 }
 
+export function busyWorld(): World {
+  const world = createWorld();
+  for (const type of castTypes) world.spawn(type);
+  return world;
+}
+
 export function warmUp(): object {
   const world = createWorld();
-  const types: Trait[] = CAST.map((schema) => (Object.keys(schema).length > 0 ? trait(sampleValues(schema)) : trait()));
+  const types = castTypes;
   types.forEach((type, n) => {
     world.onAdd(type, callbackFor(n));
     world.onRemove(type, callbackFor(n + 1));
@@ -46,6 +55,8 @@ export function warmUp(): object {
     const entities = Array.from({ length: CAST_ENTITIES }, () => world.spawn(types[(n + 1) % types.length]));
     for (const entity of entities) entity.add(type);
     world.query(type);
+    if (n % 5 > 0) for (const entity of entities) entity.set(type, { ...entity.get(type) });
+    for (const entity of entities) entity.has(type);
     for (const entity of entities) entity.remove(type);
     for (const entity of entities) entity.destroy();
   });
@@ -59,7 +70,7 @@ function layOut(layout: Layout): {
   entities: Entity[];
   checksum(): number;
 } {
-  const world = createWorld();
+  const world = busyWorld();
   const types = Array.from({ length: layout.types }, () => trait({ value: 0 }));
   const columns = types.map((type) => storeOf(world, type).value);
   const entities = layout.entities.map((held, n) =>
@@ -114,7 +125,7 @@ export function fragIter(): Workload {
 }
 
 export function move(count: number, churned: boolean): Workload {
-  const world = createWorld();
+  const world = busyWorld();
   const [{ x, y }, { x: vx, y: vy }] = [storeOf(world, Position), storeOf(world, Velocity)];
   const movers = createQuery(Position, Velocity);
   world.query(movers);
@@ -159,9 +170,9 @@ export function addRemove(watcherCount: number): Workload {
   const { world, types } = layOut(CYCLING);
   const B = trait();
   const [withA, withB] = [createQuery(types[0]), createQuery(B)];
-  const watchers = Array.from({ length: watcherCount }, (_, k) =>
-    createQuery(B, watcherMatches(k) ? Not(trait()) : trait()),
-  );
+  const tags = Array.from({ length: watcherCount }, () => trait());
+  world.spawn(...tags);
+  const watchers = tags.map((tag, k) => createQuery(B, watcherMatches(k) ? Not(tag) : tag));
   let total = 0;
   const countAll = (): void => {
     total = (total + world.query(withB).length) | 0;
@@ -198,7 +209,7 @@ export function hooksCycle(): Workload {
 }
 
 export function spawnDespawn(count: number): Workload {
-  const world = createWorld();
+  const world = busyWorld();
   const [{ x, y }, { x: vx, y: vy }] = [storeOf(world, Position), storeOf(world, Velocity)];
   const bodies = createQuery(Position, Velocity);
   let total = 0;

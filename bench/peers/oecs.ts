@@ -20,7 +20,7 @@ import {
 import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../scenarios/warm-up.js';
 
 type Valued = ComponentDef<{ value: 'i32' }>;
-type Archetype = Query<[]>['archetypes'][number];
+export type Archetype = Query<[]>['archetypes'][number];
 const VECTOR = { x: 'f32', y: 'f32' } as const;
 /** Stamped on written columns, for change detection that nothing here reads. */
 const TICK = 0;
@@ -32,6 +32,13 @@ function sumOver(world: ECS, type: ComponentDef, field: string): number {
     for (let k = 0; k < archetype.entity_count; k++) sum += column[k];
   });
   return sum;
+}
+
+function busyWorld(): ECS {
+  const world = new ECS();
+  for (const schema of CAST)
+    world.add_component(world.create_entity(), world.register_component(schema), sampleValues(schema));
+  return world;
 }
 
 export function warmUp(): object {
@@ -52,7 +59,7 @@ export function warmUp(): object {
 }
 
 function layOut(layout: Layout): { world: ECS; types: Valued[]; checksum(): number } {
-  const world = new ECS();
+  const world = busyWorld();
   const types = Array.from({ length: layout.types }, () => world.register_component({ value: 'i32' }));
   layout.entities.forEach((held, n) => {
     const parts = held.map((type) => ({ def: types[type], values: { value: startValue(n, type) } }));
@@ -97,10 +104,11 @@ export function fragIter(): Workload {
   return { step: inTurn([doubling(world, types[DATA]), doubling(world, types[Z])]), checksum };
 }
 
-export function move(count: number, churned: boolean): Workload {
-  const world = new ECS();
+type Vector = ComponentDef<typeof VECTOR>;
+
+export function movingWorld(count: number, churned: boolean): { world: ECS; Position: Vector; Velocity: Vector } {
+  const world = busyWorld();
   const [Position, Velocity] = [world.register_component(VECTOR), world.register_component(VECTOR)];
-  const movers = world.query(Position, Velocity);
   const position = { x: 0.5, y: 0.5 };
   const velocity = { x: 0.5, y: 0.5 };
   const still = [{ def: Position, values: position }];
@@ -118,6 +126,12 @@ export function move(count: number, churned: boolean): Workload {
     despawn: (id) => world.destroy_entity_deferred(id),
     flush: () => world.flush(),
   });
+  return { world, Position, Velocity };
+}
+
+export function move(count: number, churned: boolean): Workload {
+  const { world, Position, Velocity } = movingWorld(count, churned);
+  const movers = world.query(Position, Velocity);
   const dt = DT;
   const visit = (archetype: Archetype): void => {
     const x = archetype.get_column_mut(Position, 'x', TICK);
@@ -131,7 +145,8 @@ export function move(count: number, churned: boolean): Workload {
   };
   return {
     step: () => movers.for_each(visit),
-    checksum: () => weighted([sumOver(world, Position, 'x'), sumOver(world, Position, 'y'), world.entity_count]),
+    checksum: () =>
+      weighted([sumOver(world, Position, 'x'), sumOver(world, Position, 'y'), world.query(Position).count()]),
   };
 }
 
@@ -169,9 +184,10 @@ export function addRemove(watcherCount: number): Workload {
   const B = world.register_tag();
   // Entities change archetype at once, so the loop that adds B must not meet them again.
   const [lackingB, withB] = [world.query(types[0]).not(B), world.query(B)];
-  const watchers = Array.from({ length: watcherCount }, (_, k) =>
-    watcherMatches(k) ? withB.not(world.register_tag()) : withB.and(world.register_tag()),
-  );
+  const tags = Array.from({ length: watcherCount }, () => world.register_tag());
+  const holder = world.create_entity();
+  for (const tag of tags) world.add_component(holder, tag);
+  const watchers = tags.map((tag, k) => (watcherMatches(k) ? withB.not(tag) : withB.and(tag)));
   let total = 0;
   const countAll = (): void => {
     total = (total + withB.count()) | 0;
@@ -193,7 +209,7 @@ export function addRemove(watcherCount: number): Workload {
 }
 
 export function spawnDespawn(count: number): Workload {
-  const world = new ECS();
+  const world = busyWorld();
   const [Position, Velocity] = [world.register_component(VECTOR), world.register_component(VECTOR)];
   const bodies = world.query(Position, Velocity);
   const position = { x: 0.5, y: 1.5 };

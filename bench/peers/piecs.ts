@@ -17,13 +17,25 @@ import {
   weighted,
   Z,
 } from '../scenarios/core.js';
-import { CAST, CAST_ENTITIES } from '../scenarios/warm-up.js';
+import { CAST, CAST_ENTITIES, RESIDENTS } from '../scenarios/warm-up.js';
 
 type Archetypes = Query['archetypes'];
 
 function newWorld(): World {
   const world = new World();
   world.initialize();
+  return world;
+}
+
+/** piecs can lose a component at either end of a word of 32, so those are passed over. */
+function define(world: World): number {
+  const id = world.createComponentId();
+  return (id + 1) % 32 <= 1 ? define(world) : id;
+}
+
+function busyWorld(): World {
+  const world = newWorld();
+  for (const _ of CAST) world.createEntity(world.prefabricate([define(world)]));
   return world;
 }
 
@@ -38,7 +50,7 @@ function every(world: World, ...types: number[]): Archetypes {
   return watch(world, (builder) => builder.every(...types));
 }
 
-function countOf(archetypes: Archetypes): number {
+export function countOf(archetypes: Archetypes): number {
   let count = 0;
   for (const { entities } of archetypes) count += entities.length;
   return count;
@@ -50,10 +62,10 @@ function sumOver(archetypes: Archetypes, column: ArrayLike<number>): number {
 
 export function warmUp(): object {
   const world = newWorld();
-  const types = CAST.map(() => world.createComponentId());
-  for (const type of types) {
+  const types = CAST.map(() => define(world));
+  for (const [n, type] of types.entries()) {
     const holders = every(world, type);
-    const prefab = world.prefabricate([(type + 1) % types.length]);
+    const prefab = world.prefabricate([types[(n + 1) % types.length]]);
     const ids = Array.from({ length: CAST_ENTITIES }, () => world.createEntity(prefab));
     for (const id of ids) world.addComponent(id, type);
     countOf(holders);
@@ -63,16 +75,28 @@ export function warmUp(): object {
   return world;
 }
 
-/** Component ids count from 0, so a type's index is its id. */
-function layOut(layout: Layout): { world: World; columns: Int32Array[]; holders: Archetypes[]; checksum(): number } {
-  const world = newWorld();
-  const holders = Array.from({ length: layout.types }, () => every(world, world.createComponentId()));
-  const columns = holders.map(() => new Int32Array(2 * layout.entities.length));
+function layOut(layout: Layout): {
+  world: World;
+  types: number[];
+  columns: Int32Array[];
+  holders: Archetypes[];
+  checksum(): number;
+} {
+  const world = busyWorld();
+  const types = Array.from({ length: layout.types }, () => define(world));
+  const holders = types.map((type) => every(world, type));
+  const columns = holders.map(() => new Int32Array(2 * layout.entities.length + RESIDENTS));
   layout.entities.forEach((held, n) => {
-    const id = world.createEntity(world.prefabricate([...held]));
+    const id = world.createEntity(world.prefabricate(held.map((type) => types[type])));
     for (const type of held) columns[type][id] = startValue(n, type);
   });
-  return { world, columns, holders, checksum: () => weighted(columns.map((column, k) => sumOver(holders[k], column))) };
+  return {
+    world,
+    types,
+    columns,
+    holders,
+    checksum: () => weighted(columns.map((column, k) => sumOver(holders[k], column))),
+  };
 }
 
 export function packed5(): Workload {
@@ -90,9 +114,10 @@ export function packed5(): Workload {
 }
 
 export function simpleIter(): Workload {
-  const { world, columns, checksum } = layOut(SIMPLE);
+  const { world, types, columns, checksum } = layOut(SIMPLE);
+  const [A, B, C, D, E] = types;
   const [a, b, c, d, e] = columns;
-  const [withAB, withCD, withCE] = [every(world, 0, 1), every(world, 2, 3), every(world, 2, 4)];
+  const [withAB, withCD, withCE] = [every(world, A, B), every(world, C, D), every(world, C, E)];
   const step = (): void => {
     for (const { entities } of withAB) for (let k = 0, n = entities.length; k < n; k++) swap(a, b, entities[k]);
     for (const { entities } of withCD) for (let k = 0, n = entities.length; k < n; k++) swap(c, d, entities[k]);
@@ -112,9 +137,9 @@ export function fragIter(): Workload {
 }
 
 export function move(count: number, churned: boolean): Workload {
-  const world = newWorld();
-  const [Position, Velocity] = [world.createComponentId(), world.createComponentId()];
-  const [x, y, vx, vy] = Array.from({ length: 4 }, () => new Float32Array(count));
+  const world = busyWorld();
+  const [Position, Velocity] = [define(world), define(world)];
+  const [x, y, vx, vy] = Array.from({ length: 4 }, () => new Float32Array(count + RESIDENTS));
   const [placed, movers] = [every(world, Position), every(world, Position, Velocity)];
   const [still, mobile] = [world.prefabricate([Position]), world.prefabricate([Position, Velocity])];
   populate<number>(count, churned, {
@@ -143,10 +168,10 @@ export function move(count: number, churned: boolean): Workload {
 }
 
 export function entityCycle(): Workload {
-  const { world, columns, holders } = layOut(CYCLING);
+  const { world, types, columns, holders } = layOut(CYCLING);
   const [a, b] = columns;
   const [withA, withB] = holders;
-  const prefab = world.prefabricate([1]);
+  const prefab = world.prefabricate([types[1]]);
   let total = 0;
   const step = (): void => {
     for (const { entities } of withA) {
@@ -163,15 +188,16 @@ export function entityCycle(): Workload {
 }
 
 export function addRemove(watcherCount: number): Workload {
-  const { world, holders } = layOut(CYCLING);
-  const B = 1;
-  const withB = holders[B];
+  const { world, types, holders } = layOut(CYCLING);
+  const [A, B] = types;
+  const withB = holders[1];
   // Entities change archetype at once, so the loop that adds B must not meet them again.
-  const lackingB = watch(world, (builder) => builder.every(0).not(B));
-  const watchers = Array.from({ length: watcherCount }, (_, k) => {
-    const tag = world.createComponentId();
-    return watch(world, (builder) => (watcherMatches(k) ? builder.every(B).not(tag) : builder.every(B, tag)));
-  });
+  const lackingB = watch(world, (builder) => builder.every(A).not(B));
+  const tags = Array.from({ length: watcherCount }, () => define(world));
+  world.createEntity(world.prefabricate(tags));
+  const watchers = tags.map((tag, k) =>
+    watch(world, (builder) => (watcherMatches(k) ? builder.every(B).not(tag) : builder.every(B, tag))),
+  );
   let total = 0;
   const countAll = (): void => {
     total = (total + countOf(withB)) | 0;
@@ -188,14 +214,39 @@ export function addRemove(watcherCount: number): Workload {
   return { step, checksum: () => total };
 }
 
-export function spawnDespawn(count: number): Workload {
-  const world = newWorld();
-  const types = [world.createComponentId(), world.createComponentId()];
-  const [x, y, vx, vy] = Array.from({ length: 4 }, () => new Float32Array(count));
+interface Bodies {
+  readonly world: World;
+  readonly prefab: ReturnType<World['prefabricate']>;
+  /** x, y, vx and vy. */
+  readonly columns: Float32Array[];
+  readonly bodies: Archetypes;
+  sum(): number;
+}
+
+export function bodiesFor(count: number): Bodies {
+  const world = busyWorld();
+  const types = [define(world), define(world)];
+  const columns = Array.from({ length: 4 }, () => new Float32Array(count + RESIDENTS));
+  const [x, y, vx, vy] = columns;
   const bodies = every(world, ...types);
-  const prefab = world.prefabricate(types);
+  const sum = (): number => {
+    let total = 0;
+    for (const { entities } of bodies) {
+      for (let k = 0, n = entities.length; k < n; k++) {
+        const id = entities[k];
+        total += x[id] + y[id] + vx[id] + vy[id];
+      }
+    }
+    return total;
+  };
+  return { world, prefab: world.prefabricate(types), columns, bodies, sum };
+}
+
+export function spawnDespawn(count: number): Workload {
+  const { world, prefab, columns, bodies, sum } = bodiesFor(count);
+  const [x, y, vx, vy] = columns;
   let total = 0;
-  const step = (): void => {
+  const spawnAll = (): void => {
     for (let k = 0; k < count; k++) {
       const id = world.createEntity(prefab);
       x[id] = k * 0.5;
@@ -203,15 +254,14 @@ export function spawnDespawn(count: number): Workload {
       vx[id] = 0.25;
       vy[id] = k & 7;
     }
-    let sum = 0;
-    for (const { entities } of bodies) {
-      for (let k = 0, n = entities.length; k < n; k++) {
-        const id = entities[k];
-        sum += x[id] + y[id] + vx[id] + vy[id];
-      }
-    }
-    total += sum;
+  };
+  const despawnAll = (): void => {
     for (const { entities } of bodies) for (let k = entities.length - 1; k >= 0; k--) world.deleteEntity(entities[k]);
+  };
+  const step = (): void => {
+    spawnAll();
+    total += sum();
+    despawnAll();
   };
   return { step, checksum: () => weighted([total, countOf(bodies)]) };
 }

@@ -17,7 +17,7 @@ import {
   weighted,
   Z,
 } from '../scenarios/core.js';
-import { CAST, CAST_ENTITIES, mapFields } from '../scenarios/warm-up.js';
+import { CAST, CAST_ENTITIES, mapFields, RESIDENTS } from '../scenarios/warm-up.js';
 
 type Archetypes = ReturnType<ECS['createQuery']>['a'];
 
@@ -35,6 +35,15 @@ function sumOver(archetypes: Archetypes, column: ArrayLike<number>): number {
   return archetypes.reduce((sum, { entities }) => sum + sumAt(column, entities, entities.length), 0);
 }
 
+/** Every component must be defined before the first entity, so `define` adds the scenario's. */
+function busyWorld<Defined>(count: number, define: (ecs: ECS) => Defined): [ECS, Defined] {
+  const ecs = new ECS(count + RESIDENTS);
+  const cast = CAST.map((schema) => ecs.defineComponent(mapFields(schema, (kind) => types[kind])));
+  const defined = define(ecs);
+  for (const type of cast) ecs.addComponent(ecs.createEntity(), type);
+  return [ecs, defined];
+}
+
 export function warmUp(): object {
   const ecs = new ECS(CAST_ENTITIES);
   const cast = CAST.map((schema) => ecs.defineComponent(mapFields(schema, (kind) => types[kind])));
@@ -49,18 +58,31 @@ export function warmUp(): object {
   return ecs;
 }
 
-/** Every component must be defined before the first entity, so a caller that needs more passes its own `ecs`. */
+/** Straight after the cast. wolf-ecs's queries never match the last of each 32 components, so those are passed over. */
+function defineMany<Type>(count: number, define: () => Type): Type[] {
+  const defined: Type[] = [];
+  for (let id = CAST.length; defined.length < count; id++) {
+    const type = define();
+    if (id % 32 !== 31) defined.push(type);
+  }
+  return defined;
+}
+
 function layOut(
   layout: Layout,
-  ecs = new ECS(2 * layout.entities.length),
+  tagCount = 0,
 ): {
   ecs: ECS;
   cast: { value: Int32Array<ArrayBuffer> }[];
+  tags: Parameters<ECS['addComponent']>[1][];
   columns: Int32Array[];
   holders: Archetypes[];
   checksum(): number;
 } {
-  const cast = Array.from({ length: layout.types }, () => ecs.defineComponent({ value: types.i32 }));
+  const [ecs, { cast, tags }] = busyWorld(2 * layout.entities.length, (ecs) => ({
+    cast: defineMany(layout.types, () => ecs.defineComponent({ value: types.i32 })),
+    tags: Array.from({ length: tagCount }, () => ecs.defineComponent()),
+  }));
   const columns = cast.map((type) => type.value);
   const holders = cast.map((type) => every(ecs, type));
   layout.entities.forEach((held, n) => {
@@ -71,7 +93,7 @@ function layOut(
     }
   });
   const checksum = (): number => weighted(columns.map((column, k) => sumOver(holders[k], column)));
-  return { ecs, cast, columns, holders, checksum };
+  return { ecs, cast, tags, columns, holders, checksum };
 }
 
 export function packed5(): Workload {
@@ -116,8 +138,7 @@ function defineVector(ecs: ECS): Record<'x' | 'y', Float32Array<ArrayBuffer>> {
 }
 
 export function move(count: number, churned: boolean): Workload {
-  const ecs = new ECS(count);
-  const [Position, Velocity] = [defineVector(ecs), defineVector(ecs)];
+  const [ecs, [Position, Velocity]] = busyWorld(count, (ecs) => [defineVector(ecs), defineVector(ecs)]);
   const [{ x, y }, { x: vx, y: vy }] = [Position, Velocity];
   const [placed, movers] = [every(ecs, Position), every(ecs, Position, Velocity)];
   populate<number>(count, churned, {
@@ -172,10 +193,10 @@ export function entityCycle(): Workload {
 }
 
 export function addRemove(watcherCount: number): Workload {
-  const ecs = new ECS(CYCLING.entities.length);
-  const B = ecs.defineComponent();
-  const tags = Array.from({ length: watcherCount }, () => ecs.defineComponent());
-  const [A] = layOut(CYCLING, ecs).cast;
+  const { ecs, cast, tags: defined } = layOut(CYCLING, 1 + watcherCount);
+  const [[A], [B, ...tags]] = [cast, defined];
+  const holder = ecs.createEntity();
+  for (const tag of tags) ecs.addComponent(holder, tag);
   // Entities change archetype at once, so the loop that adds B must not meet them again.
   const [lackingB, withB] = [every(ecs, A, not(B)), every(ecs, B)];
   const watchers = tags.map((tag, k) => every(ecs, B, watcherMatches(k) ? not(tag) : tag));
@@ -196,8 +217,7 @@ export function addRemove(watcherCount: number): Workload {
 }
 
 export function spawnDespawn(count: number): Workload {
-  const ecs = new ECS(count);
-  const [Position, Velocity] = [defineVector(ecs), defineVector(ecs)];
+  const [ecs, [Position, Velocity]] = busyWorld(count, (ecs) => [defineVector(ecs), defineVector(ecs)]);
   const [{ x, y }, { x: vx, y: vy }] = [Position, Velocity];
   const bodies = every(ecs, Position, Velocity);
   let total = 0;

@@ -19,8 +19,8 @@ export function bytesText(bytes: number): string {
   return size(Math.round(bytes * 10) / 10);
 }
 
-export function machineText({ node, cpu, cores, effort }: Results): string {
-  return `Node ${node}, ${cpu}, ${cores} cores${effort === 'quick' ? ', quick run' : ''}`;
+export function machineText({ node, host, cpu, cores, effort }: Results): string {
+  return `${host ?? `Node ${node}`}, ${cpu}, ${cores} cores${effort === 'quick' ? ', quick run' : ''}`;
 }
 
 function rivalsText(rivals: readonly string[]): string {
@@ -32,6 +32,8 @@ function rivalsText(rivals: readonly string[]): string {
 function targetText(target: Target, unit: Unit): string {
   if ('atMost' in target) return `at most ${FORMATS[unit](target.atMost)}`;
   if ('within' in target) return `within ${ratioText(target.within)} of ${target.of}`;
+  if ('withinEmpty' in target) return `within ${ratioText(target.withinEmpty)} of an empty world`;
+  if ('of' in target) return `${ratioText(target.times)} ${target.of}`;
   const { times, rivals } = target;
   return `${ratioText(times)} ${rivalsText(rivals)}`;
 }

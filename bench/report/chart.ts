@@ -1,6 +1,7 @@
 /** A panel of bars for each scenario. The chart paints its own background, so it is legible on any page. */
-import { isMeasured, type Results, type ScenarioResult } from '../harness/results.js';
-import { isOurs } from '../harness/suite.js';
+import { BEVY } from '../harness/libraries.js';
+import { type Cell, isMeasured, type Results, type ScenarioResult } from '../harness/results.js';
+import { isOurs, isRival } from '../harness/suite.js';
 import { rounded } from '../support/text.js';
 import { machineText } from './cells.js';
 
@@ -26,12 +27,16 @@ function text(x: number, y: number, content: string, attributes = ''): string {
   return `<text x="${Math.round(x)}" y="${y}"${attributes && ` ${attributes}`}>${escaped}</text>`;
 }
 
-function panelHeight({ cells }: ScenarioResult): number {
-  return (Object.keys(cells).length + 2) * LINE_HEIGHT;
+function drawn({ cells }: ScenarioResult): [string, Cell][] {
+  return Object.entries(cells).filter(([contender]) => isOurs(contender) || isRival(contender));
 }
 
-function panel({ name, cells }: ScenarioResult, left: number, top: number): string[] {
-  const bars = Object.entries(cells)
+function panelHeight(scenario: ScenarioResult): number {
+  return (drawn(scenario).length + 2) * LINE_HEIGHT;
+}
+
+function panel(scenario: ScenarioResult, left: number, top: number): string[] {
+  const bars = drawn(scenario)
     .map(([contender, cell]) => ({ contender, cell, speed: isMeasured(cell) ? 1000 / cell.value : 0 }))
     .sort((a, b) => b.speed - a.speed);
   const shapes = bars.flatMap(({ contender, cell, speed }, k) => {
@@ -40,17 +45,17 @@ function panel({ name, cells }: ScenarioResult, left: number, top: number): stri
     const width = speed > 0 ? Math.max(1, Math.round((BAR_WIDTH * speed) / bars[0].speed)) : 0;
     const side = `class="${isOurs(contender) ? 'ours' : 'rival'}"`;
     return [
-      text(x - 8, y, contender.replace(':', ' '), `${side} text-anchor="end"`),
+      text(x - 8, y, contender === BEVY ? 'Bevy (Rust)' : contender.replace(':', ' '), `${side} text-anchor="end"`),
       `<rect ${side} x="${x}" y="${y - 11}" width="${width}" height="13" rx="2"/>`,
       text(x + width + 6, y, isMeasured(cell) ? rounded(speed) : cell.failure, side),
     ];
   });
-  return [text(left, top, name, 'class="heading"'), ...shapes];
+  return [text(left, top, scenario.name, 'class="heading"'), ...shapes];
 }
 
 /** `scenarios` are timed ones from `results`. */
 export function chart(results: Results, scenarios: readonly ScenarioResult[]): string {
-  const title = 'Millions of operations per second: longer is faster';
+  const title = 'Millions of operations per second in a busy world: longer is faster';
   const shapes = [text(MARGIN, 36, title, 'class="title"')];
   shapes.push(text(MARGIN, 56, `${machineText(results)}. Each panel has its own scale.`));
   let top = 92;

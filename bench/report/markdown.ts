@@ -1,12 +1,14 @@
-import { type Cell, isMeasured, lead, type Results, rowsOf, type SuiteResult } from '../harness/results.js';
+import { BEVY } from '../harness/libraries.js';
+import { type Cell, isMeasured, lead, type Results, type Row, rowsOf, type SuiteResult } from '../harness/results.js';
 import { OURS, type Unit } from '../harness/suite.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
 
-/** The first `textColumns` are set to the left, and the rest to the right. */
+/** The first `textColumns` are set to the left, and the rest to the right. A column with no figures is left out. */
 function table([headings, ...lines]: readonly string[][], textColumns = 1): string {
   const rule = headings.map((_, column) => (column < textColumns ? '---' : '--:'));
+  const isUsed = (_: string, column: number): boolean => lines.some((cells) => cells[column] !== '');
   const escaped = (cell: string): string => cell.replace(/[|<]/g, '\\$&');
-  return [headings, rule, ...lines].map((cells) => `| ${cells.map(escaped).join(' | ')} |`).join('\n');
+  return [headings, rule, ...lines].map((cells) => `| ${cells.filter(isUsed).map(escaped).join(' | ')} |`).join('\n');
 }
 
 function cellText(cell: Cell | undefined, unit: Unit, best: number): string {
@@ -15,30 +17,72 @@ function cellText(cell: Cell | undefined, unit: Unit, best: number): string {
   return (cell.bytes ?? 0) >= 0.1 ? `${value}, ${bytesText(cell.bytes ?? 0)}` : value;
 }
 
-function suiteText({ title, scenarios }: SuiteResult, versions: Results['versions']): string {
+function leadText(row: Row, among = Object.keys(row.rivals).filter((rival) => rival !== BEVY)): string {
+  const ratio = lead(row, among)?.ratio;
+  return ratio === undefined ? '' : ratioText(ratio);
+}
+
+function busyText({ ours, empty }: Row): string {
+  return isMeasured(ours) && isMeasured(empty) ? ratioText(ours.value / empty.value) : '';
+}
+
+/** Our figure and ratio in the same row of another run. */
+function otherText(name: string, { suites }: Results): string {
+  const row = rowsOf(suites.flatMap(({ scenarios }) => scenarios)).find((each) => each.name === name);
+  if (!row) return '';
+  const toBevy = leadText(row, [BEVY]);
+  return [valueText(row.ours, row.unit), leadText(row), toBevy && `${toBevy} Bevy`].filter(Boolean).join(', ');
+}
+
+function suiteText({ title, scenarios }: SuiteResult, { versions }: Results, others: readonly Results[]): string {
   const rows = rowsOf(scenarios);
   const rivals = [...new Set(rows.flatMap((row) => Object.keys(row.rivals)))];
   const figures = rows.map((row) => {
     const cells = [row.ours, ...rivals.map((rival) => row.rivals[rival])];
-    const ratio = lead(row)?.ratio;
-    const best = ratio === undefined ? Number.NaN : Math.min(...cells.filter(isMeasured).map(({ value }) => value));
-    const texts = cells.map((cell) => cellText(cell, row.unit, best));
-    return [`\`${row.name}\``, texts[0], ratio === undefined ? '' : ratioText(ratio), ...texts.slice(1)];
+    const best = lead(row) ? Math.min(...cells.filter(isMeasured).map(({ value }) => value)) : Number.NaN;
+    const [ours, ...theirs] = cells.map((cell) => cellText(cell, row.unit, best));
+    const elsewhere = others.map((other) => otherText(row.name, other));
+    return [`\`${row.name}\``, ours, leadText(row), leadText(row, [BEVY]), busyText(row), ...theirs, ...elsewhere];
   });
-  const headings = ['Row', OURS, 'Ratio', ...rivals.map((rival) => `${rival} ${versions[rival] ?? ''}`.trim())];
-  const definitions = scenarios.map(({ name, work }) => [`\`${name}\``, work]);
-  return [`### ${title}`, table([headings, ...figures]), table([['Scenario', 'Work'], ...definitions], 2)].join('\n\n');
+  const headings = [
+    ...['Row', OURS, 'Ratio', 'To Bevy', 'Busy ÷ empty'],
+    ...rivals.map((rival) => `${rival} ${versions[rival] ?? ''}`.trim()),
+    ...others.map(({ host, node }) => host ?? `Node ${node}`),
+  ];
+  return `### ${title}\n\n${table([headings, ...figures])}`;
 }
 
-export function markdown(results: Results): string {
+/** Each of `others`, a run on another host, adds a column. */
+export function markdown(results: Results, others: readonly Results[] = []): string {
   const key =
     'A time is per operation, and is followed by heap bytes per operation where that is 0.1 or more. ' +
-    `The ratio is the best other figure over that of ${OURS}: above 1×, ${OURS} is ahead.`;
+    `The ratio is the best other figure in JavaScript over that of ${OURS}: above 1×, ${OURS} is ahead.`;
   const [headings, ...verdicts] = verdictLines(results.suites);
+  const judged = verdicts.filter(([, , , verdict]) => verdict !== 'not measured');
+  const missed = judged
+    .filter(([, , , verdict]) => verdict === 'MISSED')
+    .map(([row, target, measured]) => [`\`${row}\``, target, measured]);
+  const tally = `This run met ${judged.length - missed.length} of ${judged.length} targets.`;
   return [
     `${machineText(results)}. ${key}`,
-    ...results.suites.map((suite) => suiteText(suite, results.versions)),
+    ...results.suites.map((suite) => suiteText(suite, results, others)),
     '### Targets',
-    table([headings, ...verdicts.map(([row, ...rest]) => [`\`${row}\``, ...rest])], 2),
+    ...(missed.length > 0 ? [`${tally} It missed these:`, table([headings.slice(0, 3), ...missed], 2)] : [tally]),
   ].join('\n\n');
+}
+
+/** What each scenario does. */
+export function definitions({ suites }: Results): string {
+  const suiteDefinitions = ({ title, scenarios }: SuiteResult): string =>
+    `### ${title}\n\n${table([['Scenario', 'Work'], ...scenarios.map(({ name, work }) => [`\`${name}\``, work])], 2)}`;
+  return suites.map(suiteDefinitions).join('\n\n');
+}
+
+/** The page with `text` between `<!-- bench:NAME -->` and `<!-- /bench:NAME -->`, or undefined if it lacks them. */
+export function withBlock(page: string, name: string, text: string): string | undefined {
+  const opening = `<!-- bench:${name} -->`;
+  const start = page.indexOf(opening);
+  const end = page.indexOf(`<!-- /bench:${name} -->`, start);
+  if (start < 0 || end < 0) return undefined;
+  return `${page.slice(0, start)}${opening}\n\n${text}\n\n${page.slice(end)}`;
 }

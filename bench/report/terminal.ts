@@ -1,4 +1,5 @@
-import { isMeasured, isRival, lead, type Results, rowsOf, type ScenarioResult } from '../harness/results.js';
+import { isMeasured, lead, type Results, rowsOf, type ScenarioResult } from '../harness/results.js';
+import { isRival } from '../harness/suite.js';
 import { aligned } from '../support/text.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
 
@@ -43,6 +44,9 @@ function baselineLines({ suites, versions }: Results): string[][] {
 }
 
 export function summaryText(results: Results): string {
-  const tables = [verdictLines(results.suites), baselineLines(results)].filter((lines) => lines.length > 1);
+  const tables = [
+    verdictLines(results.suites).filter((line) => line[3] !== 'not measured'),
+    baselineLines(results),
+  ].filter((lines) => lines.length > 1);
   return [...tables.map(aligned), machineText(results)].join('\n\n');
 }

@@ -56,7 +56,7 @@ export function swap(first: Int32Array | number[], second: Int32Array | number[]
   second[index] = value;
 }
 
-/** Watcher `k` is a query for B and a tag of its own, which no entity has: every other one wants the tag absent. */
+/** Watcher `k` is a query for B and a tag of its own, which one entity without B holds. Every other one wants it absent. */
 export function watcherMatches(k: number): boolean {
   return k % 2 === 0;
 }

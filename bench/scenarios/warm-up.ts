@@ -1,8 +1,13 @@
 /**
- * A library that has only ever seen two component types runs faster than it does in a game, because the JIT
- * specialises its shared code for them. So before any scenario, each library works through this cast: it spawns,
- * adds, queries, removes and despawns every type, with callbacks if it has them. That happens in a world of its
- * own, which leaves the scenario's world exactly as defined: bitECS's despawn, for one, slows with each observer.
+ * A library that has only ever seen two component types runs faster than it does in a game, in two ways.
+ *
+ * The JIT specialises its shared code for them. So before any scenario, each library works through this cast in a
+ * world of its own: it spawns, adds, queries, removes and despawns every type, with callbacks if it has them.
+ * The two that are timed on `get` and `set` use those on every type too.
+ *
+ * And its masks and tables are at their smallest. So the world that is measured is busy: it first gets one entity of
+ * each type of the cast. The warm-up's queries and callbacks are left out of the rivals' worlds, since some rivals slow
+ * with each one.
  */
 export const TYPED_ARRAYS = {
   f32: Float32Array,
@@ -25,6 +30,9 @@ export const CAST: readonly Readonly<Record<string, NumberKind>>[] = Array.from(
     Array.from({ length: type % 5 }, (_, k) => [`field${(type + k) % 11}`, NUMBER_KINDS[(type + 3 * k) % 8]]),
   ),
 );
+
+/** The most entities that a busy world has beside the scenario's: the cast's, and the holder of tags. */
+export const RESIDENTS = CAST.length + 1;
 
 export function mapFields<T>(
   schema: Readonly<Record<string, NumberKind>>,

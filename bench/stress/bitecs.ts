@@ -1,11 +1,21 @@
-import { addComponent, commitRemovals, observe, onAdd, onRemove, query, registerQuery, removeEntity } from 'bitecs';
+import {
+  addComponent,
+  commitRemovals,
+  createWorld,
+  observe,
+  onAdd,
+  onRemove,
+  query,
+  registerQuery,
+  removeEntity,
+} from 'bitecs';
 import { bodiesFor, spawnerFor } from '../libraries/bitecs/worlds.js';
 import type { Engine } from './engine.js';
 import { Ledger } from './ledger.js';
 import type { Load } from './options.js';
 
 export function bitecsEngine(load: Load, observed: Int32Array): Engine<number> {
-  const bodies = bodiesFor(load.entities);
+  const bodies = bodiesFor(load.entities, createWorld());
   const { world, Position, Velocity } = bodies;
   const tracked = Array.from({ length: load.hooks }, () => {
     const type = { serial: new Int32Array(load.entities + 1) };
@@ -37,10 +47,10 @@ export function bitecsEngine(load: Load, observed: Int32Array): Engine<number> {
       commitRemovals(world);
       return movers.length;
     },
-    ledgerDifferences: () =>
-      tracked.flatMap(({ type, ledger }) => {
-        const ids = query(world, [type]);
-        return ledger.differences(ids, ids.length, type.serial);
-      }),
+    ledgers: tracked.map(({ ledger }) => ledger),
+    holders(k) {
+      const slots = query(world, [tracked[k].type]);
+      return { slots, count: slots.length, serials: tracked[k].type.serial };
+    },
   };
 }

@@ -6,9 +6,12 @@ import { type Load, MOST_ENTITIES } from './options.js';
 const Position = component('Position', { x: f32, y: f32 });
 const Velocity = component('Velocity', { x: f32, y: f32 });
 
-export function hookwrightEngine(load: Load, observed: Int32Array): Engine<Entity> {
-  // Room to spare lets a slot rest when its generations run out, and holds the spawns that are queued.
-  const world = new World({ capacity: Math.min(2 * load.entities, MOST_ENTITIES) });
+/** Room to spare lets a slot rest when its generations run out, and holds the spawns that are queued. */
+function worldFor({ entities }: Load): World {
+  return new World({ capacity: Math.min(2 * entities, MOST_ENTITIES) });
+}
+
+export function hookwrightEngine(load: Load, observed: Int32Array, world = worldFor(load)): Engine<Entity> {
   const tracked = Array.from({ length: load.hooks }, (_, k) => {
     const type = component(`Tracked${k}`, { serial: i32 });
     const ledger = new Ledger(world.capacity + 1);
@@ -39,10 +42,10 @@ export function hookwrightEngine(load: Load, observed: Int32Array): Engine<Entit
       world.flush();
       return bodies.matches().count;
     },
-    ledgerDifferences: () =>
-      tracked.flatMap(({ type, ledger }) => {
-        const { slots, count } = world.query(type).matches();
-        return ledger.differences(slots, count, world.columns(type).serial);
-      }),
+    ledgers: tracked.map(({ ledger }) => ledger),
+    holders(k) {
+      const { slots, count } = world.query(tracked[k].type).matches();
+      return { slots, count, serials: world.columns(tracked[k].type).serial };
+    },
   };
 }

@@ -1,3 +1,10 @@
+/** The first `count` of `slots` hold a component, whose column is `serials`. */
+export interface Holders {
+  readonly slots: { readonly [k: number]: number };
+  readonly count: number;
+  readonly serials: Int32Array;
+}
+
 /**
  * What the callbacks of one component have been told: the serial number of the entity in each slot, or 0 for none.
  * Nothing else writes to it, so it matches the world only if every callback ran exactly once, with the right value.
@@ -24,10 +31,13 @@ export class Ledger {
     this.count--;
   }
 
-  /** How the ledger differs from a world in which the first `count` of `slots` hold the component. */
-  differences(slots: { readonly [k: number]: number }, count: number, column: Int32Array): string[] {
+  sum(): number {
+    return this.serials.reduce((sum, serial) => sum + serial, 0);
+  }
+
+  differences({ slots, count, serials }: Holders): string[] {
     let wrong = 0;
-    for (let k = 0; k < count; k++) if (this.serials[slots[k]] !== column[slots[k]]) wrong++;
+    for (let k = 0; k < count; k++) if (this.serials[slots[k]] !== serials[slots[k]]) wrong++;
     const found: string[] = [];
     if (this.count !== count) found.push(`the ledger lists ${this.count} entities, and the world has ${count}`);
     if (wrong > 0) found.push(`${wrong} entities have another value in the ledger than in the world`);

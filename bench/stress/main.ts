@@ -1,23 +1,19 @@
-import { runCommand } from '../support/command.js';
-import { hookwrightEngine } from './hookwright.js';
-import { HELP, parseOptions } from './options.js';
-import { loadText, outcomesText } from './report.js';
-import { stress } from './run.js';
+// Runs measure.ts in a process of its own, since one whose heap is full ends with no chance to say so.
+import { spawnSync } from 'node:child_process';
+import { extname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { reportOutOfMemory } from './out-of-memory.js';
 
-await runCommand('stress', async (args) => {
-  const { load, againstBitecs, json, help } = parseOptions(args);
-  if (help) {
-    console.log(HELP);
-    return 0;
-  }
-  if (!json) console.log(`Stress: ${loadText(load)}\n`);
-  const results = [stress('hookwright', hookwrightEngine, load)];
-  if (againstBitecs) results.push(stress('bitecs', (await import('./bitecs.js')).bitecsEngine, load));
+const program = fileURLToPath(new URL(`measure${extname(import.meta.url)}`, import.meta.url));
+const args = [...process.execArgv, program, ...process.argv.slice(2)];
+const { status, signal, error } = spawnSync(process.execPath, args, { stdio: 'inherit' });
+if (error) throw error;
 
-  const ok = results.every(({ mismatches }) => mismatches.length === 0);
-  console.log(json ? JSON.stringify({ ok, load, results }, null, 2) : outcomesText(results, load));
-  for (const { library, mismatches } of results) {
-    for (const mismatch of mismatches) console.error(`Mismatch in ${library}: ${mismatch}.`);
-  }
-  return ok ? 0 : 1;
-});
+/** What Windows gives for an abort. */
+const ABORTED = 134;
+if (signal === 'SIGABRT' || status === ABORTED)
+  process.exitCode = reportOutOfMemory('Node gave up, as it does when its heap is full');
+else if (signal === 'SIGKILL')
+  process.exitCode = reportOutOfMemory('the run was killed, as it is when the system has none left');
+else if (signal) process.kill(process.pid, signal);
+else process.exitCode = status ?? undefined;

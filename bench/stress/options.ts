@@ -20,7 +20,7 @@ Despawns and spawns entities frame after frame, then checks the ledger that hook
 
 Numbers can be written as 100000, 100_000, 100,000, 1e5 or 100k.
 Timing a frame allocates a few dozen bytes, which shows when the churn is small.
-Exits with 1 if the ledger and the world differ, and with 2 on a bad flag or value.`;
+Exits with 1 if the ledger and the world differ, with 2 on a bad flag or value, and with 3 if memory runs out.`;
 
 const FLAGS = {
   entities: 'value',

@@ -1,8 +1,8 @@
 import { collectYoungGarbage, heapActivityOf } from '../support/heap.js';
-import { pickToFront, seededRandom } from '../support/random.js';
 import { rounded, showProgress } from '../support/text.js';
 import type { EngineFactory } from './engine.js';
 import { FrameTimes } from './frame-times.js';
+import { framesOf } from './frames.js';
 import type { Load } from './options.js';
 
 export interface Outcome {
@@ -26,32 +26,13 @@ export interface Outcome {
 
 const WARM_UP_MS = 250;
 const PROGRESS_MS = 250;
-/** Serial numbers start again here, so that they stay small integers. */
-const LAST_SERIAL = 2 ** 30 - 1;
 
 /** Fills a world, plays some frames untimed, and then times frames until `load.seconds` have passed. */
 export function stress<Handle>(library: string, create: EngineFactory<Handle>, load: Load): Outcome {
   showProgress(`${library}: spawning`);
   const residentBefore = process.memoryUsage.rss();
-  const observed = new Int32Array(load.observers);
-  const engine = create(load, observed);
-  const random = seededRandom(load.seed);
-  const { entities, churn } = load;
-  let serial = 0;
-  const spawn = (): Handle => {
-    serial = (serial % LAST_SERIAL) + 1;
-    return engine.spawn(serial);
-  };
-  const handles = Array.from({ length: entities }, spawn);
-  engine.endFrame();
-
-  let miscounted = 0;
-  const frame = (): void => {
-    pickToFront(handles, churn, random);
-    for (let k = 0; k < churn; k++) engine.despawn(handles[k]);
-    for (let k = 0; k < churn; k++) handles[k] = spawn();
-    if (engine.endFrame() !== entities) miscounted++;
-  };
+  const { step: frame, mismatches } = framesOf(create, load);
+  const { churn } = load;
   const warmUpMs = Math.min(WARM_UP_MS, load.seconds * 100);
   play(frame, warmUpMs, new FrameTimes(), () => {});
 
@@ -67,9 +48,6 @@ export function stress<Handle>(library: string, create: EngineFactory<Handle>, l
   const residentBytes = process.memoryUsage.rss();
   showProgress();
 
-  const mismatches = engine.ledgerDifferences();
-  if (miscounted > 0) mismatches.push(`${miscounted} frames did not end with ${entities} entities`);
-  for (const net of observed) if (net !== entities) mismatches.push(`observers count ${net} entities, not ${entities}`);
   const operations = 2 * churn * times.count;
   return {
     library,
@@ -84,7 +62,7 @@ export function stress<Handle>(library: string, create: EngineFactory<Handle>, l
       residentBytes,
       residentGrowthBytes: Math.max(0, residentBytes - residentBefore),
     },
-    mismatches,
+    mismatches: mismatches(),
   };
 }
 

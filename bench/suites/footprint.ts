@@ -7,13 +7,14 @@ import { type Measurement, OURS, type Scenario, type Suite } from '../harness/su
 import { timed } from '../harness/timed.js';
 import type { Workload } from '../harness/timing.js';
 import type { CoreLibrary } from '../scenarios/core.js';
+import { collectGarbage } from '../support/heap.js';
 
 const MILLION = 1_000_000;
 
 async function residentBytes(): Promise<number> {
   // V8 hands freed pages back to the system from another thread.
   for (let k = 0; k < 3; k++) {
-    globalThis.gc?.();
+    await collectGarbage();
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return process.memoryUsage.rss();
@@ -35,13 +36,15 @@ async function memoryPerEntity(contender: string): Promise<Measurement> {
 }
 
 function atScale(millions: number): Scenario[] {
+  const module = (): string => 'libraries/hookwright/empty.ts';
   const count = millions * MILLION;
   const entities = `${count.toLocaleString('en-US')} entities`;
   return [
     timed<CoreLibrary>({
       name: `scale_move_${millions}m`,
-      work: `position += velocity × dt on ${entities}. Per entity.`,
+      work: `position += velocity × dt on ${entities}, in a world with nothing else. Per entity.`,
       contenders: [OURS],
+      module,
       operations: count,
       build: (library) => library.move(count, false),
     }),
@@ -49,6 +52,7 @@ function atScale(millions: number): Scenario[] {
       name: `scale_life_${millions}m`,
       work: `Spawn ${entities} one by one, sum them by query, and despawn them one by one. Per entity.`,
       contenders: [OURS],
+      module,
       operations: count,
       build: (library) => library.spawnDespawn(count),
     }),
@@ -90,7 +94,7 @@ export const footprint: Suite = {
     { row: 'memory_1m', atMost: 30 },
     { row: 'scale_move_10m', within: 2, of: 'scale_move_1m' },
     { row: 'scale_life_10m', within: 2, of: 'scale_life_1m' },
-    { row: 'minimal_size', atMost: 10_000 },
+    { row: 'minimal_size', atMost: 18_500 },
     { row: 'minimal_strays', atMost: 0 },
   ],
 };

@@ -4,6 +4,7 @@ import { moduleOf } from '../harness/libraries.js';
 import { type Effort, type Measurement, OURS, type Scenario, type Suite, type Target } from '../harness/suite.js';
 import { endTurn } from '../harness/turns.js';
 import type { Saver, SnapshotLibrary } from '../scenarios/snapshot.js';
+import { collectGarbage } from '../support/heap.js';
 
 const SIZES = { '100k': 100_000, '1m': 1_000_000 };
 const WARM_UP_ENTITIES = 10_000;
@@ -24,7 +25,7 @@ async function saverFor(contender: string, count: number): Promise<Saver> {
 async function fastest<T>(run: () => T, count: number, effort: Effort): Promise<[nanoseconds: number, last: T]> {
   let best = Number.POSITIVE_INFINITY;
   for (let left = (count > SIZES['100k'] ? 4 : 12) / (effort === 'quick' ? 2 : 1); ; left--) {
-    globalThis.gc?.();
+    await collectGarbage();
     await endTurn();
     const start = performance.now();
     const result = run();

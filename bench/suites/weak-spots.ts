@@ -1,10 +1,11 @@
 /** Work that a design of bitsets and sorted match lists could be expected to do badly, against bitECS's sparse sets. */
 import { OURS, type Scenario, type Suite } from '../harness/suite.js';
-import { type TimedScenario, timed } from '../harness/timed.js';
-import { CROWD, TYPED_ENTITIES, type WeakSpotLibrary } from '../scenarios/weak-spots.js';
+import { alsoEmpty, busyTargets, type TimedScenario, timed } from '../harness/timed.js';
+import { ENTERING, FEW, NEW_WORLDS, type ScalingLibrary } from '../scenarios/scaling.js';
+import { CROWD, MILLION, TYPED_ENTITIES, type WeakSpotLibrary } from '../scenarios/weak-spots.js';
 
 function weakSpot(scenario: Omit<TimedScenario<WeakSpotLibrary>, 'contenders'>): Scenario {
-  return timed({ ...scenario, contenders: [OURS, 'bitecs'] });
+  return alsoEmpty(timed({ ...scenario, contenders: [OURS, 'bitecs'] }));
 }
 
 const scenarios = [
@@ -76,12 +77,86 @@ const scenarios = [
   }),
 ];
 
+interface Scaling {
+  readonly name: string;
+  readonly work: string;
+  readonly workload: keyof ScalingLibrary;
+  /** The name of the row at the larger size. */
+  readonly variant: string;
+  readonly sizes: readonly [small: number, large: number];
+  operations(size: number): number;
+}
+
+const SCALINGS: readonly Scaling[] = [
+  {
+    name: 'despawn_all_100',
+    work: 'Despawn all of 100 entities, and spawn them again. `:once-huge` is a world that once held 1,000,000. Per round.',
+    workload: 'despawnAll',
+    variant: 'once-huge',
+    sizes: [FEW, MILLION],
+    operations: () => 1,
+  },
+  {
+    name: 'replacing_load_100',
+    work: 'Load 100 entities in place of 100, in the same two worlds. Per load.',
+    workload: 'replacingLoad',
+    variant: 'once-huge',
+    sizes: [FEW, MILLION],
+    operations: () => 1,
+  },
+  {
+    name: 'on_enter',
+    work: 'Spawn and despawn an entity that one `onEnter` observer hears of. `:crowded` has 1,000 more, on other components. Per entity.',
+    workload: 'enter',
+    variant: 'crowded',
+    sizes: [0, 1000],
+    operations: () => ENTERING,
+  },
+  {
+    name: 'add_systems',
+    work: 'Make an App, give it 50 systems by one `addSystems` each, and run a frame. `:500` has 500. Per system.',
+    workload: 'addSystems',
+    variant: '500',
+    sizes: [50, 500],
+    operations: (size) => size,
+  },
+  {
+    name: 'new_world',
+    work: 'Make a small world and spawn in it. In `:late`, an earlier world has used 20,000 lists of components. Per world.',
+    workload: 'newWorld',
+    variant: 'late',
+    sizes: [0, 20_000],
+    operations: () => NEW_WORLDS,
+  },
+];
+
+function atBothSizes({ name, work, workload, variant, sizes, operations }: Scaling): Scenario {
+  const contenders = [OURS, `${OURS}:${variant}`];
+  const [small, large] = sizes.map((size) =>
+    timed<ScalingLibrary>({
+      name,
+      work,
+      contenders,
+      module: () => 'libraries/hookwright/scaling.ts',
+      operations: operations(size),
+      build: (library) => library[workload](size),
+    }),
+  );
+  return { ...small, measure: (contender, effort) => (contender === OURS ? small : large).measure(contender, effort) };
+}
+
+/** Published, as the price of match lists in slot order, and of typed ones. */
+const WITHOUT_TARGET = ['one_change_1m_fetch', 'ten_kinds_interleaved'];
+const targeted = scenarios.filter(({ name }) => !WITHOUT_TARGET.includes(name));
+
 export const weakSpots: Suite = {
   name: 'weak-spots',
   title: 'Weak spots',
-  scenarios,
+  scenarios: [...scenarios, ...SCALINGS.map(atBothSizes)],
   targets: [
-    ...scenarios.map(({ name }) => ({ row: name, times: 1, rivals: ['bitecs'] })),
+    ...targeted.map(({ name }) => ({ row: name, times: 1, rivals: ['bitecs'] })),
     { row: 'counting_observer_100k', within: 2, of: 'counting_observer_10k' },
+    ...SCALINGS.map(({ name, variant }) => ({ row: `${name}:${variant}`, within: 2, of: name })),
+    ...busyTargets(targeted),
   ],
 };

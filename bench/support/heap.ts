@@ -1,3 +1,4 @@
+import { Session } from 'node:inspector/promises';
 import { GCProfiler, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -22,6 +23,18 @@ export function heapActivityOf(work: () => void): HeapActivity {
     pauseMs += cost / 1000;
   }
   return { allocatedBytes: Math.max(0, allocatedBytes), collections: statistics.length, pauseMs };
+}
+
+/** A full collection, asked for as the developer tools do, since that needs no flag. */
+export async function collectGarbage(): Promise<void> {
+  const session = new Session();
+  session.connect();
+  // Nothing else may be keeping the process alive.
+  const timer = setInterval(() => {}, 10);
+  await session.post('HeapProfiler.collectGarbage');
+  clearInterval(timer);
+  await new Promise(setImmediate);
+  session.disconnect();
 }
 
 /** Empties the young generation, so that a later collection is not the doing of what came before. */

@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { test } from 'uvu';
 import { ContenderProcess } from '../../bench/harness/contender.js';
 import { problemsOf, rowsOf } from '../../bench/harness/results.js';
-import { rowNamesOf, select } from '../../bench/harness/select.js';
+import { forOtherHost, rowNamesOf, select } from '../../bench/harness/select.js';
 import { judge } from '../../bench/harness/verdicts.js';
 import { chart } from '../../bench/report/chart.js';
 import { markdown } from '../../bench/report/markdown.js';
+import { summaryText } from '../../bench/report/terminal.js';
 import { SUITES } from '../../bench/suites/index.js';
 
 const scenario = (name, cells) => ({ name, work: 'Some work.', unit: 'ns', cells });
@@ -18,6 +22,25 @@ const race = scenario('race', {
   piecs: { value: 8, bytes: 0, checksum: 7 },
   koota: TIMED_OUT,
 });
+const twins = scenario('twins', {
+  hookwright: { value: 10, bytes: 8, checksum: 7 },
+  baseline: { value: 5, bytes: 0, checksum: 7 },
+  empty: { value: 8, bytes: 0, checksum: 7 },
+  'hookwright:batch': { value: 2, bytes: 0, checksum: 7 },
+  'baseline:batch': { failure: 'skipped', note: 'No matching export' },
+  'empty:batch': { value: 2, bytes: 0, checksum: 7 },
+  bevy: { value: 5, checksum: 7 },
+  bitecs: { value: 30, bytes: 0, checksum: 7 },
+});
+const resultsOf = (...scenarios) => ({
+  ...{ node: '20', cpu: '<CPU>', cores: 2, effort: 'full', versions: { bitecs: '0.4.0', baseline: 'abc1234' } },
+  suites: [{ name: 'core', title: 'Core', scenarios, verdicts: [] }],
+});
+const run = (program, args, env = {}) =>
+  spawnSync(process.execPath, [`.build/bench/${program}.js`, ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+  });
 const rowsIn = (suites) => suites.flatMap(({ scenarios }) => scenarios.flatMap(rowNamesOf));
 
 test('every target names a row of its suite, and rivals that run in it', () => {
@@ -26,6 +49,7 @@ test('every target names a row of its suite, and rivals that run in it', () => {
       const owner = suite.scenarios.find((each) => rowNamesOf(each).includes(target.row));
       assert.ok(owner, target.row);
       for (const rival of target.rivals ?? []) assert.ok(owner.contenders.includes(rival), `${target.row}: ${rival}`);
+      if (target.withinEmpty) assert.ok(owner.contenders.includes(target.row.replace(owner.name, 'empty')), target.row);
       if (target.of) assert.ok(rowsIn([suite]).includes(target.of), target.of);
     }
   }
@@ -47,6 +71,9 @@ test('a target is judged against the best of its rivals', () => {
     [{ row: 'race', times: 0.9, rivals: ['bitecs', 'piecs'] }, 'missed', 0.8],
     [{ row: 'race:batch', times: 4, rivals: ['piecs', 'oecs'] }, 'partly met', 4],
     [{ row: 'race', times: 1, rivals: ['oecs'] }, 'not measured', undefined],
+    [{ row: 'race:batch', times: 5, of: 'race' }, 'met', 5],
+    [{ row: 'race:batch', times: 6, of: 'race' }, 'missed', 5],
+    [{ row: 'race', withinEmpty: 1.2 }, 'not measured', undefined],
     [{ row: 'race', atMost: 10 }, 'met', 10],
     [{ row: 'race', within: 2, of: 'race:batch' }, 'missed', 5],
   ];
@@ -70,34 +97,90 @@ test("unequal checksums, a crash or a time-out of ours spoil a run, and a rival'
 });
 
 test('a process that pauses, crashes or hangs gives a cell that says so', async () => {
-  const run = async (behaviour, seconds) => {
+  const cellOf = async (behaviour, seconds) => {
     const contender = new ContenderProcess(new URL('contender.js', import.meta.url), [behaviour], seconds);
     let turns = 0;
     for (; !contender.cell; turns++) await contender.takeTurn();
     return { turns, ...contender.cell };
   };
-  assert.deepEqual(await run('pause', 60), { turns: 2, value: 3 });
-  assert.match((await run('crash', 60)).note, /Error: boom/);
-  assert.deepEqual(await run('hang', 0.2), { turns: 1, failure: 'timed out', note: 'after 0.2 s' });
+  assert.deepEqual(await cellOf('pause', 60), { turns: 2, value: 3 });
+  assert.match((await cellOf('crash', 60)).note, /Error: boom/);
+  assert.deepEqual(await cellOf('hang', 0.2), { turns: 1, failure: 'timed out', note: 'after 0.2 s' });
 });
 
 test('the tables and the chart show ratios, time-outs and names as text', () => {
-  const suites = [{ name: 'core', title: 'Core', scenarios: [race], verdicts: [] }];
-  const results = { node: '20', cpu: '<CPU>', cores: 2, effort: 'full', versions: { bitecs: '0.4.0' }, suites };
+  const results = resultsOf(race);
   assert.ok(markdown(results).includes('| `race` | 10 ns | 0.8× | 100 ns, 480 B | **8 ns** | timed out |'));
   const svg = chart(results, [race]);
   for (const part of ['>hookwright batch<', '>500<', '>timed out<', '&#60;CPU&#62;'])
     assert.ok(svg.includes(part), part);
 });
 
-test('the built benchmark measures a row beside bitECS, on equal checksums', () => {
-  const args = ['.build/bench/main.js', 'hooks_cycle:queued', '--libs', 'bitecs', '--quick', '--json'];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
-  assert.deepEqual([status, stderr], [0, '']);
-  const { 'hookwright:queued': ours, bitecs } = JSON.parse(stdout).suites[0].scenarios[0].cells;
+test('the baseline and the empty world are compared with their own row alone, and are no rivals', () => {
+  const rows = rowsOf([twins]);
+  const verdicts = judge(
+    rows.map(({ name }) => ({ row: name, withinEmpty: 1.2 })),
+    rows,
+  );
+  assert.deepEqual(
+    verdicts.map(({ status, actual }) => [status, actual]),
+    [
+      ['missed', 1.25],
+      ['met', 1],
+    ],
+  );
+  assert.deepEqual(problemsOf([twins]), []);
+  const results = resultsOf(twins);
+  assert.match(summaryText(results), /twins +10 ns +5 ns +2× +8 B +0 B +WORSE NEW GARBAGE\ntwins:batch +2 ns +skipped/);
+  assert.ok(markdown(results).includes('| `twins` | 10 ns, 8 B | 3× | 0.5× | 1.25× | **5 ns** | 30 ns |'));
+  assert.doesNotMatch(chart(results, [twins]), />(empty|baseline)/);
+  const picked = select(SUITES, ['hooks_cycle:queued'], ['empty'])[0].scenarios[0];
+  assert.deepEqual(picked.contenders, ['hookwright:queued', 'empty:queued']);
+});
+
+test('another host runs ours against bitECS alone', () => {
+  assert.deepEqual(select(forOtherHost(SUITES), ['add_remove'])[0].scenarios[0].contenders, ['hookwright', 'bitecs']);
+  assert.throws(() => select(forOtherHost(SUITES), ['memory_1m']), /No suite or row matches/);
+});
+
+test('bench:tables replaces what is between the markers, and writes nothing if a page has none', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'tables-'));
+  const [results, bun, page, bare] = ['a.json', 'b.json', 'page.md', 'bare.md'].map((name) => join(folder, name));
+  const before = 'Above\n<!-- bench:tables -->\nstale\n<!-- /bench:tables -->\nBelow\n';
+  writeFileSync(results, JSON.stringify(resultsOf(race)));
+  writeFileSync(bun, JSON.stringify({ ...resultsOf(race), host: 'bun 1.5' }));
+  writeFileSync(page, before);
+  writeFileSync(bare, 'No markers');
+  assert.equal(run('tables', [results, '--pages', `${page},${bare}`]).status, 2);
+  assert.equal(readFileSync(page, 'utf8'), before);
+  assert.equal(run('tables', [results, bun, '--pages', page]).status, 0);
+  const after = readFileSync(page, 'utf8');
+  rmSync(folder, { recursive: true });
+  assert.match(
+    after,
+    /^Above\n<!-- bench:tables -->\n\nNode 20.* bun 1\.5 \|.*timed out \| 10 ns, 0\.8× \|.*\n<!-- \/bench:tables -->\nBelow\n$/s,
+  );
+  assert.doesNotMatch(after, /stale/);
+});
+
+test('an unknown commit or host exits with 2', () => {
+  for (const flag of ['--baseline', '--host']) {
+    const { status, stderr } = run('main', ['add_remove', flag, 'no-such-thing']);
+    assert.equal(status, 2);
+    assert.match(stderr, new RegExp(`^${flag} takes .* not "no-such-thing"`));
+  }
+});
+
+test('the built benchmark measures a row beside bitECS on equal checksums, and skips Bevy without cargo', () => {
+  const args = ['hooks_cycle:queued', '--libs', 'bitecs,bevy', '--quick', '--json'];
+  const { status, stdout, stderr } = run('main', args, { PATH: '' });
+  assert.equal(status, 0);
+  assert.match(stderr, /^Bevy is skipped: there is no cargo.*\n$/);
+  const { 'hookwright:queued': ours, bitecs, ...others } = JSON.parse(stdout).suites[0].scenarios[0].cells;
   assert.ok(ours.value > 0 && ours.checksum > 0);
   assert.equal(ours.checksum, bitecs.checksum);
   assert.ok(bitecs.bytes > 100);
+  assert.deepEqual(others, {});
 });
 
 test.run();

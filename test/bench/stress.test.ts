@@ -123,4 +123,19 @@ test('a mismatch shows in the JSON', () => {
   assert.match(results[0].mismatches[0], /the ledger lists 499 entities/);
 });
 
+test('a refused allocation exits with 3 and a message, and no stack trace', () => {
+  for (const FAULT of ['arena', 'array']) {
+    const { status, stdout, stderr } = stress([...SHORT, '--json'], { FAULT });
+    assert.deepEqual([status, stdout], [3, '']);
+    assert.equal(stderr, 'Out of memory: hookwright was refused an allocation. Try fewer --entities or --hooks.\n');
+  }
+});
+
+test('a full heap exits with 3 and a message', () => {
+  const args = ['--max-old-space-size=24', '.build/bench/stress/main.js', '--entities', '8m', '--hooks', '0'];
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+  assert.equal(status, 3);
+  assert.match(stderr, /Out of memory: Node gave up.*\n$/);
+});
+
 test.run();

@@ -1,3 +1,4 @@
+import { createWorld } from 'bitecs';
 import { createSnapshotDeserializer, createSnapshotSerializer } from 'bitecs/serialization';
 import { populate } from '../../scenarios/core.js';
 import type { Saver } from '../../scenarios/snapshot.js';
@@ -9,7 +10,7 @@ const BYTES_PER_ENTITY = 32;
 const componentsOf = ({ Position, Velocity }: Bodies): object[] => [Position, Velocity];
 
 export function saver(count: number): Saver {
-  const source = bodiesFor(count);
+  const source = bodiesFor(count, createWorld());
   populate(count, false, spawnerFor(source));
   const serialize = createSnapshotSerializer(
     source.world,
@@ -19,7 +20,7 @@ export function saver(count: number): Saver {
   return {
     save: () => serialize(),
     load(bytes) {
-      const bodies = bodiesFor(count);
+      const bodies = bodiesFor(count, createWorld());
       const { world, Velocity } = bodies;
       const ids = createSnapshotDeserializer(world, componentsOf(bodies))(bytes);
       return () => positionChecksum(bodies) + sumOver(world, Velocity, Velocity.y) + ids.size;

@@ -39,10 +39,9 @@ export function addRemove(watcherCount: number): Workload {
   const { world, types } = layOut(CYCLING);
   const B = {};
   const [withA, withB] = [types[0], B].map((type) => registerQuery(world, [type]).dense);
-  const watchers = Array.from(
-    { length: watcherCount },
-    (_, k) => registerQuery(world, [B, watcherMatches(k) ? Not({}) : {}]).dense,
-  );
+  const tags = Array.from({ length: watcherCount }, () => ({}));
+  addEntity(world, ...tags);
+  const watchers = tags.map((tag, k) => registerQuery(world, [B, watcherMatches(k) ? Not(tag) : tag]).dense);
   let total = 0;
   const countAll = (): void => {
     commitRemovals(world);

@@ -27,7 +27,7 @@ import {
   wideLoop,
 } from '../../scenarios/weak-spots.js';
 import { moveSystem } from './iteration.js';
-import { type Bodies, bodiesFor, positionChecksum, spawnerFor } from './worlds.js';
+import { type Bodies, bodiesFor, positionChecksum, rowsFor, spawnerFor } from './worlds.js';
 
 /** Reads a query that the workload already has, so that the checksum adds none for bitECS to keep up to date. */
 function sumAndCount({ world, Position }: Bodies, terms: object[]): number[] {
@@ -131,7 +131,7 @@ export function manyTypes(): Workload {
 export function tenKinds(): Workload {
   const bodies = bodiesFor(CROWD);
   const { world, Position } = bodies;
-  const kinds = Array.from({ length: KINDS }, () => ({ speed: new Float32Array(CROWD + 1) }));
+  const kinds = Array.from({ length: KINDS }, () => ({ speed: new Float32Array(rowsFor(CROWD)) }));
   const spawner = spawnerFor(bodies);
   for (let n = 0; n < CROWD; n++) {
     const body = nthBody(n);
@@ -152,7 +152,9 @@ export function tenKinds(): Workload {
 
 export function wide(): Workload {
   const { world } = bodiesFor(0);
-  const types = WIDE_FIELDS.map((length) => ({ columns: Array.from({ length }, () => new Float32Array(CROWD + 1)) }));
+  const types = WIDE_FIELDS.map((length) => ({
+    columns: Array.from({ length }, () => new Float32Array(rowsFor(CROWD))),
+  }));
   const columns = types.flatMap((type) => type.columns);
   for (let n = 0; n < CROWD; n++) addEntity(world, ...types);
   const ids = registerQuery(world, types).dense;

@@ -4,6 +4,22 @@
  */
 import { addComponent, addEntity, commitRemovals, createWorld, query, removeEntity, type World } from 'bitecs';
 import { type Layout, type Spawner, startValue, sumAt, weighted } from '../../scenarios/core.js';
+import { CAST, mapFields, RESIDENTS, TYPED_ARRAYS } from '../../scenarios/warm-up.js';
+
+function busyWorld(): World {
+  const world = createWorld();
+  for (const schema of CAST)
+    addEntity(
+      world,
+      mapFields(schema, (kind) => new TYPED_ARRAYS[kind](RESIDENTS)),
+    );
+  return world;
+}
+
+/** The length of a column for `count` entities in a busy world. Ids start at 1. */
+export function rowsFor(count: number): number {
+  return count + RESIDENTS + 1;
+}
 
 export interface Vector {
   readonly x: Float32Array;
@@ -24,8 +40,10 @@ export interface LaidOut {
 }
 
 export function layOut(layout: Layout): LaidOut {
-  const world = createWorld();
-  const types = Array.from({ length: layout.types }, () => ({ value: new Int32Array(2 * layout.entities.length + 1) }));
+  const world = busyWorld();
+  const types = Array.from({ length: layout.types }, () => ({
+    value: new Int32Array(rowsFor(2 * layout.entities.length)),
+  }));
   const entities = layout.entities.map((held, n) => {
     const id = addEntity(world);
     for (const type of held) {
@@ -44,10 +62,9 @@ export interface Bodies {
   readonly Velocity: Vector;
 }
 
-/** An empty world with room for `count` entities. Ids start at 1. */
-export function bodiesFor(count: number): Bodies {
-  const vector = (): Vector => ({ x: new Float32Array(count + 1), y: new Float32Array(count + 1) });
-  return { world: createWorld(), Position: vector(), Velocity: vector() };
+export function bodiesFor(count: number, world = busyWorld()): Bodies {
+  const vector = (): Vector => ({ x: new Float32Array(rowsFor(count)), y: new Float32Array(rowsFor(count)) });
+  return { world, Position: vector(), Velocity: vector() };
 }
 
 export function spawnerFor({ world, Position, Velocity }: Bodies): Spawner<number> {

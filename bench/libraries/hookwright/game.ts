@@ -25,6 +25,7 @@ import {
   TURRETS_PER_SHIP,
   targetOf,
 } from '../../scenarios/game.js';
+import { makeBusy } from './busy.js';
 import { moveSystem } from './iteration.js';
 import { Position, sumOver, Velocity } from './worlds.js';
 
@@ -119,7 +120,7 @@ function sinkSystem(world: World, launch: (number: number) => void): () => void 
 
 export function gameFrame(): Workload {
   const app = new App({ capacity: MOST_ENTITIES });
-  const { world } = app;
+  const world = makeBusy(app.world);
   const { health } = world.columns(Ship);
   world.observe(Damage, (_, { entity, data }) => {
     if (world.has(entity, Ship)) health[world.slotOf(entity)] -= data.amount;

@@ -28,7 +28,7 @@ function runAll(kernels: readonly Runnable[]): () => void {
 }
 
 /** Also runs several kernels, so that the code that they share has seen more than one. */
-export function warmUp(): object {
+export function warmUp(busy = true): object {
   const world = new World({ capacity: 1024 });
   const kernels = Array.from({ length: 8 }, (_, n) => {
     const type = component(`Doubled${n}`, { value: i32 });
@@ -37,7 +37,7 @@ export function warmUp(): object {
   });
   if (kernels[0].backend !== 'simd') throw new Error('This host does not run kernels as WebAssembly SIMD.');
   for (let round = 0; round < 20; round++) for (const each of kernels) each.run();
-  return [warmUpCore(), kernels];
+  return [warmUpCore(busy), kernels];
 }
 
 export function packed5(): Workload {

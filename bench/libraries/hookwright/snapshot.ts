@@ -1,15 +1,17 @@
 import { load, save } from 'hookwright/snapshot';
+import { populate } from '../../scenarios/core.js';
 import type { Saver } from '../../scenarios/snapshot.js';
-import { movingWorld, Position, positionChecksum, sumOver, Velocity, worldFor } from './worlds.js';
+import { emptyWorldFor, Position, positionChecksum, spawnerFor, sumOver, Velocity } from './worlds.js';
 
 const OPTIONS = { components: [Position, Velocity] };
 
 export function saver(count: number): Saver {
-  const source = movingWorld(count, false);
+  const source = emptyWorldFor(count);
+  populate(count, false, spawnerFor(source));
   return {
     save: () => save(source, OPTIONS).buffer,
     load(bytes) {
-      const world = worldFor(count);
+      const world = emptyWorldFor(count);
       const handles = load(world, bytes, OPTIONS);
       return () => positionChecksum(world) + sumOver(world.query(Velocity), world.columns(Velocity).y) + handles.size;
     },

@@ -1,6 +1,7 @@
 import { bundle, type Commands, component, draft, type Entity, i32, Without, type World } from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { CYCLING, hooksWorkload, watcherMatches, weighted } from '../../scenarios/core.js';
+import { holdTags } from './busy.js';
 import { layOut, Position, sumOver, Velocity, worldFor } from './worlds.js';
 
 export function entityCycle(): Workload {
@@ -28,10 +29,9 @@ export function addRemove(watcherCount: number): Workload {
   const { world, types } = layOut(CYCLING);
   const B = component('B');
   const [withA, withB] = [world.query(types[0]), world.query(B)];
-  const watchers = Array.from({ length: watcherCount }, (_, k) => {
-    const Tag = component(`Tag${k}`);
-    return world.query(B, watcherMatches(k) ? Without(Tag) : Tag);
-  });
+  const tags = Array.from({ length: watcherCount }, (_, k) => component(`Tag${k}`));
+  holdTags(world, tags);
+  const watchers = tags.map((tag, k) => world.query(B, watcherMatches(k) ? Without(tag) : tag));
   let total = 0;
   const countAll = (): void => {
     total = (total + withB.count()) | 0;

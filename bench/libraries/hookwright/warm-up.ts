@@ -1,17 +1,11 @@
-import { bundle, component, draft, f32, f64, i8, i16, i32, onAdd, onRemove, u8, u16, u32, World } from 'hookwright';
-import { CAST, CAST_ENTITIES, callbackFor, mapFields, sampleValues } from '../../scenarios/warm-up.js';
+import { bundle, draft, onAdd, onRemove, World } from 'hookwright';
+import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../../scenarios/warm-up.js';
+import { setBusy, castTypes as types } from './busy.js';
 
-const FIELDS = { f32, f64, i8, u8, i16, u16, i32, u32 };
-
-export function warmUp(): object {
+/** `busy` is for the worlds that are made afterwards. */
+export function warmUp(busy = true): object {
+  setBusy(busy);
   const world = new World({ capacity: 1024 });
-  const types = CAST.map((schema, n) =>
-    component(
-      `Cast${n}`,
-      mapFields(schema, (kind) => FIELDS[kind]),
-      { onAdd: callbackFor(n), onRemove: callbackFor(n + 1), ...(n % 3 === 0 && { onInsert: callbackFor(n + 2) }) },
-    ),
-  );
   const drafts = types.map((type, n) => Object.assign(draft(type), sampleValues(CAST[n])));
   for (let n = 0; n < types.length; n += 3) {
     world.observe(onAdd(types[n]), callbackFor(n));
@@ -27,6 +21,8 @@ export function warmUp(): object {
       for (const entity of entities) via.insert(entity, n % 2 === 0 ? drafts[n] : type);
       world.flush();
       query.matches();
+      for (const entity of query)
+        if (world.has(entity, type) && n % 5 > 0) world.set(entity, type, { ...world.get(entity, type) });
       query.each(callbackFor(n));
       for (const entity of entities) via.remove(entity, type);
       for (const entity of entities) via.despawn(entity);

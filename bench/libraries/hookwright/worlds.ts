@@ -12,14 +12,20 @@ import {
   World,
 } from 'hookwright';
 import { type Body, type Layout, populate, type Spawner, startValue, sumAt, weighted } from '../../scenarios/core.js';
+import { RESIDENTS } from '../../scenarios/warm-up.js';
+import { makeBusy } from './busy.js';
 
 export const Position = component('Position', { x: f32, y: f32 });
 export const Velocity = component('Velocity', { x: f32, y: f32 });
 
 const DEFAULT_CAPACITY = 131_072;
 
+export function emptyWorldFor(count: number): World {
+  return new World({ capacity: Math.max(count + RESIDENTS, DEFAULT_CAPACITY) });
+}
+
 export function worldFor(count: number): World {
-  return new World({ capacity: Math.max(count, DEFAULT_CAPACITY) });
+  return makeBusy(emptyWorldFor(count));
 }
 
 export function sumOver(query: Query, column: ArrayLike<number>): number {
@@ -36,7 +42,7 @@ export interface LaidOut {
 }
 
 export function layOut(layout: Layout): LaidOut {
-  const world = new World();
+  const world = worldFor(layout.entities.length);
   const types = Array.from({ length: layout.types }, (_, type) => component(`Type${type}`, { value: i32 }));
   const columns = types.map((type) => world.columns(type).value);
   const entities = layout.entities.map((held, n) =>

@@ -1,0 +1,48 @@
+/** Builds and runs bench/bevy, which does the workloads on bevy_ecs. */
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { BENCH, runIn } from './packages.js';
+import { type Remote, timeRemotes } from './remote.js';
+import type { Effort, Measurement } from './suite.js';
+
+const FOLDER = new URL('bevy/', BENCH);
+const PROGRAM = fileURLToPath(new URL(`target/release/bevy-peer${process.platform === 'win32' ? '.exe' : ''}`, FOLDER));
+
+/** Returns the version of bevy_ecs, or undefined where there is no cargo. */
+export function buildBevy(): string | undefined {
+  const { error, stdout } = spawnSync('cargo', ['pkgid', 'bevy_ecs'], { cwd: FOLDER, encoding: 'utf8' });
+  if (error) return undefined;
+  if (!existsSync(PROGRAM)) console.error('Compiling bench/bevy, which takes a minute or two');
+  runIn(FOLDER, 'cargo build --release --locked --quiet --target-dir target');
+  return stdout.trim().split('@').pop();
+}
+
+/** The program ends with its input, and so with this process. */
+function start(args: readonly string[]): Remote {
+  const child = spawn(PROGRAM, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return async (request) => {
+    child.stdin.write(`${request}\n`);
+    const { done, value } = await lines.next();
+    if (done) throw new Error('The Bevy program ended without an answer.');
+    return JSON.parse(value);
+  };
+}
+
+/** In the faster of its two storages. A workload that only iterates has nothing to gain from a sparse set. */
+export async function timeBevy(
+  call: readonly unknown[],
+  structural: boolean,
+  operations: number,
+  effort: Effort,
+): Promise<Measurement> {
+  const storages = structural ? ['table', 'sparse-set'] : ['table'];
+  const remotes = storages.map((storage) => start([storage, ...call.map(String)]));
+  const results = await timeRemotes(remotes, operations, effort);
+  if (results.some(({ checksum }) => checksum !== results[0].checksum))
+    throw new Error("The storages' checksums differ.");
+  const best = results.reduce((a, b) => (b.value < a.value ? b : a));
+  return structural ? { ...best, note: `${storages[results.indexOf(best)]} storage` } : best;
+}
