@@ -23,6 +23,16 @@ let unweighed = 0;
 let retryAt = 0;
 
 /**
+ * Wasm memory is best had whole: JavaScriptCore writes zeros to what `grow` adds, and in V8 a `grow` keeps the memories
+ * of dropped worlds through a collection in progress. But Windows counts untouched pages against its commit limit, so
+ * there it grows, except on JavaScriptCore, whose errors have a `line`.
+ */
+function startsSmall(): boolean {
+  const { navigator, process } = globalThis as Partial<Record<'navigator' | 'process', { platform?: string }>>;
+  return /^win/i.test(`${(navigator ?? process)?.platform}`) && !('line' in Error());
+}
+
+/**
  * Gives out zeroed arrays of fixed length that stay valid for the life of the world, and cost memory only where they
  * are touched. Each is 64-byte aligned in its buffer and padded to a multiple of 128 bytes, so that a kernel may work
  * on 32 slots at a time.
@@ -53,9 +63,7 @@ export class Arena {
     let maximum = Math.min(32_767, 256 + (capacity >> 5));
     while (!this.wasm && (wanted ? wanted === 'wasm' : start >= retryAt)) {
       try {
-        // JavaScriptCore, whose errors have a `line`, writes zeros to what `grow` adds. Others are spared a large
-        // start, which Windows counts against its commit limit.
-        this.wasm = new WebAssembly.Memory({ initial: 'line' in Error() ? maximum : 1, maximum, shared: true });
+        this.wasm = new WebAssembly.Memory({ initial: startsSmall() ? 1 : maximum, maximum, shared: true });
       } catch {
         // The host has no WebAssembly, or no address space left, or gives less: ask down to a default world's size.
         if (maximum <= 4352) {

@@ -62,19 +62,46 @@ test('a refusal is remembered, the longer the slower it was, unless a world name
   assert.deepEqual(log, ['shared 1', 'shared 0', 'shared 0', 'shared 0', 'wasm 1', 'wasm 1']);
 });
 
-test('wasm memory starts at its maximum on JavaScriptCore alone', () => {
-  const initial = onMockHost(`
-    new World();
+test('wasm memory starts at its maximum, except on Windows with an engine other than JavaScriptCore', () => {
+  const outcomes = onMockHost(`
+    const on = (platform) => {
+      Object.defineProperty(globalThis, 'navigator', { value: { platform }, configurable: true });
+      const world = new World();
+      const entity = world.spawn(P({ x: 1 }));
+      const step = kernel(world.query(P), {}, (row) => void row(P).x.addAssign(2));
+      step.run();
+      return [host.asked.pop().initial, step.backend, world.get(entity, P).x].join();
+    };
+    const outcomes = ['Linux x86_64', 'darwin', 'Win32'].map(on);
     Error.prototype.line = 1;
-    new World();
-    return host.asked.map(({ initial }) => initial);`);
-  assert.deepEqual(initial, [1, 4352]);
+    return [...outcomes, on('Win32')];`);
+  assert.deepEqual(outcomes, ['4352,simd,3', '4352,simd,3', '1,simd,3', '4352,simd,3']);
 });
 
-/** Runs `body` with every buffer for which `refuses(bytes)` refused, and wasm memory unable to grow. */
+test('on Windows, wasm memory that cannot grow spills into shared buffers, and grows again later', () => {
+  const outcomes = onMockHost(`
+    Object.defineProperty(globalThis, 'navigator', { value: { platform: 'Win32' } });
+    const world = new World();
+    const Q = component('Q', { x: f32 });
+    const { grow } = Memory.prototype;
+    Memory.prototype.grow = () => { throw new RangeError('Out of memory'); };
+    const entity = world.spawn(P({ x: 1 }));
+    Memory.prototype.grow = grow;
+    world.insert(entity, Q({ x: 2 }));
+    return [P, Q].map((type) => {
+      const step = kernel(world.query(type), {}, (row) => void row(type).x.addAssign(2));
+      step.run();
+      return [step.backend, world.get(entity, type).x];
+    });`);
+  assert.deepEqual(outcomes, [
+    ['js', 3],
+    ['simd', 4],
+  ]);
+});
+
+/** Runs `body` with every buffer for which `refuses(bytes)` refused. */
 function starved(refuses, body) {
   const real = { ArrayBuffer, SharedArrayBuffer };
-  const { grow } = WebAssembly.Memory.prototype;
   const refuse = () => {
     throw new RangeError('Array buffer allocation failed');
   };
@@ -82,12 +109,10 @@ function starved(refuses, body) {
   for (const [name, Type] of Object.entries(real)) {
     globalThis[name] = Type.prototype.constructor = new Proxy(Type, { construct });
   }
-  WebAssembly.Memory.prototype.grow = refuse;
   try {
     body();
   } finally {
     for (const [name, Type] of Object.entries(real)) globalThis[name] = Type.prototype.constructor = Type;
-    WebAssembly.Memory.prototype.grow = grow;
   }
 }
 
@@ -100,12 +125,14 @@ for (const mode of ['wasm', 'shared', 'plain'] as const) {
         const arena = new Arena(64, mode);
         const arrays = [];
         const take = (length) => arrays.push(arena.allocate(Int32Array, length));
+        // It fills wasm memory.
+        take(arena.maximumPages * 16_384 - 1024);
         most = 0;
-        refused(() => take(100_000), 'OUT_OF_MEMORY');
+        refused(() => take(9 * MB), 'OUT_OF_MEMORY');
         // Too little for a slab or for ballast, and enough for the array.
         most = MB;
-        for (let k = 0; k < 100; k++) take(100_000);
-        refused(() => take(MB), 'OUT_OF_MEMORY');
+        for (let k = 0; k < 150; k++) take(100_000);
+        refused(() => take(9 * MB), 'OUT_OF_MEMORY');
         most = Infinity;
         refused(() => take(2 ** 53), 'OUT_OF_MEMORY');
         for (const length of [1, 33, 1024, 40_000, 5, 9 * MB, 7, 1500, 40_000, 1]) take(length);

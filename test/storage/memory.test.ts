@@ -42,6 +42,18 @@ test('a world holds 16,777,216 entities, and no more', () => {
   assert.equal(world.query(P).count(), 0);
 });
 
+test('steady churn moves up one slot each time that a slot has used its generations', () => {
+  for (const [capacity, generations] of [
+    [131_072, 8191],
+    [2 ** 20, 1023],
+    [2 ** 24, 63],
+  ]) {
+    const world = new World({ capacity });
+    for (let k = 0; k < 10 * generations; k++) world.despawn(world.spawn());
+    assert.equal(world.slotOf(world.spawn()), 10);
+  }
+});
+
 worldTest(
   'a world takes thousands of component types, then refuses clearly',
   ({ world, log, take }) => {
@@ -103,13 +115,13 @@ test('a host with neither gets plain buffers', () => {
   assert.deepEqual(modesOnHost(`${REFUSE_WASM}; delete globalThis.SharedArrayBuffer`), ['plain', NONE, NONE, 'plain']);
 });
 
-test('an arena that cannot grow spills into shared buffers, even where SharedArrayBuffer is hidden', () => {
+test('an arena that is full spills into shared buffers, even where SharedArrayBuffer is hidden', () => {
   const source = `
     const Shared = SharedArrayBuffer;
     delete globalThis.SharedArrayBuffer;
-    const { component, f64, World } = await import('hookwright');
+    const { component, f64, vec, World } = await import('hookwright');
     const world = new World();
-    WebAssembly.Memory.prototype.grow = () => { throw new RangeError('could not grow'); };
+    world.columns(component('Filler', { n: vec(f64, 250) }));
     const outcomes = new Set();
     for (let k = 0; k < 50; k++) {
       const C = component('C' + k, { n: f64 });

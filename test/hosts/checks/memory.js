@@ -1,5 +1,6 @@
 // Rows that were never touched take no memory.
 import { component, f32, World } from 'hookwright';
+import { growth, megabytes } from '../growth.js';
 
 const LIMIT = 20e6;
 const COMPONENTS = Array.from({ length: 100 }, (_, k) => component(`C${k}`, { a: f32, b: f32, c: f32, d: f32 }));
@@ -7,7 +8,7 @@ const COMPONENTS = Array.from({ length: 100 }, (_, k) => component(`C${k}`, { a:
 /** Kept, so that no world is given the memory of the last. */
 const worlds = [];
 
-/** For each of five worlds, the most that any process grew. A browser also grows for reasons of its own. */
+/** It makes five worlds, since a browser also grows for reasons of its own. */
 export async function run(host) {
   const growths = [];
   while (worlds.length < 5) {
@@ -15,8 +16,7 @@ export async function run(host) {
     const world = new World();
     world.spawn(...COMPONENTS.map((type) => type({ a: 1, b: 2, c: 3, d: 4 })));
     worlds.push(world);
-    const after = await host.residentSizes();
-    growths.push(Math.max(...Object.keys(before).map((id) => (after[id] ?? 0) - before[id])));
+    growths.push(growth(before, await host.residentSizes()));
   }
   return { growths, modes: worlds.map(({ memory }) => memory) };
 }
@@ -25,5 +25,5 @@ export function verify({ growths, modes }, { assert }) {
   const median = growths.sort((a, b) => a - b)[2];
   assert.deepEqual(modes, Array(5).fill('wasm'));
   assert.ok(median > 0 && median < LIMIT, `One entity of 100 components took these bytes: ${growths}`);
-  return `${(median / 1e6).toFixed(1)} MB`;
+  return megabytes(median);
 }
