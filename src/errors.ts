@@ -1,4 +1,4 @@
-import type { Entity } from './schema/entity.js';
+import type { Entity } from './api/entity.js';
 
 /** Everything that the library throws. */
 export class EcsError extends Error {
@@ -18,21 +18,41 @@ export class EcsError extends Error {
   }
 }
 
+/** What users hold and pass back. Each copy of the package has its own classes, so this tells whose one is. */
+export class Branded {
+  get '~copy'(): unknown {
+    return Branded;
+  }
+}
+
+/** Refuses what another copy of the package made. */
+export function requireOwn(given: unknown): void {
+  if (((given as Branded | undefined)?.['~copy'] ?? Branded) === Branded) return;
+  throw new EcsError(
+    'TWO_COPIES',
+    'Two copies of hookwright are loaded, and cannot be mixed. Keep one: a plugin should list it as a peer dependency.',
+  );
+}
+
 /** A short description of any value. */
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
   if (typeof value === 'function')
     return value.name ? `${'~value' in value ? '' : 'the function '}${value.name}` : 'a function';
   if (Array.isArray(value)) return 'an array';
-  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+  if (typeof value !== 'object' || value === null) return String(value) + (typeof value === 'bigint' ? 'n' : '');
+  const part = (value as { '~value'?: { shape: { name: string } | null } })['~value'];
+  return part ? (part.shape ? `a value of ${part.shape.name}` : 'a bundle') : 'an object';
 }
 
 export function throwBadArgument(what: string, wanted: string, given: unknown): never {
+  requireOwn(given);
   throw new EcsError('BAD_ARGUMENT', `${what} must be ${wanted}, but got ${show(given)}.`);
 }
 
 export function requireFunction(what: string, given: unknown): void {
-  if (typeof given !== 'function') throwBadArgument(what, 'a function', given);
+  // A component is a function too, and would do nothing.
+  if (typeof given !== 'function' || '~value' in given) throwBadArgument(what, 'a function', given);
 }
 
 export function requireName(given: unknown): void {
@@ -77,6 +97,15 @@ export function throwOutOfMemory(bytes: number): never {
   throw new EcsError('OUT_OF_MEMORY', `The host refused ${bytes} bytes. Pass a smaller \`capacity\`.`);
 }
 
+/** Every typed array outside the arena is made here, before the call that needs it has changed anything. */
+export function allocate<View>(Type: { new (length: number): View; BYTES_PER_ELEMENT: number }, length: number): View {
+  try {
+    return new Type(length);
+  } catch {
+    throwOutOfMemory(length * Type.BYTES_PER_ELEMENT);
+  }
+}
+
 export function throwDeadEntity(call: string, entity: Entity, reserved: boolean): never {
   const why = reserved ? 'is not yet spawned. Use `commands`, or flush first' : 'is dead. Check `isAlive` first';
   throw new EcsError('DEAD_ENTITY', `Cannot call ${call}: entity ${entity} ${why}.`, entity);
@@ -99,10 +128,6 @@ export function throwMissingResource(name: string): never {
 
 export function throwImmutable(name: string, entity?: Entity): never {
   throw new EcsError('IMMUTABLE_COMPONENT', `Component ${name} is immutable. Insert a new value instead.`, entity);
-}
-
-export function throwBacklinkInsert(name: string, link: string): never {
-  throw new EcsError('BACKLINK_INSERT', `${name} is kept by the library. Insert ${link} on the other entity instead.`);
 }
 
 export function throwStructural(call: string): never {
@@ -149,25 +174,6 @@ export function runawayCascade(involved: string, entity: Entity): EcsError {
     `Commands on ${involved} kept causing more commands, so the rest were dropped. Give those callbacks a condition to stop.`,
     entity,
   );
-}
-
-export function bubbleCycle(event: string, link: string, entity: Entity): EcsError {
-  return new EcsError(
-    'BUBBLE_CYCLE',
-    `Event ${event} came back to entity ${entity} round a cycle of ${link} links. Remove one of the links.`,
-    entity,
-  );
-}
-
-export function throwSystemCycle(names: readonly string[]): never {
-  throw new EcsError(
-    'SYSTEM_CYCLE',
-    `These systems must each run after the next: ${names.join(', ')}. Remove a \`before\` or an \`after\`.`,
-  );
-}
-
-export function throwAppBusy(call: string, remedy: string): never {
-  throw new EcsError('APP_BUSY', `Cannot call ${call}: the app is already running. ${remedy}.`);
 }
 
 export function throwStale(what: string, remedy: string): never {

@@ -1,53 +1,30 @@
+export type { Commands } from './api/commands.js';
+export type { Backlink, Component, Link, Part } from './api/component.js';
+export type { Entity } from './api/entity.js';
+export type { EventContext, EventType, EventValue } from './api/event.js';
+export type { Columns, DraftValues, Field, NoFields, Schema, Values } from './api/fields.js';
+export type { EntityContext, Hook, HookContext, Hooks } from './api/hooks.js';
+export type { LifecycleTrigger, Observer, Trigger } from './api/observers.js';
+export type { Filter, Matches, Query, Term } from './api/query.js';
+export type { Resource } from './api/resource.js';
+export type { DeferredWorld } from './api/world.js';
 export { App, FixedUpdate, PostUpdate, PreUpdate, type Stage, Update } from './app/app.js';
 export { type System, system } from './app/system.js';
 export { Time } from './app/time.js';
-export type { Commands } from './commands/commands.js';
 export { EcsError } from './errors.js';
-export { event } from './lifecycle/events.js';
-export type { Observer } from './lifecycle/observers.js';
+export { event } from './events/event.js';
 export { onEnter, onExit } from './lifecycle/transitions.js';
-export {
-  type LifecycleTrigger,
-  onAdd,
-  onDespawn,
-  onInsert,
-  onRemove,
-  onReplace,
-  type Trigger,
-} from './lifecycle/triggers.js';
+export { onAdd, onDespawn, onInsert, onRemove, onReplace } from './lifecycle/triggers.js';
 export { Added, Changed } from './query/changes.js';
-export type { Query } from './query/query.js';
-export type { Matches } from './query/selection.js';
-export { AllowDisabled, AnyOf, Disabled, type Filter, type Term, Without } from './query/terms.js';
-export { type Backlink, ChildOf, Children, eachRelated, related, relationship } from './relations/relationship.js';
+export { AllowDisabled, AnyOf, Disabled, Without } from './query/terms.js';
+export { ChildOf, Children, eachRelated, related, relationship } from './relations/relationship.js';
 export { bundle } from './schema/bundle.js';
-export { type Component, component, type Part } from './schema/component.js';
+export { component } from './schema/component.js';
 export { draft } from './schema/draft.js';
-export { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from './schema/entity.js';
-export type { EventContext, EventType, EventValue, Link } from './schema/event.js';
-export {
-  bool,
-  type Columns,
-  type DraftValues,
-  entityRef,
-  type Field,
-  f32,
-  f64,
-  i8,
-  i16,
-  i32,
-  type NoFields,
-  ref,
-  type Schema,
-  str,
-  u8,
-  u16,
-  u32,
-  type Values,
-  vec,
-} from './schema/fields.js';
-export type { EntityContext, Hook, HookContext, Hooks } from './schema/hooks.js';
-export { type Resource, resource } from './schema/resource.js';
-export type { DeferredWorld } from './world/deferred-world.js';
+export { entityFromNumber, entityToNumber, NO_ENTITY } from './schema/entity.js';
+export { bool, entityRef, f32, f64, i8, i16, i32, ref, str, u8, u16, u32, vec } from './schema/fields.js';
+export { resource } from './schema/resource.js';
+export { type Accessors, accessors } from './world/accessors.js';
+export { insertAll, removeAll } from './world/bulk.js';
 export type { WorldOptions } from './world/options.js';
 export { World } from './world/world.js';

@@ -1,10 +1,11 @@
-import { flush, report } from '../commands/flush.js';
-import { requireFunction, requireOptions, throwAppBusy, throwBadArgument } from '../errors.js';
+import { flush } from '../commands/flush.js';
+import { requireFunction, requireOptions, throwBadArgument } from '../errors.js';
 import { type Callback, call, NO_CONTEXT } from '../lifecycle/callback.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { WORLD_OPTIONS, type WorldOptions } from '../world/options.js';
 import { stateOf, World } from '../world/world.js';
+import { throwAppBusy } from './errors.js';
 import { startFrames } from './frames.js';
 import { inOrder, type System, type SystemDefinition, systemDefinitionOf } from './system.js';
 import { Time, Timer } from './time.js';
@@ -80,23 +81,23 @@ export class App {
   update(deltaSeconds?: number): void {
     const state = this.#state;
     const timer = this.#timer;
-    state.requireNoCallback('app.update');
+    state.operation.requireNoCallback('app.update');
     if (this.#updating) throwAppBusy('app.update', 'Call it between frames');
     if (deltaSeconds === undefined) timer.readClock();
     else if (typeof deltaSeconds === 'number' && deltaSeconds >= 0) timer.delta = deltaSeconds;
     else throwBadArgument('The length of a frame', 'zero or more seconds', deltaSeconds);
 
     this.#updating = true;
-    state.buffer.nesting++;
+    state.faults.defer();
     timer.beginFrame();
     this.#runStage(0);
     while (timer.nextStep()) this.#runStage(1);
     this.#runStage(2);
     this.#runStage(3);
     flush(state);
-    state.buffer.nesting--;
+    state.faults.resume();
     this.#updating = false;
-    report(state, NO_ENTITY);
+    state.faults.report(NO_ENTITY);
   }
 
   /** Frames by requestAnimationFrame, or by timer where there is none, until an unhandled error. Returns `stop`. */
@@ -132,8 +133,9 @@ export class App {
 
   #stepOf(system: SystemDefinition): Callback {
     const callback = this.#steps.get(system) ?? {
-      run: this.#state.wrap(stepper(this.world, system)),
+      run: this.#state.listeners.wrap(stepper(this.world, system)),
       role: `system ${system.name}`,
+      system: system.name,
     };
     this.#steps.set(system, callback);
     return callback;

@@ -1,6 +1,7 @@
-import { requireFunction, requireName, requireOptions, throwBadArgument, throwSystemCycle } from '../errors.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
+import type { DeferredWorld } from '../api/world.js';
+import { Branded, requireFunction, requireName, requireOptions, throwBadArgument } from '../errors.js';
 import type { World } from '../world/world.js';
+import { throwSystemCycle } from './errors.js';
 
 export interface System {
   readonly name: string;
@@ -15,12 +16,14 @@ interface SystemOptions {
 }
 
 /** What a `System` is at run time. */
-export class SystemDefinition implements System {
+export class SystemDefinition extends Branded implements System {
   constructor(
     readonly name: string,
     readonly setup: (world: World) => () => void,
     readonly options: SystemOptions,
-  ) {}
+  ) {
+    super();
+  }
 }
 
 export function systemDefinitionOf(given: unknown): SystemDefinition {

@@ -1,4 +1,5 @@
-import { type Resource, resource } from '../schema/resource.js';
+import type { Resource } from '../api/resource.js';
+import { resource } from '../schema/resource.js';
 
 /** Seconds of game time. `step` is the fixed step, as is `delta` in FixedUpdate; `alpha` is the part of one left over. */
 export const Time: Resource<Readonly<{ delta: number; elapsed: number; frame: number; alpha: number; step: number }>> =

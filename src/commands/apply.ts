@@ -1,22 +1,23 @@
+import type { Entity } from '../api/entity.js';
+import type { DeferredWorld } from '../api/world.js';
 import type { Run } from '../lifecycle/callback.js';
+import { warn } from '../lifecycle/callback.js';
 import { despawn } from '../lifecycle/despawn.js';
-import { finishAdding, insert } from '../lifecycle/insert.js';
-import { remove, removeHeard } from '../lifecycle/remove.js';
+import { insert, insertFast } from '../lifecycle/insert.js';
+import type { Plan } from '../lifecycle/plan.js';
+import { remove, removeFast } from '../lifecycle/remove.js';
 import { spawnReserved } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import { Cell, Op } from '../queue/buffer.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import type { Value } from '../schema/value.js';
-import { Flag } from '../storage/store.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
-import { Cell, Op } from './buffer.js';
 
 /**
  * Carries out the commands from `from` up to `to`, and returns the index of the next. It stops early after one that
  * leaves more commands in the buffer, or that may have flushed.
- * @noinline
  */
 export function applyCommands(state: WorldState, from: number, to: number): number {
-  const { buffer, entities } = state;
+  const { buffer, entities, plans } = state;
   const { records, length } = buffer;
   const { values } = buffer.stack;
   let next = from;
@@ -30,49 +31,47 @@ export function applyCommands(state: WorldState, from: number, to: number): numb
     values.objectAt = records[at + Cell.ObjectAt];
 
     if (op === Op.Run) {
-      runCommand(state, values.objects[values.objectAt] as Run);
+      runCommand(state, buffer.takeObject(values.objectAt) as Run);
       break;
     }
-    if (op === Op.Spawn) spawnReserved(state, entity, state.planAt(argument), values);
+    if (op === Op.Spawn) spawnReserved(state, entity, plans.at(argument), values);
     else if (op === Op.Action) buffer.actions[argument].apply(entity, values);
-    else if (!entities.isAlive(entity)) skip(state, op, argument, entity);
+    else if (!entities.isAlive(entity)) skip(state, op, argument, entity, values);
     else if (op === Op.Despawn) despawn(state, entity, slot);
-    else if (op === Op.Remove) applyRemove(state, entity, slot, argument);
-    else applyInsert(state, entity, slot, argument, values, op);
+    else if (op === Op.Remove) applyRemove(state, entity, slot, plans.at(argument));
+    else applyInsert(state, entity, slot, plans.at(argument), values, op);
   }
   return next;
 }
 
-function applyInsert(state: WorldState, entity: Entity, slot: number, layoutId: number, values: Value, op: Op): void {
-  const store = state.loneStore(layoutId);
-  if (store !== null && store.attach(slot)) {
-    if (store.flags !== 0) finishAdding(state, entity, slot, store, values);
-  } else {
-    insert(state, entity, slot, state.planAt(layoutId), values, op === Op.Insert);
+function applyInsert(state: WorldState, entity: Entity, slot: number, plan: Plan, values: Value, op: Op): void {
+  if (plan.lone !== null && insertFast(state, entity, slot, plan.lone, values)) return;
+  insert(state, entity, slot, plan, values, op === Op.Insert);
+}
+
+function applyRemove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
+  if (plan.lone === null || !removeFast(state, entity, slot, plan.lone)) remove(state, entity, slot, plan);
+}
+
+function skip(state: WorldState, op: Op, argument: number, entity: Entity, values: Value): void {
+  if (op === Op.Despawn) {
+    if (state.entities.isReserved(entity)) warn(state, 'DEAD_ENTITY', entity);
+    return;
   }
-}
-
-function applyRemove(state: WorldState, entity: Entity, slot: number, layoutId: number): void {
-  const store = state.loneStore(layoutId);
-  if (store === null) remove(state, entity, slot, state.planAt(layoutId));
-  else if (store.flags & Flag.Removing) removeHeard(state, entity, slot, store);
-  else store.detach(slot);
-}
-
-function skip(state: WorldState, op: Op, argument: number, entity: Entity): void {
-  if (op !== Op.Despawn)
-    state.warn('DEAD_ENTITY', entity, state.planAt(argument).entries[0]?.store.definition.component);
-  else if (state.entities.isReserved(entity)) state.warn('DEAD_ENTITY', entity);
+  const plan = state.plans.at(argument);
+  plan.follow(state, NO_ENTITY, values);
+  warn(state, 'DEAD_ENTITY', entity, plan.entries[0]?.store.definition.component);
 }
 
 function runCommand(state: WorldState, command: Run): void {
-  const { buffer } = state;
-  const { claimed } = buffer;
-  buffer.claimed = buffer.length;
+  const { cascade } = state;
+  const { claimed } = cascade;
+  cascade.claimed = state.buffer.length;
   try {
-    (state.wrap(command) as (world: DeferredWorld) => void)(state.world);
+    (state.listeners.wrap(command) as (world: DeferredWorld) => void)(state.world);
   } catch (error) {
     state.faults.add(error, 'function given to commands.run', NO_ENTITY);
+  } finally {
+    cascade.claimed = claimed;
   }
-  buffer.claimed = claimed;
 }

@@ -1,99 +1,99 @@
+import type { Commands } from '../api/commands.js';
+import type { Component, Part } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { EventValue } from '../api/event.js';
+import type { WorldMethods } from '../api/world.js';
 import { requireFunction } from '../errors.js';
+import { eventAction } from '../lifecycle/event-action.js';
 import type { WorldState } from '../lifecycle/state.js';
-import type { Component, Part } from '../schema/component.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import type { EventDefinition, EventValue } from '../schema/event.js';
+import { Op } from '../queue/buffer.js';
+import { NO_ENTITY, requireEntity } from '../schema/entity.js';
+import type { EventDefinition } from '../schema/event.js';
+import type { Layout } from '../schema/layout.js';
 import { definitionOf, eventValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
-import { requireEntity } from '../storage/entities.js';
-import { Flag } from '../storage/store.js';
-import type { World } from '../world/world.js';
-import { type CommandBuffer, Op } from './buffer.js';
 
-/** Structural changes, queued. Each call copies its values at once. */
-export interface Commands {
-  /** The handle is valid at once; the entity exists once the command has run. */
-  spawn(...parts: Part[]): Entity;
-  insert(entity: Entity, ...parts: Part[]): void;
-  insertIfNew(entity: Entity, ...parts: Part[]): void;
-  remove(entity: Entity, ...components: Component[]): void;
-  despawn(entity: Entity): void;
-  trigger(event: EventValue, target?: Entity): void;
-  /** Runs `command` in its turn, with the whole world. */
-  run(command: (world: World) => void): void;
-}
-
-/** Checks each call and writes it into the buffer. */
+/** Checks each call and writes it into the buffer. A call that is refused leaves nothing there. */
 export class CommandWriter implements Commands {
-  readonly #state: WorldState;
-  readonly #buffer: CommandBuffer;
+  // Not a #private field, which a bundler for older browsers turns into a WeakMap.
+  declare private readonly '~state': WorldState;
 
   constructor(state: WorldState) {
-    this.#state = state;
-    this.#buffer = state.buffer;
+    Object.defineProperty(this, '~state', { value: state });
   }
 
   spawn(...parts: Part[]): Entity {
-    const id = this.#push(parts.length, ...parts);
-    const entity = this.#state.entities.reserve();
-    this.#buffer.close(Op.Spawn, id, entity);
+    const state = this['~state'];
+    const index = pushParts(state, 1, parts.length, ...parts);
+    const entity = state.entities.reserve();
+    state.buffer.close(Op.Spawn, index, entity);
     return entity;
   }
 
   insert(entity: Entity, ...parts: Part[]): void {
+    const state = this['~state'];
     requireEntity(entity);
-    if (parts.length === 1 && this.#insertLone(entity, parts[0])) return;
-    this.#buffer.close(Op.Insert, this.#push(parts.length, ...parts), entity);
+    if (parts.length === 1 && queueInsertFast(state, entity, parts[0])) return;
+    state.buffer.close(Op.Insert, pushParts(state, 0, parts.length, ...parts), entity);
   }
 
   insertIfNew(entity: Entity, ...parts: Part[]): void {
+    const state = this['~state'];
     requireEntity(entity);
-    this.#buffer.close(Op.InsertIfNew, this.#push(parts.length, ...parts), entity);
+    state.buffer.close(Op.InsertIfNew, pushParts(state, 0, parts.length, ...parts), entity);
   }
 
   remove(entity: Entity, ...components: Component[]): void {
+    const { plans, buffer } = this['~state'];
     requireEntity(entity);
     const layout =
-      components.length === 1 ? definitionOf(components[0]).layout : gather(null, components.length, ...components);
-    this.#state.planOf(layout);
-    this.#buffer.add(Op.Remove, layout.id, entity);
+      components.length === 1
+        ? definitionOf(components[0]).layout
+        : gather(plans.root, null, components.length, ...components);
+    buffer.add(Op.Remove, plans.of(layout).index, entity);
   }
 
   despawn(entity: Entity): void {
     requireEntity(entity);
-    this.#buffer.add(Op.Despawn, 0, entity);
+    this['~state'].buffer.add(Op.Despawn, 0, entity);
   }
 
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {
+    const state = this['~state'];
     requireEntity(target);
     const value = eventValue(event);
-    const definition = value.event as EventDefinition;
-    const { id } = definition.dispatcherFor(this.#state, value);
-    this.#buffer.open().push(value, definition.numberCount, definition.objectCount);
-    this.#buffer.close(Op.Action, id, target);
+    const { numberCount, objectCount } = value.event as EventDefinition;
+    const { index } = eventAction(state, value);
+    state.buffer.open().push(value, numberCount, objectCount);
+    state.buffer.close(Op.Action, index, target);
   }
 
-  run(command: (world: World) => void): void {
+  run(command: (world: WorldMethods) => void): void {
+    const { buffer } = this['~state'];
     requireFunction('A command', command);
-    this.#buffer.open().pushObject(command);
-    this.#buffer.close(Op.Run, 0, NO_ENTITY);
+    buffer.open().pushObject(command);
+    buffer.close(Op.Run, 0, NO_ENTITY);
   }
+}
 
-  /** The short way, for a lone component with no objects. Does nothing, and says so, for any other part. */
-  #insertLone(entity: Entity, part: Part): boolean {
-    const value = this.#state.parts.read(part);
-    const store = this.#state.loneStore(value.lone);
-    if (store === null || store.flags & Flag.Objects) return false;
-    this.#buffer.addNumbers(Op.Insert, value.lone, entity, value, store.definition.numberCount);
-    return true;
-  }
+/** The fast path, for one component that has only numbers. Does nothing, and says so, for any other part. */
+function queueInsertFast(state: WorldState, entity: Entity, part: Part): boolean {
+  const value = state.parts.read(part);
+  if (value.shape === null || state.cachedStore(value) === null) return false;
+  const plan = state.plans.of(value.layout as Layout);
+  if (plan.plain === false) return false;
+  state.buffer.addNumbers(Op.Insert, plan.index, entity, value, value.shape.numberCount);
+  return true;
+}
 
-  /** Pushes the values of `count` parts, and returns the id of their layout if they are insertable. */
-  #push(count: number, ...parts: Part[]): number {
-    const stack = this.#buffer.open();
-    const layout = count === 1 ? stack.pushPart(this.#state.parts.read(parts[0])) : gather(stack, count, ...parts);
-    const plan = this.#state.planOf(layout);
-    if (plan.needsCheck === true) plan.check(this.#buffer.stack.values.objects, this.#buffer.objectEnd);
-    return layout.id;
-  }
+/** Pushes the values of `count` parts, and returns the index of their plan. Queueing the command then cannot fail. */
+function pushParts(state: WorldState, spawns: number, count: number, ...parts: Part[]): number {
+  const { buffer, plans } = state;
+  const stack = buffer.open();
+  const plan = plans.of(
+    count === 1 ? stack.pushPart(state.parts.read(parts[0])) : gather(plans.root, stack, count, ...parts),
+  );
+  buffer.makeRoom();
+  if (plan.needsCheck === true) plan.admit(stack.values.objects, buffer.objectEnd, 1, spawns);
+  return plan.index;
 }

@@ -1,27 +1,47 @@
 import { runawayCascade } from '../errors.js';
 import { cancelSpawn } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { Op } from './buffer.js';
+import { Op } from '../queue/buffer.js';
 
 /** Each flush inside `commands.run` takes call stack. This many use under half of the smallest that engines give. */
 const MAX_DRAINS = 500;
 
+/** 128 MB, in the units of `CommandBuffer.weight`. */
+const MAX_WEIGHT = 1 << 24;
+
 /**
  * Stops the present cascade if it holds more commands, waiting or with consequences still waiting, than 2^20 plus 16
- * per slot. Each runaway halves that for the rest of the flush: a thousand of them must not take a thousand times
- * as long.
+ * per slot, or if it takes too much memory. Each runaway halves the limits for the rest of the flush: a thousand of
+ * them must not take a thousand times as long.
  */
 export function checkCascade(state: WorldState): void {
-  const { buffer } = state;
-  const limit = Math.max(256, ((1 << 20) + 16 * state.capacity) >> Math.min(30, buffer.runaways));
-  if (buffer.dropping || (buffer.length - buffer.cascadeStart <= limit && buffer.drains < MAX_DRAINS)) return;
-  buffer.dropping = true;
-  if (buffer.runaways++ > 0) return;
+  const { buffer, cascade, faults } = state;
+  if (cascade.dropping) return;
+  const halvings = Math.min(30, cascade.runaways);
+  const fits = buffer.length - cascade.start <= Math.max(256, ((1 << 20) + 16 * state.capacity) >> halvings);
+  if (fits && cascade.drains < MAX_DRAINS && faults.starved < 8 && !isTooHeavy(state, MAX_WEIGHT >> halvings)) return;
+  cascade.dropping = true;
+  faults.starved = 0;
+  if (cascade.runaways++ > 0) return;
   const names = new Set<string>();
-  for (let index = Math.max(buffer.cascadeStart, buffer.length - 1000); index < buffer.length; index++) {
+  for (let index = Math.max(cascade.start, buffer.length - 1000); index < buffer.length; index++) {
     for (const name of subjectsOf(state, index)) names.add(name);
   }
   state.faults.addBreach(runawayCascade([...names].join(', '), buffer.entityAt(buffer.length - 1)));
+}
+
+/**
+ * An endless cascade always goes deep, so a shallow one is never too heavy. A deep one may hold `limit`, and on top
+ * of that two of its largest commands and some small ones for each slot in use.
+ */
+function isTooHeavy({ buffer, cascade, entities }: WorldState, limit: number): boolean {
+  const { length } = buffer;
+  if (cascade.levelTop < 2 * 8 || length - cascade.start < 256) return false;
+  const excess = buffer.weight(cascade.start, length) - limit;
+  if (excess <= 0) return false;
+  let largest = 0;
+  for (let index = length - 32; index < length; index++) largest = Math.max(largest, buffer.weight(index, index + 1));
+  return excess > entities.topWord * 32 * (64 + 2 * largest);
 }
 
 /** The names of the components, or of the action, that a command is about. */
@@ -32,8 +52,8 @@ function subjectsOf(state: WorldState, index: number): string[] {
   if (op === Op.Run) return ['commands.run'];
   return op === Op.Despawn
     ? []
-    : state
-        .planAt(argument)
+    : state.plans
+        .at(argument)
         .layout.definitions()
         .map(({ name }) => name);
 }
@@ -42,6 +62,10 @@ function subjectsOf(state: WorldState, index: number): string[] {
 export function drop(state: WorldState, index: number): boolean {
   const { buffer } = state;
   const op = buffer.opAt(index);
-  if (op === Op.Spawn) cancelSpawn(state, buffer.entityAt(index));
+  const { entities, plans } = state;
+  if (op === Op.Spawn && entities.isReserved(buffer.entityAt(index))) cancelSpawn(state, buffer.entityAt(index));
+  if (op <= Op.InsertIfNew) {
+    entities.unhold(plans.at(buffer.argumentAt(index)).heldSlots(buffer.stack.values.objects, buffer.objectAt(index)));
+  }
   return op !== Op.Action || !buffer.actions[buffer.argumentAt(index)].upkeep;
 }

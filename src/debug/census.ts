@@ -1,17 +1,17 @@
-import type { WorldState } from '../lifecycle/state.js';
-import type { Entity } from '../schema/entity.js';
-import type { Store } from '../storage/store.js';
+import type { Entity } from '../api/entity.js';
+import type { Core } from '../internal/core.js';
+import type { Store } from '../internal/data.js';
 
 // Reads of a world that leave no mark on it: they make no query and consume no change.
 
 /** The components of an entity, in the order that the world met them. None if it is not alive. */
-export function storesHeld({ entities, stores }: WorldState, entity: Entity): Store[] {
+export function storesHeld({ entities, stores }: Core, entity: Entity): Store[] {
   if (!entities.isAlive(entity)) return [];
   const slot = entities.slot(entity);
   return stores.filter((store) => store.has(slot));
 }
 
 /** Each component that some entity has had. */
-export function storesUsed({ stores }: WorldState): Store[] {
+export function storesUsed({ stores }: Core): Store[] {
   return stores.filter((store) => store.used);
 }

@@ -1,12 +1,11 @@
+import type { Backlink } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { DeferredWorld } from '../api/world.js';
 import { show } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { type Backlink, related } from '../relations/relationship.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import { type Core, coreOf } from '../internal/core.js';
+import { isBacklink, related, type Store } from '../internal/data.js';
+import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
-import { requireEntity } from '../storage/entities.js';
-import type { Store } from '../storage/store.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
-import { stateOf } from '../world/world.js';
 import { storesHeld, storesUsed } from './census.js';
 import { grouped, printable } from './text.js';
 
@@ -24,9 +23,9 @@ function shortest(value: number): number {
   return value;
 }
 
-function showScalar(state: WorldState, kind: Kind, value: unknown): string {
+function showScalar(core: Core, kind: Kind, value: unknown): string {
   if (kind === Kind.Entity) {
-    return value === NO_ENTITY ? 'none' : `#${value}${state.entities.isAlive(value as Entity) ? '' : ' (not alive)'}`;
+    return value === NO_ENTITY ? 'none' : `#${value}${core.entities.isAlive(value as Entity) ? '' : ' (not alive)'}`;
   }
   if (kind === Kind.F32) return String(shortest(value as number));
   if (typeof value === 'string') return show(value) + (value.length > MAX_CHARACTERS ? '…' : '');
@@ -36,39 +35,39 @@ function showScalar(state: WorldState, kind: Kind, value: unknown): string {
   return show(value);
 }
 
-function showList(state: WorldState, kind: Kind, items: ArrayLike<unknown>): string {
+function showList(core: Core, kind: Kind, items: ArrayLike<unknown>): string {
   const length = Math.min(items.length, MAX_ITEMS);
-  const shown = Array.from({ length }, (_, i) => showScalar(state, kind, items[i]));
+  const shown = Array.from({ length }, (_, i) => showScalar(core, kind, items[i]));
   if (items.length > length) shown.push(`… ${grouped(items.length - length)} more`);
   return `[${shown.join(', ')}]`;
 }
 
-function showValues(state: WorldState, { definition, columns }: Store, entity: Entity): string {
-  if (definition.relation?.backlink === definition) {
-    return showList(state, Kind.Entity, related(state.world, entity, definition.component as Backlink));
+function showValues(core: Core, { definition, columns }: Store, entity: Entity): string {
+  if (isBacklink(definition)) {
+    return showList(core, Kind.Entity, related(core.world, entity, definition.component as Backlink));
   }
-  const values = columns.read(state.entities.slot(entity));
+  const values = columns.read(core.entities.slot(entity));
   const fields = definition.fields.map(({ name, type: { kind, length } }) => {
     const value = values[name];
-    return `${name}: ${length > 0 ? showList(state, kind, value as number[]) : showScalar(state, kind, value)}`;
+    return `${name}: ${length > 0 ? showList(core, kind, value as number[]) : showScalar(core, kind, value)}`;
   });
   return fields.join(', ');
 }
 
-export function entityTitle({ entities }: WorldState, entity: Entity): string {
+export function entityTitle({ entities }: Core, entity: Entity): string {
   if (entities.isAlive(entity)) return `Entity #${entity} in slot ${entities.slot(entity)}`;
   return `Entity #${entity} is ${entities.isReserved(entity) ? 'not yet spawned' : 'dead'}`;
 }
 
 /** A row for each component of the entity. */
-export function entityRows(state: WorldState, entity: Entity): Row[] {
-  return storesHeld(state, entity).map((store) => [
+export function entityRows(core: Core, entity: Entity): Row[] {
+  return storesHeld(core, entity).map((store) => [
     printable(store.definition.name),
-    printable(showValues(state, store, entity)),
+    printable(showValues(core, store, entity)),
   ]);
 }
 
-export function occupancy({ entities, capacity }: WorldState): string {
+export function occupancy({ entities, capacity }: Core): string {
   return `${grouped(entities.count)} of ${grouped(capacity)} entities`;
 }
 
@@ -83,11 +82,11 @@ function table(title: string, rows: Row[], alignRight: boolean): string {
 
 /** A world's count of each component or, with `entity`, that entity's values, as lines of text. */
 export function describe(world: DeferredWorld, entity?: Entity): string {
-  const state = stateOf(world);
+  const core = coreOf(world);
   if (entity === undefined) {
-    const rows = storesUsed(state).map(({ definition, size }): Row => [printable(definition.name), grouped(size)]);
-    return table(`World: ${occupancy(state)}, ${state.arena.mode} memory`, rows, true);
+    const rows = storesUsed(core).map(({ definition, size }): Row => [printable(definition.name), grouped(size)]);
+    return table(`World: ${occupancy(core)}, ${core.arena.mode} memory`, rows, true);
   }
   requireEntity(entity);
-  return table(entityTitle(state, entity), entityRows(state, entity), false);
+  return table(entityTitle(core, entity), entityRows(core, entity), false);
 }

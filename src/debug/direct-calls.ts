@@ -1,17 +1,17 @@
-import type { World } from '../world/world.js';
+import type { WorldMethods } from '../api/world.js';
 
-type Method = (this: World, ...args: unknown[]) => unknown;
+type Method = (this: WorldMethods, ...args: unknown[]) => unknown;
 type Methods = Record<string, Method>;
 
 const STRUCTURAL = ['spawn', 'spawnBatch', 'insert', 'insertIfNew', 'remove', 'despawn', 'despawnAll', 'trigger'];
 
-const layers = new WeakMap<World, Methods>();
+const layers = new WeakMap<WorldMethods, Methods>();
 
 /**
  * A prototype of this world alone, to hold wrappers. Deleting them from the world itself would turn it into a slow
  * dictionary, and changing its prototype each time would give it a new hidden class each time.
  */
-function layerOf(world: World): Methods {
+function layerOf(world: WorldMethods): Methods {
   let layer = layers.get(world);
   if (layer === undefined) {
     layer = Object.create(Object.getPrototypeOf(world)) as Methods;
@@ -23,7 +23,7 @@ function layerOf(world: World): Methods {
 
 /** Sends one world's structural calls through `around`, until the result is called. */
 export function wrapDirectCalls(
-  world: World,
+  world: WorldMethods,
   around: (name: string, args: unknown[], proceed: () => unknown) => unknown,
 ): () => void {
   const undos = STRUCTURAL.map((name) => {

@@ -1,17 +1,15 @@
+import type { Entity } from '../api/entity.js';
+import type { DeferredWorld } from '../api/world.js';
 import { requireOptions, throwBadArgument } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { type Entity, entityFromNumber, NO_ENTITY } from '../schema/entity.js';
-import { nextBit } from '../storage/bits.js';
-import { requireEntity } from '../storage/entities.js';
-import type { Store } from '../storage/store.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
-import { stateOf } from '../world/world.js';
+import { type Core, coreOf } from '../internal/core.js';
+import { nextBit, type Store } from '../internal/data.js';
+import { entityFromNumber, NO_ENTITY, requireEntity } from '../schema/entity.js';
+import { listen } from './cause-tracer.js';
 import { storesUsed } from './census.js';
 import { entityRows, entityTitle, occupancy } from './describe.js';
 import { addPanel } from './panel.js';
 import { Recording } from './recording.js';
 import { SystemTimes } from './system-times.js';
-import { listen } from './tap.js';
 import { grouped, printable } from './text.js';
 import { drawTree } from './tree.js';
 
@@ -28,7 +26,7 @@ const WORLD_RECORDS = 10_000;
 const ENTITY_RECORDS = 20;
 
 /** The next entity after `entity` that has the component, going round. NO_ENTITY if none has. */
-function nextMember({ entities, capacity }: WorldState, { words }: Store, entity: Entity): Entity {
+function nextMember({ entities, capacity }: Core, { words }: Store, entity: Entity): Entity {
   const after = nextBit(words, entity === NO_ENTITY ? 0 : entities.slot(entity) + 1, capacity);
   return entities.at(after >= 0 ? after : nextBit(words, 0, capacity));
 }
@@ -38,14 +36,14 @@ function nextMember({ entities, capacity }: WorldState, { words }: Store, entity
  * It floats at the top right, or with `parent` fills that element's width.
  */
 export function inspect(world: DeferredWorld, options: { parent?: Element } = {}): Inspector {
-  const state = stateOf(world);
+  const core = coreOf(world);
   requireOptions(options, ['parent']);
   const { parent = globalThis.document?.body } = options;
   if (!parent?.ownerDocument?.defaultView) {
     throwBadArgument('`parent`', 'an element of a page (with no page, use `describe` and `trace`)', parent);
   }
   const times = new SystemTimes(world);
-  const everything = new Recording(state, WORLD_RECORDS, {});
+  const everything = new Recording(core, WORLD_RECORDS, {});
   let selected = NO_ENTITY;
   let history: Recording | null = null;
   let stopHistory: (() => void) | undefined;
@@ -53,13 +51,13 @@ export function inspect(world: DeferredWorld, options: { parent?: Element } = {}
   let closed = false;
 
   const refresh = (): void => {
-    shown = storesUsed(state);
+    shown = storesUsed(core);
     panel.draw({
-      title: occupancy(state),
+      title: occupancy(core),
       components: shown.map(({ definition, size }) => [printable(definition.name), grouped(size), size]),
       systems: times.read().map(([name, time]) => [printable(name), `${time.toFixed(2)} ms`, time]),
-      entity: selected === NO_ENTITY ? 'Nothing is selected' : entityTitle(state, selected),
-      values: entityRows(state, selected),
+      entity: selected === NO_ENTITY ? 'Nothing is selected' : entityTitle(core, selected),
+      values: entityRows(core, selected),
       causes: drawTree(history?.causes() ?? []).join('\n') || 'none',
     });
   };
@@ -67,10 +65,10 @@ export function inspect(world: DeferredWorld, options: { parent?: Element } = {}
   const follow = (entity: Entity): void => {
     stopHistory?.();
     selected = entity;
-    history = entity === NO_ENTITY ? null : new Recording(state, ENTITY_RECORDS, { entity });
+    history = entity === NO_ENTITY ? null : new Recording(core, ENTITY_RECORDS, { entity });
     if (history !== null) {
       for (const cause of everything.causes()) history.hear(cause);
-      stopHistory = listen(state, history);
+      stopHistory = listen(core, history);
     }
     refresh();
   };
@@ -81,11 +79,11 @@ export function inspect(world: DeferredWorld, options: { parent?: Element } = {}
     if (entity !== selected) follow(entity);
   };
   const panel = addPanel(parent, {
-    pick: (index) => select(nextMember(state, shown[index], selected)),
+    pick: (index) => select(nextMember(core, shown[index], selected)),
     typed: (text) => follow(entityFromNumber(Number(/^\s*#?(\d{1,10})\s*$/.exec(text)?.[1] ?? 0))),
   });
 
-  const stops = [listen(state, everything), listen(state, times)];
+  const stops = [listen(core, everything), listen(core, times)];
   const timer = setInterval(refresh, REFRESH_MS);
   refresh();
   const close = (): void => {

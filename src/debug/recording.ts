@@ -1,9 +1,9 @@
-import type { WorldState } from '../lifecycle/state.js';
-import type { Component } from '../schema/component.js';
-import type { Entity } from '../schema/entity.js';
+import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { Core } from '../internal/core.js';
 import { definitionOf } from '../schema/value.js';
 import type { Cause } from './cause.js';
-import type { Sink } from './tap.js';
+import type { Sink } from './cause-tracer.js';
 
 /** With both, a record must concern both. */
 export interface TraceFilter {
@@ -24,7 +24,7 @@ export class Recording implements Sink {
   private heard = 0;
 
   constructor(
-    private readonly state: WorldState,
+    private readonly core: Core,
     private readonly limit: number,
     private readonly filter: TraceFilter,
   ) {}
@@ -62,10 +62,10 @@ export class Recording implements Sink {
 
   /** How many entities the filter picks out. A batch that changes this concerns the filter. */
   private population(): number {
-    const { state } = this;
+    const { core } = this;
     const { entity, component } = this.filter;
-    if (entity !== undefined) return +(component ? state.world.has(entity, component) : state.entities.isAlive(entity));
-    const store = component && state.findStore(definitionOf(component));
+    if (entity !== undefined) return +(component ? core.world.has(entity, component) : core.entities.isAlive(entity));
+    const store = component && core.findStore(definitionOf(component));
     return store?.size ?? 0;
   }
 }

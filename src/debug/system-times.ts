@@ -1,6 +1,6 @@
-import { Time } from '../app/time.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
-import type { Sink } from './tap.js';
+import type { DeferredWorld } from '../api/world.js';
+import { Time } from '../internal/data.js';
+import type { Sink } from './cause-tracer.js';
 
 /** Milliseconds per frame for each system, the flush of its commands included. Systems of one name add up. */
 export class SystemTimes implements Sink {

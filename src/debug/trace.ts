@@ -1,10 +1,10 @@
+import type { DeferredWorld } from '../api/world.js';
 import { requireInteger, requireOptions } from '../errors.js';
+import { coreOf } from '../internal/core.js';
+import { requireEntity } from '../schema/entity.js';
 import { definitionOf } from '../schema/value.js';
-import { requireEntity } from '../storage/entities.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
-import { stateOf } from '../world/world.js';
+import { listen } from './cause-tracer.js';
 import { passes, Recording, type TraceFilter } from './recording.js';
-import { listen } from './tap.js';
 import { grouped } from './text.js';
 import { drawTree } from './tree.js';
 
@@ -30,11 +30,11 @@ function checkedFilter({ entity, component }: TraceFilter): TraceFilter {
  * It keeps the last `limit` records, 10,000 by default. With a filter, only matches count against that.
  */
 export function trace(world: DeferredWorld, options: TraceFilter & { limit?: number } = {}): Trace {
-  const state = stateOf(world);
+  const core = coreOf(world);
   requireOptions(options, ['entity', 'component', 'limit']);
   const { limit = 10_000 } = options;
   requireInteger('`limit`', limit, 1, MAX_LIMIT);
-  const recording = new Recording(state, limit, checkedFilter(options));
+  const recording = new Recording(core, limit, checkedFilter(options));
 
   const format = (filter: TraceFilter = {}): string => {
     requireOptions(filter, ['entity', 'component']);
@@ -45,5 +45,5 @@ export function trace(world: DeferredWorld, options: TraceFilter & { limit?: num
     return lines.join('\n');
   };
   const printing = { toString: () => format(), [Symbol.for('nodejs.util.inspect.custom')]: () => format() };
-  return { ...printing, format, clear: () => recording.clear(), stop: listen(state, recording) };
+  return { ...printing, format, clear: () => recording.clear(), stop: listen(core, recording) };
 }

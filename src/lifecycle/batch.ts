@@ -1,9 +1,12 @@
-import type { Selection } from '../query/selection.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Entity } from '../api/entity.js';
+import type { BatchOptions } from '../api/world.js';
+import { allocate } from '../errors.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
-import { lowestBit } from '../storage/bits.js';
+import { Extension } from '../storage/keyed.js';
+import type { Storage } from '../storage/storage.js';
 import { Flag } from '../storage/store.js';
-import { despawn } from './despawn.js';
 import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import { announce, populate } from './spawn.js';
@@ -11,103 +14,151 @@ import type { WorldState } from './state.js';
 
 export type Init = (slot: number, k: number, entity: Entity) => void;
 
-/** `values` must not be a draft, which `init` or a hook could change. */
-export function spawnBatch(state: WorldState, count: number, plan: Plan, values: Value, init: Init | undefined): void {
-  const { entities } = state;
-  let { flags } = state;
-  for (let i = 0; i < plan.entries.length; i++) flags |= plan.entries[i].store.flags;
-  entities.claim(count);
-  if (init === undefined && (flags & (Flag.Arriving | Flag.Objects)) === 0) {
-    for (let left = count; left > 0; ) left -= spawnRun(state, left, plan, values);
-    return;
-  }
-  // Held back, so that a callback's `commands.spawn` cannot take the slots of the rest of the batch.
-  entities.reserved += count;
-  for (let k = 0; k < count; k++) spawnOne(state, k, plan, values, init);
+/** How many slots are written at a time: few enough for their list to stay in the cache. */
+const enum Chunk {
+  Slots = 4096,
 }
 
-function spawnOne(state: WorldState, k: number, plan: Plan, values: Value, init: Init | undefined): void {
+/** The arrays that a world's batches reuse. */
+class BatchSpace {
+  slots: Int32Array = allocate(Int32Array, Chunk.Slots);
+  /** A word, and the slots just taken from it. */
+  readonly group: Int32Array = allocate(Int32Array, 2);
+}
+
+const batchSpace = /* @__PURE__ */ new Extension<BatchSpace, Storage>(() => new BatchSpace());
+
+/** `values` must not be a draft, which a callback could change. At most one of `init` and `fill` is given. */
+export function spawnBatch(
+  state: WorldState,
+  count: number,
+  plan: Plan,
+  values: Value,
+  init: Init | undefined,
+  fill: BatchOptions['fill'] | undefined,
+): void {
   const { entities } = state;
-  const created = !plan.creates || createRefs(state, plan, values, 0, NO_ENTITY, -1);
-  entities.reserved--;
-  if (!created) {
-    entities.spare++;
-    return;
+  const space = batchSpace.of(state);
+  if (fill !== undefined && count > space.slots.length && count <= entities.spare) {
+    space.slots = allocate(Int32Array, Math.min(2 * count, state.capacity));
   }
-  const entity = entities.take();
-  const slot = entities.slot(entity);
+  if (plan.needsCheck === true) plan.admit(values.objects, 0, count, count);
+  // Held back, so that a callback's `commands.spawn` cannot take the slots of the rest of the batch.
+  entities.hold(count);
+  if (fill !== undefined) {
+    spawnFilled(state, count, plan, values, space, fill);
+  } else if (init === undefined && plan.plain && (flagsOf(state, plan) & Steps.Arrival) === 0) {
+    for (let left = count; left > 0; left -= Chunk.Slots) {
+      const some = Math.min(left, Chunk.Slots);
+      writeByWords(state, 0, some, plan, values, space);
+      tellWatchers(plan, space.slots, some, true);
+    }
+  } else {
+    for (let k = 0; k < count; k++) spawnWithInit(state, k, plan, values, init);
+  }
+}
+
+function flagsOf({ listeners }: WorldState, { entries }: Plan): number {
+  let { flags } = listeners;
+  for (let i = 0; i < entries.length; i++) flags |= entries[i].store.flags;
+  return flags;
+}
+
+/** Makes one held slot alive, unless a `create` throws: the result is then NO_ENTITY. */
+function takeHeld(state: WorldState, plan: Plan, values: Value): Entity {
+  const { entities } = state;
+  const created = plan.creates === false || createRefs(state, plan, values, 0, NO_ENTITY, -1);
+  entities.unhold(1);
+  if (created) {
+    entities.claim(1);
+    return entities.take();
+  }
+  plan.follow(state, NO_ENTITY, values);
+  return NO_ENTITY;
+}
+
+function spawnWithInit(state: WorldState, k: number, plan: Plan, values: Value, init: Init | undefined): void {
+  const entity = takeHeld(state, plan, values);
+  if (entity === NO_ENTITY) return;
+  const slot = state.entities.slot(entity);
   const flags = populate(state, slot, plan, values);
-  state.inCallback = true;
+  state.operation.lock();
   try {
     init?.(slot, k, entity);
   } catch (error) {
     state.faults.add(error, '`init` of spawnBatch', entity);
   }
-  if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
-  else state.endCallbacks();
+  for (let i = 0; flags & Flag.Watched && i < plan.entries.length; i++) plan.entries[i].store.markChanged(slot);
+  if (flags & Steps.Arrival) announce(state, entity, slot, plan, flags);
+  else state.operation.unlock();
+  if (plan.needsCheck === true) plan.follow(state, entity, values);
 }
 
-/**
- * Spawns up to `most` entities that nothing listens to, and returns how many: one, and then copies of it in the whole
- * words of free slots that follow it.
- */
-function spawnRun(state: WorldState, most: number, plan: Plan, values: Value): number {
-  const { entities } = state;
-  const first = entities.slot(entities.take());
-  populate(state, first, plan, values);
-  if ((first & 31) !== 31) return 1;
-  const start = (first + 1) >> 5;
-  let end = start;
-  for (; end - start < (most - 1) >> 5 && entities.takeWord(end); end++) state.living?.flip(end, -1);
-
-  state.masks.repeat(first, end << 5);
-  for (let i = 0; i < plan.entries.length; i++) {
-    const { store } = plan.entries[i];
-    store.columns.repeatRow(first, end << 5);
-    for (let word = start; word < end; word++) {
-      store.flip(word, -1);
-      store.ticks?.stamp(word, store.words, true);
-    }
+function spawnFilled(
+  state: WorldState,
+  wanted: number,
+  plan: Plan,
+  values: Value,
+  space: BatchSpace,
+  fill: BatchOptions['fill'],
+): void {
+  const { entities, operation } = state;
+  const { slots } = space;
+  let count = plan.plain ? wanted : 0;
+  for (let start = 0; start < count; start += Chunk.Slots) {
+    writeByWords(state, start, Math.min(count, start + Chunk.Slots), plan, values, space);
   }
-  return (end << 5) - first;
+  for (let left = wanted - count; left > 0; left--) {
+    const entity = takeHeld(state, plan, values);
+    if (entity === NO_ENTITY) continue;
+    slots[count++] = entities.slot(entity);
+    populate(state, entities.slot(entity), plan, values);
+  }
+
+  operation.lock();
+  try {
+    fill(slots, count);
+  } catch (error) {
+    state.faults.add(error, '`fill` of spawnBatch', NO_ENTITY);
+  }
+  operation.unlock();
+  tellWatchers(plan, slots, count, plan.plain);
+  if (plan.needsCheck === false && (flagsOf(state, plan) & Steps.Arrival) === 0) return;
+  for (let k = 0; k < count; k++) {
+    const entity = entities.at(slots[k]);
+    announce(state, entity, slots[k], plan, flagsOf(state, plan));
+    if (plan.needsCheck === true) plan.follow(state, entity, values);
+  }
 }
 
-/** Despawns `selection`, or with none every entity, in slot order. */
-export function despawnAll(state: WorldState, selection: Selection | null): void {
-  const { entities } = state;
-  const { scratch } = state.queries;
-  const end = entities.topWord;
-  // A copy, as pairs of word and bits: a hook that reads the same query would change the selection.
-  const doomed = scratch.withRoom(2 * Math.min(selection?.size ?? end, end));
-  const start = scratch.top;
-  for (let word = 0; word < end; word++) {
-    if (selection !== null) word = selection.nextWord(word, end);
-    if (word < 0) break;
-    doomed[scratch.top++] = word;
-    if (selection === null) entities.writeAlive(word, doomed, scratch.top++);
-    else doomed[scratch.top++] = selection.words[word];
+/** Makes held slots alive, lists them in `space.slots` from `start` to `end`, and writes their rows. */
+function writeByWords(
+  state: WorldState,
+  start: number,
+  end: number,
+  plan: Plan,
+  values: Value,
+  space: BatchSpace,
+): void {
+  const { entities, living } = state;
+  const { slots, group } = space;
+  const { entries } = plan;
+  let ascending = true;
+  entities.unhold(end - start);
+  entities.claim(end - start);
+  for (let listed = start, last = -1; listed < end; last = group[0]) {
+    listed = entities.takeWord(slots, listed, end, group, 0);
+    // Slots that were resting come last, wherever they lie.
+    if (group[0] <= last) ascending = false;
+    living?.addWord(group[0], group, 1);
+    for (let i = 0; i < entries.length; i++) entries[i].store.addWord(group[0], group, 1);
   }
-  for (let i = start, top = scratch.top; i < top; i += 2) {
-    if (doomed[i + 1] === -1 && despawnFullWord(state, doomed[i])) continue;
-    for (let left = doomed[i + 1]; left !== 0; left &= left - 1) {
-      const slot = (doomed[i] << 5) | lowestBit(left);
-      despawn(state, entities.at(slot), slot);
-    }
-  }
-  scratch.top = start;
+  plan.template().writeMany(slots, start, end, ascending, values);
 }
 
-/** Despawns 32 entities at once. Does nothing, and says so, if any needs a callback or holds an object. */
-function despawnFullWord(state: WorldState, word: number): boolean {
-  const { touched, stores, masks } = state;
-  const count = masks.listWord(word, touched);
-  let { flags } = state;
-  for (let i = 0; i < count; i++) flags |= stores[touched[i]].flags;
-  if (flags & (Flag.Despawning | Flag.Objects)) return false;
-
-  for (let i = 0; i < count; i++) stores[touched[i]].clearWord(word);
-  masks.clearWord(word, touched, count);
-  state.living?.clearWord(word);
-  state.entities.releaseWord(word);
-  return true;
+function tellWatchers({ entries }: Plan, slots: Int32Array, count: number, isNew: boolean): void {
+  for (let i = 0; i < entries.length; i++) {
+    const { store } = entries[i];
+    if (store.flags & Flag.Watched) for (let k = 0; k < count; k++) store.written(slots[k], isNew);
+  }
 }

@@ -1,7 +1,8 @@
-import type { Entity } from '../schema/entity.js';
-import type { EntityContext } from '../schema/hooks.js';
+import type { Entity } from '../api/entity.js';
+import type { EntityContext } from '../api/hooks.js';
 import type { Store } from '../storage/store.js';
 import { type Callback, call, type Run } from './callback.js';
+import type { Listeners } from './listeners.js';
 import type { WorldState } from './state.js';
 
 /** One observer's place in one channel. Once removed it keeps `next`, so that a dispatch in progress can go on. */
@@ -9,6 +10,10 @@ export class Listener implements Callback {
   previous: Listener | null = null;
   next: Listener | null = null;
   active = false;
+  /** Whether it hears restores. */
+  restores = false;
+  /** Its observer's place in the order attached. */
+  rank = 0;
 
   constructor(
     readonly run: Run,
@@ -17,6 +22,11 @@ export class Listener implements Callback {
     /** Null to hear everything on the channel. */
     readonly accepts: ((slot: number) => boolean) | null,
   ) {}
+
+  hear(state: WorldState, context: EntityContext): void {
+    if (this.active === false || (state.operation.restoring === true && this.restores === false)) return;
+    if (this.accepts === null || this.accepts(context.slot)) call(state, this, context);
+  }
 }
 
 interface Chain {
@@ -24,26 +34,28 @@ interface Chain {
   last: Listener | null;
 }
 
-/** The observers of one thing, in the order attached. `flag` is set on `owner` while there are any. */
+/** The observers of one thing, in the order attached. `flag` is set on `owner` while there are any that count. */
 export class Channel {
   private readonly global: Chain = { first: null, last: null };
   private scoped: Map<Entity, Chain> | null = null;
   size = 0;
 
   constructor(
-    private readonly owner: Store | WorldState | null = null,
+    private readonly owner: Store | Listeners | null = null,
     private readonly flag: number = 0,
+    private readonly countsScoped: boolean = true,
   ) {}
 
   add(listener: Listener, scope: Entity | undefined): void {
     const chain = this.chainOf(scope);
     listener.previous = chain.last;
+    listener.next = null;
     if (chain.last === null) chain.first = listener;
     else chain.last.next = listener;
     chain.last = listener;
     listener.active = true;
     this.size++;
-    this.owner?.raise(this.flag);
+    this.updateFlag();
   }
 
   remove(listener: Listener, scope: Entity | undefined): void {
@@ -55,7 +67,17 @@ export class Channel {
     else next.previous = previous;
     listener.active = false;
     if (scope !== undefined && chain.first === null) this.scoped?.delete(scope);
-    if (--this.size === 0 && this.owner !== null) this.owner.flags &= ~this.flag;
+    this.size--;
+    this.updateFlag();
+  }
+
+  private updateFlag(): void {
+    this.owner?.setFlag(this.flag, this.countsScoped ? this.size > 0 : this.global.first !== null);
+  }
+
+  /** The first global listener or, with `scope`, the first of that entity. */
+  first(scope: Entity | undefined): Listener | null {
+    return scope === undefined ? this.global.first : (this.scoped?.get(scope)?.first ?? null);
   }
 
   private chainOf(scope: Entity | undefined): Chain {
@@ -69,15 +91,7 @@ export class Channel {
   /** Global observers, then those of the context's entity. */
   notify(state: WorldState, context: EntityContext): void {
     const { entity } = context;
-    notifyChain(state, this.global, context);
-    const chain = this.scoped?.get(entity);
-    if (chain !== undefined) notifyChain(state, chain, context);
-  }
-}
-
-function notifyChain(state: WorldState, chain: Chain, context: EntityContext): void {
-  for (let listener = chain.first; listener !== null; listener = listener.next) {
-    if (listener.active && (listener.accepts === null || listener.accepts(context.slot)))
-      call(state, listener, context);
+    for (let one = this.global.first; one !== null; one = one.next) one.hear(state, context);
+    if (this.scoped !== null) for (let one = this.first(entity); one !== null; one = one.next) one.hear(state, context);
   }
 }

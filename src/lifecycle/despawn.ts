@@ -1,52 +1,61 @@
-import type { Entity } from '../schema/entity.js';
-import { Phase } from '../schema/hooks.js';
-import { lowestBit } from '../storage/bits.js';
-import { Flag } from '../storage/store.js';
-import { beginCallbacks, fireLeaving, fireTransitions } from './phases.js';
+import type { Entity } from '../api/entity.js';
+import { Step, Steps } from '../schema/order.js';
+import type { MaskPage } from '../storage/masks.js';
+import { fire, flagsOfTouched } from './dispatch.js';
 import type { WorldState } from './state.js';
 
 export function despawn(state: WorldState, entity: Entity, slot: number): void {
-  if (!despawnQuietly(state, slot)) despawnAny(state, entity, slot);
+  if (!despawnFast(state, slot)) despawnWithCallbacks(state, entity, slot);
 }
 
-/** The short way, for an entity that nothing listens to. Does nothing, and says so, for any other. */
-export function despawnQuietly(state: WorldState, slot: number): boolean {
-  const { masks } = state;
-  if (!masks.fitsFirst(slot) || ((masks.first[slot] & masks.demanding) | state.flags) !== 0) return false;
-  vacate(state, slot);
+/** The fast path, for an entity that nothing listens to. Does nothing, and says so, for any other. */
+export function despawnFast(state: WorldState, slot: number): boolean {
+  const { listeners } = state;
+  if (listeners.flags & Steps.Death || listeners.isScoped(slot) || !state.masks.isPlain(slot)) return false;
+  free(state, slot);
   return true;
 }
 
-/** @noinline */
-export function despawnAny(state: WorldState, entity: Entity, slot: number): void {
-  const { touched, stores, masks } = state;
-  const count = masks.listDemanding(slot, touched);
-  let { flags } = state;
-  for (let i = 0; i < count; i++) flags |= stores[touched[i]].flags;
-  if (flags & Flag.Despawning) takeLeave(state, entity, slot, flags, count);
-  for (let i = 0; i < count; i++) stores[touched[i]].detach(slot);
-  masks.forget(slot);
-  vacate(state, slot);
+export function despawnWithCallbacks(state: WorldState, entity: Entity, slot: number): void {
+  release(state, entity, slot, fireDespawn(state, entity, slot));
+}
+
+/** The callbacks of a despawn. Returns how many components it has listed in `operation.touched`. */
+export function fireDespawn(state: WorldState, entity: Entity, slot: number): number {
+  const { operation, listeners } = state;
+  const count = state.masks.list(slot, operation.touched, true);
+  const scoped = listeners.isScoped(slot) ? 1 << Step.AnyDespawnObservers : 0;
+  const steps = (flagsOfTouched(state, count) | scoped) & Steps.Death;
+  if (steps === 0) return count;
+  if (listeners.sortComponents !== null) listeners.sortComponents(operation.touched, count);
+  operation.begin(entity, slot, 0, 0, count, true);
+  fire(state, steps);
+  operation.unlock();
+  return count;
+}
+
+/** The rest of a despawn, for an entity whose demanding components are the first `count` of `operation.touched`. */
+export function release(state: WorldState, entity: Entity, slot: number, count: number): void {
+  const { operation, listeners, stores } = state;
+  if (listeners.isScoped(slot)) listeners.observers?.orphan(entity);
+  for (let i = 0; i < count; i++) stores[operation.touched[i]].detach(slot);
+  free(state, slot);
 }
 
 /** Frees a slot whose remaining components need nothing but their bits cleared. */
-function vacate(state: WorldState, slot: number): void {
-  const { stores, masks } = state;
-  const held = masks.first[slot];
-  masks.first[slot] = 0;
-  for (let left = held; left !== 0; left &= left - 1) stores[lowestBit(left)].delete(slot);
+function free(state: WorldState, slot: number): void {
+  state.masks.strip(slot);
   state.entities.release(slot);
   if (state.living !== null) state.living.delete(slot);
 }
 
-/** @noinline */
-function takeLeave(state: WorldState, entity: Entity, slot: number, flags: number, count: number): void {
-  beginCallbacks(state, entity, slot);
-  fireTransitions(state, state.exiting, flags, -1);
-  if (state.flags & (Flag.Observer << Phase.Despawn)) state.despawning?.notify(state, state.entityContext);
-  fireLeaving(state, Phase.Despawn, flags, 0, count);
-  fireLeaving(state, Phase.Replace, flags, 0, count);
-  fireLeaving(state, Phase.Remove, flags, 0, count);
-  state.endCallbacks();
-  if (state.flags & Flag.Scoped) state.observers?.detachAllOf(entity);
+/** The fast path for the slots `from[at]` of one word. Does nothing, and says so, unless it serves them all. */
+export function despawnWord(state: WorldState, word: number, from: Int32Array, at: number): boolean {
+  const { masks, listeners } = state;
+  const scoped = listeners.scopedSlots !== null && (listeners.scopedSlots[word] & from[at]) !== 0;
+  if (listeners.flags & Steps.Death || scoped || !masks.isPlainWord(word, from, at)) return false;
+  for (let page: MaskPage | null = masks.first; page !== null; page = page.next) page.stripWord(word, from, at);
+  state.living?.deleteWord(word, from, at);
+  state.entities.releaseWord(word, from, at);
+  return true;
 }

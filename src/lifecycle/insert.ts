@@ -1,55 +1,42 @@
-import type { Entity } from '../schema/entity.js';
-import { Phase } from '../schema/hooks.js';
+import type { Entity } from '../api/entity.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Flag, type Store } from '../storage/store.js';
-import {
-  beginCallbacks,
-  beginCallbacksOf,
-  fireArriving,
-  fireLeaving,
-  fireTransitions,
-  runHookOf,
-  runObserversOf,
-} from './phases.js';
+import { fire, fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
 /**
- * What the rest of `insert` comes to for a lone component, once `store.attach` has found it new.
- * @noinline
+ * The fast path, for one simple component that is new to the entity. Does nothing, and says so, for any other insert.
+ * Callbacks may leave commands waiting.
  */
-export function finishAdding(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): void {
+export function insertFast(state: WorldState, entity: Entity, slot: number, store: Store, values: Value): boolean {
   const { flags } = store;
-  store.write(slot, values, 0, 0, true);
-  if ((flags & Flag.Arriving) === 0) return;
-  const context = beginCallbacksOf(state, store, entity, slot);
-  if (flags & (Flag.Hook << Phase.Add)) runHookOf(state, Phase.Add, store, context);
-  if (flags & (Flag.Observer << Phase.Add)) runObserversOf(state, Phase.Add, store, context);
-  if (flags & (Flag.Hook << Phase.Insert)) runHookOf(state, Phase.Insert, store, context);
-  if (flags & (Flag.Observer << Phase.Insert)) runObserversOf(state, Phase.Insert, store, context);
-  state.endCallbacks();
+  if ((flags & Flag.General) !== 0 || store.attach(slot) === false) return false;
+  if (flags & (Flag.Numbers | Flag.Objects | Flag.Watched)) store.write(slot, values, 0, 0, true);
+  if (flags & Steps.Arrival) fireOne(state, store, flags & Steps.Arrival, entity, slot);
+  return true;
 }
 
-/**
- * With `overwrite` false, this is insertIfNew.
- * @noinline
- */
+/** With `overwrite` false, this is insertIfNew. */
 export function insert(
   state: WorldState,
   entity: Entity,
   slot: number,
   plan: Plan,
-  given: Value,
+  values: Value,
   overwrite: boolean,
 ): void {
   const overwritten = overwrite === true ? plan.listed : 0;
-  const values = state.staging.steady(given);
-  if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) return;
-
-  // The new components, then the replaced ones.
+  if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) {
+    plan.follow(state, NO_ENTITY, values);
+    return;
+  }
   const { entries } = plan;
-  const { touched } = state;
+  const { operation } = state;
+  const { touched } = operation;
   let count = 0;
   let flags = 0;
   for (let i = 0; i < entries.length; i++) {
@@ -60,14 +47,12 @@ export function insert(
   const added = count;
   for (let i = 0; i < overwritten; i++) if (entries[i].store.has(slot)) touched[count++] = entries[i].store.id;
 
-  beginCallbacks(state, entity, slot);
-  fireTransitions(state, state.exiting, flags, added);
-  fireLeaving(state, Phase.Replace, flags, added, count);
+  operation.begin(entity, slot, added, count, count, false);
+  if (flags & Steps.Departure) fire(state, flags & Steps.Departure);
   writeRows(slot, plan, values, overwritten);
-  fireArriving(state, Phase.Add, flags, 0, added);
-  fireArriving(state, Phase.Insert, flags, 0, count);
-  fireTransitions(state, state.entering, flags, added);
-  state.endCallbacks();
+  if (flags & Steps.Arrival) fire(state, flags & Steps.Arrival);
+  operation.unlock();
+  if (plan.needsCheck === true) plan.follow(state, entity, values);
 }
 
 function writeRows(slot: number, plan: Plan, values: Value, overwritten: number): void {

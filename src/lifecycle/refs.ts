@@ -1,4 +1,4 @@
-import type { Entity } from '../schema/entity.js';
+import type { Entity } from '../api/entity.js';
 import type { Value } from '../schema/value.js';
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
@@ -18,7 +18,7 @@ export function createRefs(
 ): boolean {
   const { entries } = plan;
   let index = 0;
-  state.inCallback = true;
+  state.operation.lock();
   try {
     for (; index < entries.length; index++) {
       const { store, own, objectAt } = entries[index];
@@ -34,6 +34,6 @@ export function createRefs(
     state.faults.add(error, `\`create\` of ${entries[index].store.definition.name}`, entity);
     for (const { store } of entries) for (const column of store.columns.objects) column.made = undefined;
   }
-  state.endCallbacks();
+  state.operation.unlock();
   return index === entries.length;
 }

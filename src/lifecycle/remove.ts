@@ -1,29 +1,22 @@
-import type { Entity } from '../schema/entity.js';
-import { Phase } from '../schema/hooks.js';
-import { Flag, type Store } from '../storage/store.js';
-import { beginCallbacks, beginCallbacksOf, fireLeaving, fireTransitions, runHookOf, runObserversOf } from './phases.js';
+import type { Entity } from '../api/entity.js';
+import { Step, Steps } from '../schema/order.js';
+import type { Store } from '../storage/store.js';
+import { fire, fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
 import type { WorldState } from './state.js';
 
-/**
- * What `remove` comes to for a lone component that something listens to.
- * @noinline
- */
-export function removeHeard(state: WorldState, entity: Entity, slot: number, store: Store): void {
-  if (!store.has(slot)) return;
+/** The fast path, for one component. Does nothing, and says so, if it has an `onEnter` or `onExit` observer. */
+export function removeFast(state: WorldState, entity: Entity, slot: number, store: Store): boolean {
   const { flags } = store;
-  const context = beginCallbacksOf(state, store, entity, slot);
-  if (flags & (Flag.Observer << Phase.Replace)) runObserversOf(state, Phase.Replace, store, context);
-  if (flags & (Flag.Hook << Phase.Replace)) runHookOf(state, Phase.Replace, store, context);
-  if (flags & (Flag.Observer << Phase.Remove)) runObserversOf(state, Phase.Remove, store, context);
-  if (flags & (Flag.Hook << Phase.Remove)) runHookOf(state, Phase.Remove, store, context);
-  state.endCallbacks();
+  if (flags & Steps.Transitions) return false;
+  if (flags & Steps.Departure && store.has(slot)) fireOne(state, store, flags & Steps.Departure, entity, slot);
   store.detach(slot);
+  return true;
 }
 
-/** @noinline */
 export function remove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
-  const { touched, stores } = state;
+  const { operation, stores } = state;
+  const { touched } = operation;
   let count = 0;
   let flags = 0;
   for (let i = 0; i < plan.listed; i++) {
@@ -33,11 +26,10 @@ export function remove(state: WorldState, entity: Entity, slot: number, plan: Pl
     flags |= store.flags;
   }
 
-  beginCallbacks(state, entity, slot);
-  fireTransitions(state, state.exiting, flags, count);
-  fireLeaving(state, Phase.Replace, flags, 0, count);
-  fireLeaving(state, Phase.Remove, flags, 0, count);
+  operation.begin(entity, slot, 0, 0, count, false);
+  if (flags & Steps.Departure) fire(state, flags & Steps.Departure);
   for (let i = 0; i < count; i++) stores[touched[i]].detach(slot);
-  fireTransitions(state, state.entering, flags, count);
-  state.endCallbacks();
+  // An entity starts to match `Without` by losing a component.
+  if (flags & (1 << Step.EnterObservers)) fire(state, 1 << Step.EnterObservers);
+  operation.unlock();
 }

@@ -1,26 +1,24 @@
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import { Phase } from '../schema/hooks.js';
+import type { Entity } from '../api/entity.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Flag } from '../storage/store.js';
-import { Mould } from './mould.js';
-import { beginCallbacks, fireArriving, fireTransitions } from './phases.js';
+import { fire } from './dispatch.js';
 import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
-/**
- * The result is NO_ENTITY if a `create` threw.
- * @noinline
- */
+/** The result is NO_ENTITY if a `create` threw. */
 export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
   if (plan.creates === true && !createRefs(state, plan, values, 0, entity, -1)) {
     cancelSpawn(state, entity);
+    plan.follow(state, NO_ENTITY, values);
     return NO_ENTITY;
   }
   state.entities.redeem(entity);
   const slot = state.entities.slot(entity);
-  const flags = populate(state, slot, plan, values);
-  if (flags & Flag.Arriving) announce(state, entity, slot, plan, flags);
+  announce(state, entity, slot, plan, populate(state, slot, plan, values));
+  if (plan.needsCheck === true) plan.follow(state, entity, values);
   return entity;
 }
 
@@ -28,16 +26,15 @@ export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, val
 export function cancelSpawn(state: WorldState, entity: Entity): void {
   state.entities.redeem(entity);
   state.entities.release(state.entities.slot(entity));
-  state.observers?.detachAllOf(entity);
+  state.listeners.observers?.orphan(entity);
 }
 
 /** Writes every component of a new entity, and returns the union of its flags. Only numbers may be scattered. */
 export function populate(state: WorldState, slot: number, plan: Plan, values: Value): number {
-  if (plan.mould === null) plan.mould = new Mould(plan.entries);
   if (state.living !== null) state.living.add(slot);
-  const flags = plan.mould.cast(slot, values, state.masks);
-  if (flags & (Flag.Objects | Flag.Tracked)) populateRest(slot, plan, values);
-  return flags | state.flags;
+  const flags = plan.template().write(slot, values);
+  if (flags & (Flag.Objects | Flag.Watched)) populateRest(slot, plan, values);
+  return flags | state.listeners.flags;
 }
 
 function populateRest(slot: number, { entries }: Plan, values: Value): void {
@@ -47,20 +44,22 @@ function populateRest(slot: number, { entries }: Plan, values: Value): void {
   }
 }
 
-/**
- * The phases of a spawn, for an entity whose rows are written.
- * @noinline
- */
+/** The callbacks of a spawn, for an entity whose rows are written. `flags` is what `populate` returned. */
 export function announce(state: WorldState, entity: Entity, slot: number, plan: Plan, flags: number): void {
+  if ((flags & Steps.Arrival) === 0) return;
   const { entries } = plan;
+  const { touched } = state.operation;
   let count = 0;
   for (let i = 0; i < entries.length; i++) {
     const { store } = entries[i];
-    if (store.flags & Flag.Arriving) state.touched[count++] = store.id;
+    if (store.flags & Steps.Arrival) touched[count++] = store.id;
   }
-  beginCallbacks(state, entity, slot);
-  fireArriving(state, Phase.Add, flags, 0, count);
-  fireArriving(state, Phase.Insert, flags, 0, count);
-  fireTransitions(state, state.entering, flags, -1);
-  state.endCallbacks();
+  fireSpawn(state, entity, slot, count, flags);
+}
+
+/** The same, for an entity whose components are the first `count` of `operation.touched`. */
+export function fireSpawn(state: WorldState, entity: Entity, slot: number, count: number, flags: number): void {
+  state.operation.begin(entity, slot, count, count, count, true);
+  fire(state, flags & Steps.Arrival);
+  state.operation.unlock();
 }

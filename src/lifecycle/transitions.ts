@@ -1,36 +1,95 @@
+import type { Entity } from '../api/entity.js';
+import type { EntityContext } from '../api/hooks.js';
+import type { Trigger } from '../api/observers.js';
+import type { Term } from '../api/query.js';
 import { throwBadArgument } from '../errors.js';
 import { Matcher } from '../query/matcher.js';
-import { clausesOf, type Term } from '../query/terms.js';
-import type { EntityContext } from '../schema/hooks.js';
+import { clausesOf } from '../query/terms.js';
+import { Step } from '../schema/order.js';
 import type { Store } from '../storage/store.js';
-import { type Channel, Listener } from './channel.js';
-import { Table, type WorldState } from './state.js';
-import { type Trigger, triggerOf } from './triggers.js';
+import { Channel, Listener } from './channel.js';
+import type { Operation } from './operation.js';
+import type { WorldState } from './state.js';
+import { triggerOf } from './triggers.js';
 
-/** How many of `stores` the slot has on the other side of the present operation. */
-function countAcross(state: WorldState, stores: readonly Store[], slot: number): number {
+/** Whether the operation's component at this index is added or removed, and not just replaced. */
+function isFlipped({ added, kept }: Operation, index: number): boolean {
+  return index < added || index >= kept;
+}
+
+/** How many of `stores` the slot has on the other side of the operation. */
+function countAcross(operation: Operation, stores: readonly Store[], slot: number): number {
   let count = 0;
   for (let i = 0; i < stores.length; i++) {
     let has = stores[i].has(slot);
-    for (let k = 0; k < state.flipped; k++) if (state.touched[k] === stores[i].id) has = !has;
+    for (let k = 0; k < operation.count; k++)
+      if (operation.touched[k] === stores[i].id && isFlipped(operation, k)) has = !has;
     if (has) count++;
   }
   return count;
 }
 
 /**
- * Whether the slot matches now, but not on the other side of the present operation. Asked before the operation that
- * is an exit, and after it an entry.
+ * Whether the slot matches now, but not on the other side of the operation. Asked before the operation that is an
+ * exit, and after it an entry.
  */
-function crosses(state: WorldState, matcher: Matcher, slot: number): boolean {
+function crosses(operation: Operation, matcher: Matcher, slot: number): boolean {
   if (!matcher.has(slot)) return false;
-  if (state.flipped < 0) return true;
+  if (operation.whole) return true;
   const { all, none, anyOf } = matcher;
-  for (let i = 0; i < anyOf.length; i++) if (countAcross(state, anyOf[i], slot) === 0) return true;
-  return countAcross(state, all, slot) < all.length || countAcross(state, none, slot) > 0;
+  for (let i = 0; i < anyOf.length; i++) if (countAcross(operation, anyOf[i], slot) === 0) return true;
+  return countAcross(operation, all, slot) < all.length || countAcross(operation, none, slot) > 0;
 }
 
-function transition(name: 'onEnter' | 'onExit', terms: Term[]): Trigger<EntityContext> {
+/**
+ * An `onEnter` or `onExit` observer has a listener on the channel of each component that it depends on. An operation
+ * merges the channels of those that it adds or removes, so it asks no other observer, and each of these once.
+ */
+class Transitions {
+  /** For the observers that an entity with no components can set off. */
+  private readonly bareEnter: Channel;
+  private readonly bareExit: Channel;
+  /** The next listener of each channel in the merge. */
+  private readonly cursors: (Listener | null)[] = [];
+
+  constructor(private readonly state: WorldState) {
+    this.bareEnter = new Channel(state.listeners, 1 << Step.EnterObservers);
+    this.bareExit = new Channel(state.listeners, 1 << Step.ExitObservers);
+  }
+
+  bare(step: Step): Channel {
+    return step === Step.EnterObservers ? this.bareEnter : this.bareExit;
+  }
+
+  fire(step: Step): void {
+    const { listeners, operation } = this.state;
+    this.merge(step, undefined);
+    if (listeners.isScoped(operation.context.slot)) this.merge(step, operation.context.entity);
+  }
+
+  private merge(step: Step, scope: Entity | undefined): void {
+    const { state, cursors } = this;
+    const { operation, listeners } = state;
+    let count = 0;
+    if (operation.whole) cursors[count++] = this.bare(step).first(scope);
+    for (let i = 0; i < operation.count; i++) {
+      const channel = listeners.channels[operation.touched[i] * Step.Count + step];
+      if (channel !== null && isFlipped(operation, i)) cursors[count++] = channel.first(scope);
+    }
+    for (;;) {
+      let next: Listener | null = null;
+      for (let i = 0; i < count; i++) {
+        const cursor = cursors[i];
+        if (cursor !== null && (next === null || cursor.rank < next.rank)) next = cursor;
+      }
+      if (next === null) return;
+      for (let i = 0; i < count; i++) if (cursors[i]?.rank === next.rank) cursors[i] = (cursors[i] as Listener).next;
+      next.hear(state, operation.context);
+    }
+  }
+}
+
+function transition(name: string, step: Step, terms: Term[]): Trigger<Required<EntityContext>> {
   const clauses = clausesOf(terms);
   const changing = clauses.find((clause) => clause.track);
   if (changing) throwBadArgument(`A term of ${name}`, 'neither Added nor Changed (observe onInsert)', changing);
@@ -38,21 +97,21 @@ function transition(name: 'onEnter' | 'onExit', terms: Term[]): Trigger<EntityCo
   const role = `${name} observer of ${named.join(', ') || 'any entity'}`;
   return triggerOf((state, run, observers) => {
     const matcher = new Matcher(state, clauses);
-    const channel = (name === 'onEnter' ? state.entering : state.exiting) as Channel;
-    // These channels are never notified. A listener on one keeps its flag up, so that operations look for transitions.
-    const flagged = matcher.stores().map((store) => observers.channelOf(store, Table.Transition));
-    for (const store of matcher.stores()) state.closeShortWay(store);
-    if (matcher.matchesEmpty) flagged.push(observers.bareTransitions);
-    return [channel, ...flagged].map((on) => new Listener(run, role, on, (slot) => crosses(state, matcher, slot)));
+    observers.transitions ??= new Transitions(state);
+    const channels = matcher.stores().map((store) => observers.channelOf(store, step));
+    if (matcher.matchesEmpty) channels.push((observers.transitions as Transitions).bare(step));
+    return channels.map(
+      (channel) => new Listener(run, role, channel, (slot) => crosses(state.operation, matcher, slot)),
+    );
   });
 }
 
 /** An entity has started to match these terms. It fires once the operation is complete. */
-export function onEnter(...terms: Term[]): Trigger<EntityContext> {
-  return transition('onEnter', terms);
+export function onEnter(...terms: Term[]): Trigger<Required<EntityContext>> {
+  return transition('onEnter', Step.EnterObservers, terms);
 }
 
 /** An entity is about to stop matching these terms. It fires before the operation's first phase. */
-export function onExit(...terms: Term[]): Trigger<EntityContext> {
-  return transition('onExit', terms);
+export function onExit(...terms: Term[]): Trigger<Required<EntityContext>> {
+  return transition('onExit', Step.ExitObservers, terms);
 }

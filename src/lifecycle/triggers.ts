@@ -1,62 +1,51 @@
-import type { Component } from '../schema/component.js';
-import type { Schema } from '../schema/fields.js';
-import { type EntityContext, HOOK_NAMES, type HookContext, Phase } from '../schema/hooks.js';
+import type { Component } from '../api/component.js';
+import type { EntityContext } from '../api/hooks.js';
+import type { LifecycleTrigger, Trigger } from '../api/observers.js';
+import { Step } from '../schema/order.js';
 import { definitionOf } from '../schema/value.js';
-import { type Channel, Listener } from './channel.js';
+import { Listener } from './channel.js';
 import { observeBy } from './observers.js';
-import type { WorldState } from './state.js';
-
-declare const brand: unique symbol;
-
-/** Something to observe, and the context that its observers get. */
-export interface Trigger<Context> {
-  readonly [brand]: ['Trigger', Context];
-}
-
-export interface LifecycleTrigger {
-  <S extends Schema, Mutable extends boolean>(component: Component<S, Mutable>): Trigger<HookContext<S, Mutable>>;
-  /** Any of several components: once per phase, with the first that matches. */
-  (first: Component, ...more: Component[]): Trigger<EntityContext & { readonly component: Component }>;
-}
+import type { Operation } from './operation.js';
 
 export function triggerOf<Context>(listen: Parameters<typeof observeBy>[0]): Trigger<Context> {
   return { '~observe': observeBy(listen) } as unknown as Trigger<Context>;
 }
 
-/** The first component of the present phase that is one of `ids`. */
-function firstOf(state: WorldState, ids: number[]): number {
-  let i = state.phaseStart;
-  while (!ids.includes(state.touched[i])) i++;
-  return state.touched[i];
+/** The first component of the present step that is one of `ids`. */
+function firstOf({ touched, stepStart }: Operation, ids: ReadonlySet<number>): number {
+  let i = stepStart;
+  while (!ids.has(touched[i])) i++;
+  return touched[i];
 }
 
-function lifecycleTrigger<T>(phase: Phase): T {
+function lifecycleTrigger<T>(name: string, step: Step): T {
   return ((...components: Component[]): Trigger<unknown> => {
-    if (components.length === 0 && phase === Phase.Despawn) {
-      return triggerOf((state, run) => [new Listener(run, 'onDespawn observer', state.despawning as Channel, null)]);
+    if (components.length === 0 && step === Step.DespawnObservers) {
+      return triggerOf((_, run, observers) => [new Listener(run, 'onDespawn observer', observers.despawning, null)]);
     }
     const definitions = [...new Set([components[0], ...components].map(definitionOf))];
     return triggerOf((state, run, observers) => {
       const stores = definitions.map((definition) => state.storeOf(definition));
-      const ids = stores.map((store) => store.id);
+      const ids = new Set(stores.map((store) => store.id));
       return stores.map((store) => {
-        const role = `${HOOK_NAMES[phase]} observer of ${store.definition.name}`;
-        const accepts = ids.length === 1 ? null : (): boolean => firstOf(state, ids) === store.id;
-        return new Listener(run, role, observers.channelOf(store, phase), accepts);
+        const role = `${name} observer of ${store.definition.name}`;
+        const accepts = ids.size === 1 ? null : (): boolean => firstOf(state.operation, ids) === store.id;
+        return new Listener(run, role, observers.channelOf(store, step), accepts);
       });
     });
   }) as T;
 }
 
 /** An entity has gained the component. */
-export const onAdd: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger(Phase.Add);
+export const onAdd: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger('onAdd', Step.AddObservers);
 /** A value has been inserted, whether it is the first or not. */
-export const onInsert: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger(Phase.Insert);
+export const onInsert: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger('onInsert', Step.InsertObservers);
 /** A value is about to go: overwritten by an insert, removed or despawned. */
-export const onReplace: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger(Phase.Replace);
+export const onReplace: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger('onReplace', Step.ReplaceObservers);
 /** An entity is about to lose the component. */
-export const onRemove: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger(Phase.Remove);
+export const onRemove: LifecycleTrigger = /* @__PURE__ */ lifecycleTrigger('onRemove', Step.RemoveObservers);
 /** An entity with the component is about to be despawned. With no component: every despawn. */
-export const onDespawn: LifecycleTrigger & (() => Trigger<EntityContext>) = /* @__PURE__ */ lifecycleTrigger(
-  Phase.Despawn,
+export const onDespawn: LifecycleTrigger & (() => Trigger<Required<EntityContext>>) = /* @__PURE__ */ lifecycleTrigger(
+  'onDespawn',
+  Step.DespawnObservers,
 );

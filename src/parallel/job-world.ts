@@ -1,13 +1,13 @@
+import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { DeferredWorld } from '../api/world.js';
 import { throwDeadEntity } from '../errors.js';
-import type { Component } from '../schema/component.js';
-import { type Entity, entityFromNumber, entityToNumber } from '../schema/entity.js';
+import { entityFromNumber, entityToNumber, requireEntity } from '../schema/entity.js';
 import { definitionOf } from '../schema/value.js';
-import { requireEntity } from '../storage/entities.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
+import type { CommandLog } from './command-log.js';
 import type { JobDefinition } from './job.js';
 import type { JobMemory } from './protocol.js';
 import { indexIn, type JobCommands, Recorder } from './recorder.js';
-import type { Tape } from './tape.js';
 
 /** What a job can ask of the world, whose structure holds still for the whole run. */
 export interface JobWorld extends Pick<DeferredWorld, 'isAlive' | 'has' | 'slotOf' | 'entityAt'> {
@@ -15,12 +15,12 @@ export interface JobWorld extends Pick<DeferredWorld, 'isAlive' | 'has' | 'slotO
   readonly commands: JobCommands;
 }
 
-export function jobWorld(job: JobDefinition, { handles, slotMask, members }: JobMemory, tape: Tape): JobWorld {
+export function jobWorld(job: JobDefinition, { handles, slotMask, members }: JobMemory, log: CommandLog): JobWorld {
   const slot = (entity: Entity): number => entityToNumber(entity) & slotMask;
   const isAlive = (entity: Entity): boolean =>
     entityToNumber(entity) > 0 && handles[slot(entity)] === entityToNumber(entity);
   return {
-    commands: new Recorder(job, tape),
+    commands: new Recorder(job, log),
     isAlive,
     has(entity: Entity, component: Component): boolean {
       const words = members[indexIn(job, definitionOf(component))] as Int32Array;

@@ -1,3 +1,8 @@
+import type { Component } from '../api/component.js';
+import type { EventType } from '../api/event.js';
+import type { AnySchema, Columns, DraftValues, NoFields, ReadonlyColumn, Schema, Values } from '../api/fields.js';
+import type { Matches } from '../api/query.js';
+import type { Resource } from '../api/resource.js';
 import {
   requireFunction,
   requireInteger,
@@ -6,25 +11,14 @@ import {
   throwBadArgument,
   throwImmutable,
 } from '../errors.js';
-import type { Matches } from '../query/selection.js';
-import { type Component, Definition } from '../schema/component.js';
+import { MAX_CAPACITY, type NumberArray } from '../internal/data.js';
+import { Definition } from '../schema/component.js';
 import { draftOf } from '../schema/draft.js';
-import type { EventDefinition, EventType } from '../schema/event.js';
-import {
-  type AnySchema,
-  type Columns,
-  type DraftValues,
-  Kind,
-  type NoFields,
-  type ReadonlyColumn,
-  type Schema,
-  type Values,
-} from '../schema/fields.js';
-import { type Resource, ResourceDefinition } from '../schema/resource.js';
+import type { EventDefinition } from '../schema/event.js';
+import { Kind } from '../schema/fields.js';
+import { ResourceDefinition } from '../schema/resource.js';
 import { Params, type Shape } from '../schema/shape.js';
 import type { HasValue } from '../schema/value.js';
-import type { NumberArray } from '../storage/lane.js';
-import { MAX_CAPACITY } from '../storage/storage.js';
 import { throwDuplicateName, throwNotShareable } from './errors.js';
 import type { JobWorld } from './job-world.js';
 

@@ -1,18 +1,19 @@
-import { Op } from '../commands/buffer.js';
-import type { WorldState } from '../lifecycle/state.js';
-import type { Definition, Part } from '../schema/component.js';
+import type { Part } from '../api/component.js';
+import type { EventValue } from '../api/event.js';
+import type { Core } from '../internal/core.js';
+import { resized } from '../internal/data.js';
+import type { Definition } from '../schema/component.js';
 import { entityFromNumber, entityToNumber } from '../schema/entity.js';
-import type { EventDefinition, EventValue } from '../schema/event.js';
+import type { EventDefinition } from '../schema/event.js';
 import { Kind } from '../schema/fields.js';
-import { EMPTY_LAYOUT } from '../schema/layout.js';
+import { Layout } from '../schema/layout.js';
 import { Value } from '../schema/value.js';
-import { grown } from '../storage/bits.js';
-import type { Binding } from './binding.js';
+import { type CommandLog, Head, LogOp, Segment } from './command-log.js';
 import { jobFailed, rebuild, spawnsRefused } from './errors.js';
 import type { Subject } from './job.js';
+import type { JobBinding } from './job-binding.js';
 import { Limit } from './protocol.js';
 import type { Split } from './split.js';
-import { Entry, Head, Segment, type Tape } from './tape.js';
 
 /** Queues the commands of a run on the world, in the order of their chunks, just as one loop would have. */
 export class Merger {
@@ -21,21 +22,22 @@ export class Merger {
   /** The handles of the present chunk's spawns so far. */
   private spawned: Int32Array = new Int32Array(64);
   private spawns = 0;
-  /** A window on the tape, which `commands` takes as a part or an event. */
+  private readonly root = new Layout();
+  /** A window on the log, which `commands` takes as a part or an event. */
   private readonly value = new Value(new Float64Array(0), 0, []);
 
   constructor(
-    private readonly state: WorldState,
-    private readonly tape: Tape,
+    private readonly core: Core,
+    private readonly log: CommandLog,
     private readonly split: Split,
   ) {}
 
-  /** The tape holds the segments of every thread. Throws, once all are queued, if a chunk did or the spawns do not fit. */
-  merge(binding: Binding): void {
-    const { segments, split, tape, state } = this;
-    const { numbers } = tape;
+  /** The log holds the segments of every thread. Throws, once all are queued, if a chunk did or the spawns do not fit. */
+  merge(binding: JobBinding): void {
+    const { segments, split, log, core } = this;
+    const { numbers } = log;
     const { job } = binding;
-    const { spare } = state.entities;
+    const { spare } = core.entities;
     const wanted = this.findSegments();
     let errors: Error[] | null = null;
     let firstFailed = 0;
@@ -45,31 +47,31 @@ export class Merger {
       const end = start + (numbers[start + Segment.Length] | 0);
       this.spawns = 0;
       for (let at = start + Segment.Header; at < end; ) {
-        if (numbers[at + Head.Entry] !== Entry.Throw) this.queue(job.subjects, at, wanted <= spare);
+        if (numbers[at + Head.LogOp] !== LogOp.Throw) this.queue(job.subjects, at, wanted <= spare);
         else {
           if (errors === null) firstFailed = chunk;
           errors ??= [];
-          errors.push(rebuild(tape.thrownAt(at)));
+          errors.push(rebuild(log.thrownAt(at)));
         }
         at += Head.Length + (numbers[at + Head.Values] | 0) + (numbers[at + Head.Subjects] | 0);
       }
       if (numbers[start + Segment.Spawns] > 0) this.resolveColumns(binding, chunk * split.chunkSize, split.end(chunk));
     }
-    const refusal = wanted > spare ? spawnsRefused(job.name, wanted, spare, state.capacity) : null;
+    const refusal = wanted > spare ? spawnsRefused(job.name, wanted, spare, core.capacity) : null;
     if (errors === null && refusal === null) return;
     if (errors === null) throw refusal;
     throw jobFailed(job.name, `in ${split.describe(firstFailed)}`, refusal ? [...errors, refusal] : errors);
   }
 
   /** For a run whose commands cannot be had: its spawns never happen, so no column may name one. */
-  abandon(binding: Binding): void {
+  abandon(binding: JobBinding): void {
     this.spawns = 0;
     this.resolveColumns(binding, 0, this.split.matches);
   }
 
   /** Fills `segments`, and returns how many spawns they have. */
   private findSegments(): number {
-    const { numbers, length } = this.tape;
+    const { numbers, length } = this.log;
     let spawns = 0;
     for (let chunk = 0; chunk < this.split.chunks; chunk++) this.segments[chunk] = -1;
     for (let at = 0; at < length; at += numbers[at + Segment.Length] | 0) {
@@ -80,39 +82,38 @@ export class Merger {
   }
 
   private queue(subjects: Subject[], at: number, spawning: boolean): void {
-    const { state, value } = this;
-    const { commands } = state.world;
-    const entry: Entry = this.tape.numbers[at + Head.Entry] | 0;
-    const given = this.tape.numbers[at + Head.Target] | 0;
-    if (!spawning && (entry === Entry.Spawn || given < 0)) return;
+    const { core, value } = this;
+    const { commands } = core.world;
+    const entry: LogOp = this.log.numbers[at + Head.LogOp] | 0;
+    const given = this.log.numbers[at + Head.Target] | 0;
+    if (!spawning && (entry === LogOp.Spawn || given < 0)) return;
     const target = entityFromNumber(this.resolve(given));
     const part = this.load(subjects, at, entry) as unknown as Part & EventValue;
-    if (entry === Entry.Spawn) {
-      if (this.spawns === this.spawned.length) this.spawned = grown(this.spawned);
+    if (entry === LogOp.Spawn) {
+      if (this.spawns === this.spawned.length) this.spawned = resized(this.spawned, 2 * this.spawns);
       this.spawned[this.spawns++] = entityToNumber(commands.spawn(part));
-    } else if (entry === Entry.Insert) commands.insert(target, part);
-    else if (entry === Entry.InsertIfNew) commands.insertIfNew(target, part);
-    else if (entry === Entry.Despawn) commands.despawn(target);
-    else if (entry === Entry.Trigger) commands.trigger(part, target);
-    else state.buffer.add(Op.Remove, state.planOf(value.layout ?? EMPTY_LAYOUT).layout.id, target);
+    } else if (entry === LogOp.Insert) commands.insert(target, part);
+    else if (entry === LogOp.InsertIfNew) commands.insertIfNew(target, part);
+    else if (entry === LogOp.Despawn) commands.despawn(target);
+    else if (entry === LogOp.Trigger) commands.trigger(part, target);
+    else core.queueRemove(target, value.layout as Layout);
   }
 
   /** Points `value` at the entry's values, with this thread's definitions and with real handles. */
-  private load(subjects: Subject[], at: number, entry: Entry): Value {
+  private load(subjects: Subject[], at: number, entry: LogOp): Value {
     const { value } = this;
-    const { numbers } = this.tape;
+    const { numbers } = this.log;
     const first = at + Head.Length + (numbers[at + Head.Values] | 0);
     const end = first + (numbers[at + Head.Subjects] | 0);
-    let layout = EMPTY_LAYOUT;
+    let layout = this.root;
     let row = at + Head.Length;
     value.numbers = numbers;
     value.at = row;
     for (let i = first; i < end; i++) {
       const subject = subjects[numbers[i] | 0];
-      if (entry === Entry.Trigger) value.event = subject as EventDefinition;
-      else
-        layout = layout === EMPTY_LAYOUT ? (subject as Definition).layout : layout.join((subject as Definition).layout);
-      if (entry !== Entry.Remove) this.resolveRow(subject, row);
+      if (entry === LogOp.Trigger) value.event = subject as EventDefinition;
+      else layout = layout.join((subject as Definition).layout);
+      if (entry !== LogOp.Remove) this.resolveRow(subject, row);
       row += subject.numberCount;
     }
     value.layout = layout;
@@ -120,7 +121,7 @@ export class Merger {
   }
 
   private resolveRow({ fields }: Subject, row: number): void {
-    const { numbers } = this.tape;
+    const { numbers } = this.log;
     for (let i = 0; i < fields.length; i++) {
       if (fields[i].type.kind !== Kind.Entity) continue;
       const at = row + fields[i].at;
@@ -128,7 +129,7 @@ export class Merger {
     }
   }
 
-  private resolveColumns({ entityColumns }: Binding, from: number, to: number): void {
+  private resolveColumns({ entityColumns }: JobBinding, from: number, to: number): void {
     const { slots } = this.split;
     for (let i = 0; i < entityColumns.length; i++) {
       const column = entityColumns[i];

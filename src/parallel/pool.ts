@@ -1,11 +1,9 @@
+import type { Query } from '../api/query.js';
+import type { DeferredWorld } from '../api/world.js';
 import type { EcsError } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { liveQueryOf, type Query } from '../query/query.js';
-import type { Selection } from '../query/selection.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
-import { stateOf } from '../world/world.js';
-import { Binding } from './binding.js';
-import { Crew } from './crew.js';
+import { type Core, coreOf } from '../internal/core.js';
+import type { Selection } from '../internal/data.js';
+import { CommandLog } from './command-log.js';
 import {
   describe,
   jobFailed,
@@ -18,12 +16,13 @@ import {
 } from './errors.js';
 import { coreCount } from './host.js';
 import { type Job, type JobDefinition, jobDefinitionOf, jobDefinitionsOf } from './job.js';
+import { JobBinding } from './job-binding.js';
 import { Merger } from './merge.js';
 import { checkedOptions, MAX_WORKERS, type PoolOptions, type Settings } from './options.js';
 import { Runner } from './runner.js';
 import { canShare } from './shared-array.js';
 import { Split } from './split.js';
-import { Tape } from './tape.js';
+import { WorkerGroup } from './worker-group.js';
 
 /** Threads that run jobs on the columns of one world. */
 export interface Pool {
@@ -40,40 +39,40 @@ export interface Pool {
 class WorldPool implements Pool {
   workers = 0;
   fallback: EcsError | null = null;
-  readonly #state: WorldState;
+  readonly #core: Core;
   readonly #jobs: JobDefinition[];
-  readonly #bindings: Binding[];
+  readonly #bindings: JobBinding[];
   readonly #runners: Runner[];
-  readonly #tape = new Tape();
+  readonly #log = new CommandLog();
   readonly #split = new Split();
   readonly #merger: Merger;
-  #crew: Crew | null = null;
+  #group: WorkerGroup | null = null;
   #busy = false;
   #closed = false;
 
-  constructor(state: WorldState, jobs: JobDefinition[]) {
-    this.#state = state;
+  constructor(core: Core, jobs: JobDefinition[]) {
+    this.#core = core;
     this.#jobs = jobs;
-    this.#bindings = jobs.map((job) => new Binding(state, job));
+    this.#bindings = jobs.map((job) => new JobBinding(core, job));
     this.#runners = this.#bindings.map(({ job, memory }) => {
       try {
-        return new Runner(job, memory, this.#tape);
+        return new Runner(job, memory, this.#log);
       } catch (error) {
         throw jobFailed(job.name, 'in its setup', [rebuild(describe(error))]);
       }
     });
-    this.#merger = new Merger(state, this.#tape, this.#split);
+    this.#merger = new Merger(core, this.#log, this.#split);
   }
 
-  static async start(state: WorldState, settings: Settings): Promise<Pool> {
-    const pool = new WorldPool(state, jobDefinitionsOf(settings.jobs));
+  static async start(core: Core, settings: Settings): Promise<Pool> {
+    const pool = new WorldPool(core, jobDefinitionsOf(settings.jobs));
     if (settings.workers === 0) return pool;
     if (!canShare()) pool.fallback = notIsolated();
-    else if (state.arena.mode === 'plain') pool.fallback = plainMemory();
+    else if (core.arena.mode === 'plain') pool.fallback = plainMemory();
     else pool.workers = settings.workers ?? Math.min((await coreCount()) - 1, MAX_WORKERS);
     if (pool.workers > 0) {
-      pool.#crew = new Crew(pool.#bindings, state.capacity, settings);
-      await pool.#crew.start(pool.workers);
+      pool.#group = new WorkerGroup(pool.#bindings, core.capacity, settings);
+      await pool.#group.start(pool.workers);
     }
     return pool;
   }
@@ -81,10 +80,10 @@ class WorldPool implements Pool {
   run(job: Job, query: Query): void {
     const index = this.#jobs.indexOf(jobDefinitionOf(job));
     if (index < 0) throwUnknownJob(job.name);
-    const live = liveQueryOf(query, this.#state);
+    const live = this.#core.queryOf(query);
     if (this.#busy) throwPoolBusy('run');
     if (this.#closed) throw poolClosed();
-    if (this.#crew?.fault) throw this.#crew.fault;
+    if (this.#group?.fault) throw this.#group.fault;
     const binding = this.#bindings[index];
     binding.prepare();
     const selection = live.select();
@@ -99,33 +98,33 @@ class WorldPool implements Pool {
     }
     this.#busy = false;
     binding.markChanged(selection);
-    if (this.#crew?.fault) {
+    if (this.#group?.fault) {
       this.#merger.abandon(binding);
-      throw this.#crew.fault;
+      throw this.#group.fault;
     }
-    if (this.#tape.length > 0) this.#merger.merge(binding);
+    if (this.#log.length > 0) this.#merger.merge(binding);
   }
 
   #runChunks(index: number, selection: Selection): void {
     const split = this.#split;
     const runner = this.#runners[index];
     split.plan(selection.size, this.#jobs[index].chunkSize);
-    const crew = split.chunks > 1 ? this.#crew : null;
-    crew?.lists[index].update(selection.words, this.#state.entities.topWord);
-    split.slots = crew === null ? selection.matches().slots : crew.lists[index].slots;
+    const group = split.chunks > 1 ? this.#group : null;
+    group?.lists[index].update(selection.words, this.#core.entities.topWord);
+    split.slots = group === null ? selection.matches().slots : group.lists[index].slots;
     runner.begin(split.slots, split.matches, split.chunkSize);
-    if (crew === null) for (let chunk = 0; chunk < split.chunks; chunk++) runner.run(chunk);
-    else crew.run(index, split, runner, this.#tape);
+    if (group === null) for (let chunk = 0; chunk < split.chunks; chunk++) runner.run(chunk);
+    else group.run(index, split, runner, this.#log);
   }
 
   close(): Promise<void> {
     if (this.#busy) throwPoolBusy('close');
     this.#closed = true;
-    return this.#crew?.stop() ?? Promise.resolve();
+    return this.#group?.stop() ?? Promise.resolve();
   }
 }
 
 /** Resolves once every worker is ready. Where workers cannot share the world, it makes none: see `fallback`. */
 export async function startPool(world: DeferredWorld, options: PoolOptions): Promise<Pool> {
-  return WorldPool.start(stateOf(world), checkedOptions(options));
+  return WorldPool.start(coreOf(world), checkedOptions(options));
 }

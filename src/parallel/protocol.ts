@@ -30,9 +30,9 @@ export const enum Status {
   Seen,
   /** One more than the chunk that it is in, or 0. */
   Chunk,
-  /** The length of its tape in this run. */
+  /** The length of its log in this run. */
   Recorded,
-  /** If not 0, the main thread wants the page of the tape that starts here. */
+  /** If not 0, the main thread wants the page of the log that starts here. */
   Page,
   Exited,
   Length = 32,
@@ -40,7 +40,7 @@ export const enum Status {
 
 export const enum Limit {
   Chunks = 512,
-  /** The numbers in an outbox. A longer tape is handed over a page at a time. */
+  /** The numbers in an outbox. A longer log is handed over a page at a time. */
   Page = 1 << 16,
   /** How often a worker looks for news before it sleeps: some tens of microseconds. */
   Spins = 4096,

@@ -1,15 +1,17 @@
-import type { Commands } from '../commands/commands.js';
+import type { Commands } from '../api/commands.js';
+import type { Component, Part } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { EventValue } from '../api/event.js';
 import { throwBadArgument } from '../errors.js';
-import type { Component, Definition, Part } from '../schema/component.js';
-import { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
-import type { EventDefinition, EventValue } from '../schema/event.js';
-import type { Layout } from '../schema/layout.js';
+import type { Definition } from '../schema/component.js';
+import { entityFromNumber, entityToNumber, NO_ENTITY, requireEntity } from '../schema/entity.js';
+import type { EventDefinition } from '../schema/event.js';
+import { Layout } from '../schema/layout.js';
 import { eventValue } from '../schema/value.js';
 import { gather, type ValueStack } from '../schema/value-stack.js';
-import { requireEntity } from '../storage/entities.js';
+import { type CommandLog, LogOp } from './command-log.js';
 import { throwOutsideStep, throwUndeclared } from './errors.js';
 import type { JobDefinition, Subject } from './job.js';
-import { Entry, type Tape } from './tape.js';
 
 /** A function cannot cross threads, so there is no `run`. */
 export type JobCommands = Omit<Commands, 'run'>;
@@ -25,42 +27,43 @@ export function indexIn(job: JobDefinition, subject: Subject): number {
 /** A job's commands on one thread. All that could refuse one is checked here, so that a merge never stops halfway. */
 export class Recorder implements JobCommands {
   readonly #job: JobDefinition;
-  readonly #tape: Tape;
+  readonly #log: CommandLog;
   /** The subjects of each list that has been accepted. A backlink can be removed, but not inserted. */
+  readonly #root = new Layout();
   readonly #written = new Map<Layout, number[]>();
   readonly #removed = new Map<Layout, number[]>();
   /** For each subject, a list of it alone. */
   readonly #alone: number[][];
 
-  constructor(job: JobDefinition, tape: Tape) {
+  constructor(job: JobDefinition, log: CommandLog) {
     this.#job = job;
-    this.#tape = tape;
+    this.#log = log;
     this.#alone = job.subjects.map((_, index) => [index]);
   }
 
   spawn(...parts: Part[]): Entity {
-    this.#write(Entry.Spawn, NO_ENTITY, gather(this.#open(NO_ENTITY), parts.length, ...parts));
-    return entityFromNumber(~this.#tape.spawns++);
+    this.#write(LogOp.Spawn, NO_ENTITY, gather(this.#root, this.#open(NO_ENTITY), parts.length, ...parts));
+    return entityFromNumber(~this.#log.spawns++);
   }
 
   insert(entity: Entity, ...parts: Part[]): void {
-    this.#write(Entry.Insert, entity, gather(this.#open(entity), parts.length, ...parts));
+    this.#write(LogOp.Insert, entity, gather(this.#root, this.#open(entity), parts.length, ...parts));
   }
 
   insertIfNew(entity: Entity, ...parts: Part[]): void {
-    this.#write(Entry.InsertIfNew, entity, gather(this.#open(entity), parts.length, ...parts));
+    this.#write(LogOp.InsertIfNew, entity, gather(this.#root, this.#open(entity), parts.length, ...parts));
   }
 
   remove(entity: Entity, ...components: Component[]): void {
     this.#open(entity);
-    const layout = gather(null, components.length, ...components);
+    const layout = gather(this.#root, null, components.length, ...components);
     const subjects = this.#removed.get(layout) ?? this.#accept(this.#removed, layout);
-    this.#tape.close(Entry.Remove, entityToNumber(entity), subjects);
+    this.#log.close(LogOp.Remove, entityToNumber(entity), subjects);
   }
 
   despawn(entity: Entity): void {
     this.#open(entity);
-    this.#tape.close(Entry.Despawn, entityToNumber(entity), NO_SUBJECTS);
+    this.#log.close(LogOp.Despawn, entityToNumber(entity), NO_SUBJECTS);
   }
 
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {
@@ -68,22 +71,22 @@ export class Recorder implements JobCommands {
     const definition = value.event as EventDefinition;
     const subjects = this.#alone[indexIn(this.#job, definition)];
     this.#open(target).push(value, definition.numberCount, 0);
-    this.#tape.close(Entry.Trigger, entityToNumber(target), subjects);
+    this.#log.close(LogOp.Trigger, entityToNumber(target), subjects);
   }
 
   #open(target: Entity): ValueStack {
-    const tape = this.#tape;
-    if (tape.chunk < 0) throwOutsideStep(this.#job.name);
+    const log = this.#log;
+    if (log.chunk < 0) throwOutsideStep(this.#job.name);
     requireEntity(target);
-    if (~entityToNumber(target) >= tape.spawns) {
+    if (~entityToNumber(target) >= log.spawns) {
       throwBadArgument('An entity', 'from the world, or from a `spawn` in the same call of the step', target);
     }
-    return tape.open();
+    return log.open();
   }
 
-  #write(entry: Entry, target: Entity, layout: Layout): void {
+  #write(entry: LogOp, target: Entity, layout: Layout): void {
     const subjects = this.#written.get(layout) ?? this.#accept(this.#written, layout);
-    this.#tape.close(entry, entityToNumber(target), subjects);
+    this.#log.close(entry, entityToNumber(target), subjects);
   }
 
   #accept(lists: Map<Layout, number[]>, layout: Layout): number[] {

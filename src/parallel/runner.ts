@@ -1,10 +1,10 @@
 import { requireFunction, throwAsyncCallback } from '../errors.js';
 import { draftOf } from '../schema/draft.js';
 import type { HasValue } from '../schema/value.js';
+import type { CommandLog } from './command-log.js';
 import type { JobDefinition, JobStep } from './job.js';
 import { jobWorld } from './job-world.js';
 import type { JobMemory } from './protocol.js';
-import type { Tape } from './tape.js';
 
 const GETTER_WARM_UP = 100;
 
@@ -19,14 +19,14 @@ export class Runner {
   constructor(
     job: JobDefinition,
     private readonly memory: JobMemory,
-    private readonly tape: Tape,
+    private readonly log: CommandLog,
   ) {
     const { setup } = job;
     this.params = draftOf(job.shape);
     // V8 compiles a heavy step after a few calls. It inlines only getters that it has seen at work, and any other would
     // box its number once per chunk for good.
     for (let i = 0; i < GETTER_WARM_UP; i++) Object.values(this.params);
-    this.step = setup(memory.data, jobWorld(job, memory, tape));
+    this.step = setup(memory.data, jobWorld(job, memory, log));
     requireFunction(`What the setup of ${job.name} returns`, this.step);
   }
 
@@ -36,19 +36,19 @@ export class Runner {
     this.slots = slots;
     this.matches = matches;
     this.chunkSize = chunkSize;
-    this.tape.length = 0;
+    this.log.length = 0;
   }
 
   run(chunk: number): void {
-    const { step, tape, chunkSize } = this;
+    const { step, log, chunkSize } = this;
     const from = chunk * chunkSize;
-    tape.beginChunk(chunk);
+    log.beginChunk(chunk);
     try {
       const result = step(this.slots, from, Math.min(from + chunkSize, this.matches), this.params);
       if (result instanceof Promise) throwAsyncCallback();
     } catch (error) {
-      tape.recordThrow(error);
+      log.recordThrow(error);
     }
-    tape.endChunk();
+    log.endChunk();
   }
 }

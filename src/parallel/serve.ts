@@ -1,14 +1,14 @@
+import { CommandLog } from './command-log.js';
 import { describe } from './errors.js';
 import { onMessage, onOwnExit, parentPort } from './host.js';
 import { type Job, type JobDefinition, jobDefinitionsOf } from './job.js';
 import { Control, claimChunk, Limit, type Reply, type Start, Status } from './protocol.js';
 import { Runner } from './runner.js';
 import { signatureOf } from './signature.js';
-import { Tape } from './tape.js';
 
 /** A worker's side of a pool. */
 class Server {
-  readonly tape = new Tape();
+  readonly log = new CommandLog();
   readonly runners: Runner[] = [];
   private run = -1;
 
@@ -43,19 +43,19 @@ class Server {
       if (this.run !== control[Control.Run])
         runner.begin(slots[job], control[Control.Matches], control[Control.ChunkSize]);
       this.run = control[Control.Run];
-      const before = this.tape.length;
+      const before = this.log.length;
       runner.run(chunk);
       this.copyOut(0, before);
-      status[Status.Recorded] = this.tape.length;
+      status[Status.Recorded] = this.log.length;
     }
     status[Status.Chunk] = 0;
     this.done();
   }
 
-  /** Fills the outbox with the page of the tape that starts at `page`. What lies before `from` is there already. */
+  /** Fills the outbox with the page of the log that starts at `page`. What lies before `from` is there already. */
   private copyOut(page: number, from: number): void {
     const { outbox } = this.shared;
-    const { numbers, length } = this.tape;
+    const { numbers, length } = this.log;
     for (let at = from, end = Math.min(length, page + Limit.Page); at < end; at++) outbox[at - page] = numbers[at];
   }
 
@@ -72,7 +72,7 @@ function start(jobs: JobDefinition[], shared: Start, reply: (message: Reply) => 
   for (const memory of shared.jobs) {
     try {
       server.runners.push(
-        new Runner(jobs.find(({ name }) => name === memory.name) as JobDefinition, memory, server.tape),
+        new Runner(jobs.find(({ name }) => name === memory.name) as JobDefinition, memory, server.log),
       );
     } catch (error) {
       reply({ hookwright: 'failed', job: memory.name, thrown: describe(error) });

@@ -1,6 +1,5 @@
 import { requireInteger, throwBadArgument, throwOutOfMemory } from '../errors.js';
-import type { ViewType } from '../storage/arena.js';
-import type { NumberArray } from '../storage/lane.js';
+import type { NumberArray, ViewType } from '../internal/data.js';
 
 /** A page that is not isolated may have shared memory, but cannot post it. */
 export function canShare(): boolean {

@@ -1,4 +1,4 @@
-import { countBits, lowestBit, wordsFor } from '../storage/bits.js';
+import { countBits, wordsFor } from '../internal/data.js';
 import { sharedArray } from './shared-array.js';
 
 /** The members of a bitset as an ascending list that workers can read. `listed` is the bitset that it shows. */
@@ -23,7 +23,7 @@ export class SlotList {
       let bits = words[word];
       listed[word] = bits;
       if (bits === -1) at = listFullWord(slots, at, word << 5);
-      else for (; bits !== 0; bits &= bits - 1) slots[at++] = (word << 5) | lowestBit(bits);
+      else for (; bits !== 0; bits &= bits - 1) slots[at++] = (word << 5) | (31 - Math.clz32(bits & -bits));
     }
   }
 }

@@ -1,18 +1,21 @@
-import type { Component } from '../schema/component.js';
-import type { Entity } from '../schema/entity.js';
-import { lowestBit, wordsFor } from '../storage/bits.js';
+import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { Filter } from '../api/query.js';
+import { allocate, throwBadArgument } from '../errors.js';
+import { wordsFor } from '../storage/bits.js';
+import { Extension } from '../storage/keyed.js';
 import type { Storage } from '../storage/storage.js';
-import { type ChangeTicks, Flag, type Store } from '../storage/store.js';
+import type { Store, Watcher } from '../storage/store.js';
 import type { Matcher } from './matcher.js';
 import { LiveQuery } from './query.js';
 import { Selection } from './selection.js';
-import { type Filter, filter, Test } from './terms.js';
+import { filter, Test } from './terms.js';
 
 /**
  * When each row of one component was added and last changed. Ticks are doubles that stay in typed arrays, so they are
  * never boxed and never wrap: at a million reads a second they are exact for 285 years.
  */
-class Ticks implements ChangeTicks {
+class Ticks implements Watcher {
   /** One entry: the tick that a change gets. Each consuming read moves it on. */
   readonly now = Float64Array.of(1);
   readonly added: Float64Array;
@@ -29,31 +32,38 @@ class Ticks implements ChangeTicks {
     this.latest = arena.allocate(Float64Array, wordsFor(capacity));
   }
 
-  stampSlot(slot: number, isNew: boolean): void {
+  written(slot: number, isNew: boolean): void {
     const tick = this.now[0];
     this.latest[slot >> 5] = tick;
     this.changed[slot] = tick;
     if (isNew) this.added[slot] = tick;
   }
 
-  stamp(word: number, words: Int32Array, isNew: boolean): void {
-    for (let left = words[word] & this.members[word]; left !== 0; left &= left - 1) {
-      this.stampSlot((word << 5) | lowestBit(left), isNew);
+  writtenWord(word: number, from: Int32Array, at: number, isNew: boolean): void {
+    for (let left = from[at] & this.members[word]; left !== 0; left &= left - 1) {
+      this.written((word << 5) | (31 - Math.clz32(left & -left)), isNew);
     }
   }
 }
 
+function ticksOf(storage: Storage, store: Store): Ticks {
+  let ticks = store.watchers.find((watcher) => watcher instanceof Ticks);
+  if (ticks === undefined) {
+    ticks = new Ticks(storage, store.words);
+    store.watch(ticks);
+  }
+  return ticks;
+}
+
 /** One `Added` or `Changed` term of one query. */
-class Watch {
+class ChangeCursor {
   private readonly ticks: Ticks;
   private readonly stamps: Float64Array;
   /** One entry: the tick of the last consuming read. Rows from before tracking began have tick 0, which is later. */
   private readonly since = Float64Array.of(-1);
 
   constructor(storage: Storage, store: Store, test: Test) {
-    store.ticks ??= new Ticks(storage, store.words);
-    store.raise(Flag.Tracked);
-    this.ticks = store.ticks as Ticks;
+    this.ticks = ticksOf(storage, store);
     this.stamps = test === Test.Added ? this.ticks.added : this.ticks.changed;
   }
 
@@ -65,7 +75,7 @@ class Watch {
   sift(words: Int32Array, word: number): void {
     let kept = 0;
     for (let left = this.ticks.latest[word] > this.since[0] ? words[word] : 0; left !== 0; left &= left - 1) {
-      if (this.isNew((word << 5) | lowestBit(left))) kept |= left & -left;
+      if (this.isNew((word << 5) | (31 - Math.clz32(left & -left)))) kept |= left & -left;
     }
     words[word] = kept;
   }
@@ -78,23 +88,30 @@ class Watch {
 /** For code that has written these components' columns on a whole selection, whose words are all below `end`. */
 export function markWritten(stores: readonly Store[], selection: Selection, end: number): void {
   for (let i = 0; i < stores.length; i++) {
-    const { ticks } = stores[i];
-    if (ticks === null) continue;
+    if (stores[i].watchers.length === 0) continue;
     for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) {
-      ticks.stamp(word, selection.words, false);
+      stores[i].writtenWord(word, selection.words, word, false);
     }
   }
 }
 
 function emptySelection({ capacity }: Storage): Selection {
-  return new Selection(new Int32Array(wordsFor(capacity)), capacity);
+  return new Selection(allocate(Int32Array, wordsFor(capacity)), capacity);
 }
+
+interface ChangeReads {
+  /** Runs before each consuming read, and may refuse it by throwing. */
+  guard: ((matcher: Matcher) => void) | null;
+}
+
+export const changeReads = /* @__PURE__ */ new Extension<ChangeReads, Storage>(() => ({ guard: null }));
 
 /** The matches of `base` that have news. The world keeps no reference to it, so a dropped one costs nothing. */
 class ChangeQuery extends LiveQuery {
-  private readonly watches: Watch[];
+  private readonly cursors: ChangeCursor[];
   /** Apart from `selection`, so that `count` and `single` never disturb a result that a loop is still reading. */
   private readonly peeked: Selection;
+  private readonly reads: ChangeReads;
 
   constructor(
     private readonly base: LiveQuery,
@@ -103,9 +120,10 @@ class ChangeQuery extends LiveQuery {
     super(base.storage, matcher, base.scratch, emptySelection(base.storage));
     const { storage } = base;
     this.peeked = emptySelection(storage);
-    this.watches = matcher.clauses
+    this.reads = changeReads.of(storage);
+    this.cursors = matcher.clauses
       .filter((clause) => clause.track)
-      .map(({ definitions, test }) => new Watch(storage, storage.storeOf(definitions[0]), test));
+      .map(({ definitions, test }) => new ChangeCursor(storage, storage.storeOf(definitions[0]), test));
   }
 
   peek(): Selection {
@@ -113,15 +131,19 @@ class ChangeQuery extends LiveQuery {
   }
 
   override select(): Selection {
+    this.reads.guard?.(this.matcher);
     this.collect(this.selection);
-    for (let i = 0; i < this.watches.length; i++) this.watches[i].consume();
+    for (let i = 0; i < this.cursors.length; i++) this.cursors[i].consume();
     return this.selection;
   }
 
+  override mostMatches(): number {
+    return this.base.mostMatches();
+  }
+
   override has(entity: Entity): boolean {
-    const slot = this.storage.entities.slot(entity);
     let news = super.has(entity);
-    for (let i = 0; i < this.watches.length; i++) news &&= this.watches[i].isNew(slot);
+    for (let i = 0; i < this.cursors.length; i++) news &&= this.cursors[i].isNew(this.storage.entities.slot(entity));
     return news;
   }
 
@@ -135,7 +157,7 @@ class ChangeQuery extends LiveQuery {
     }
     for (let word = from.nextWord(0, end); word >= 0; word = from.nextWord(word + 1, end)) {
       words[word] = from.words[word];
-      for (let i = 0; i < this.watches.length; i++) this.watches[i].sift(words, word);
+      for (let i = 0; i < this.cursors.length; i++) this.cursors[i].sift(words, word);
       if (words[word] !== 0) into.noteChange(word);
     }
     return into;
@@ -146,12 +168,22 @@ function track(base: LiveQuery, matcher: Matcher): LiveQuery {
   return new ChangeQuery(base, matcher);
 }
 
+/** `second` may be an index, as in `components.map(Changed)`. */
+function changeFilter(test: Test, component: Component, second: unknown): Filter {
+  if (second !== undefined && typeof second !== 'number') {
+    throwBadArgument('A second argument of `Added` or `Changed`', 'a term of its own', second);
+  }
+  return filter(test, [component], track);
+}
+
 /** Matches entities that gained this component since the query was last iterated. */
-export function Added(component: Component): Filter {
-  return filter(Test.Added, [component], track);
+export function Added(component: Component): Filter;
+export function Added(component: Component, second?: unknown): Filter {
+  return changeFilter(Test.Added, component, second);
 }
 
 /** Matches entities where this component was inserted, `set` or marked changed since the query was last iterated. */
-export function Changed(component: Component): Filter {
-  return filter(Test.Changed, [component], track);
+export function Changed(component: Component): Filter;
+export function Changed(component: Component, second?: unknown): Filter {
+  return changeFilter(Test.Changed, component, second);
 }

@@ -38,7 +38,7 @@ export class Matcher {
     this.all = sorted(all);
     this.none = sorted(none);
     const pages = [...new Set([...none, ...all].map((store) => store.mask))];
-    if (pages.length === 0) pages.push(storage.masks.first);
+    if (pages.length === 0) pages.push(storage.masks.first.held);
     const bitsOn = (page: Int32Array, stores: Store[]): number =>
       stores.reduce((bits, store) => (store.mask === page ? bits | store.bit : bits), 0);
     this.maskTests = pages.reduce<MaskTest | null>(

@@ -1,8 +1,9 @@
+import type { Term } from '../api/query.js';
 import type { Storage } from '../storage/storage.js';
 import { CachedQuery } from './cached-query.js';
 import { Matcher } from './matcher.js';
 import { type LiveQuery, Scratch } from './query.js';
-import { clausesOf, type Term } from './terms.js';
+import { clausesOf } from './terms.js';
 
 /** A world's queries. Equal terms share one, unless they have a change filter, which remembers its own last read. */
 export class Queries {

@@ -1,45 +1,42 @@
-import { requireFunction, throwBadArgument, throwNotSingle } from '../errors.js';
-import type { Entity } from '../schema/entity.js';
-import { lowestBit } from '../storage/bits.js';
+import type { Entity } from '../api/entity.js';
+import type { Matches, Query } from '../api/query.js';
+import { allocate, Branded, requireFunction, throwBadArgument, throwNotSingle } from '../errors.js';
+import { nextBit } from '../storage/bits.js';
 import type { Storage } from '../storage/storage.js';
 import type { Matcher } from './matcher.js';
-import type { Matches, Selection } from './selection.js';
-
-export interface Query extends Iterable<Entity> {
-  /** The hot path: matching slots in ascending order, valid until the next structural change. The result is reused. */
-  matches(): Matches;
-  /** Visits the entities that match now and still do when their turn comes. Safe under any change. */
-  each(visit: (entity: Entity, slot: number) => void): void;
-  count(): number;
-  has(entity: Entity): boolean;
-  /** The only match; throws if there are none or several. */
-  single(): Entity;
-}
+import type { Selection } from './selection.js';
 
 /** Scratch space that nested loops share, each working above the `top` that it found. */
 export class Scratch {
-  array: Int32Array = new Int32Array(64);
+  array: Int32Array = allocate(Int32Array, 64);
   top = 0;
 
   /** An array with room for `count` entries above `top`. Outer loops keep the array that they were given. */
   withRoom(count: number): Int32Array {
-    if (this.top + count > this.array.length) this.array = new Int32Array((this.top + count) * 2);
+    if (this.top + count > this.array.length) this.array = allocate(Int32Array, (this.top + count) * 2);
     return this.array;
   }
 }
 
 /** Every way to read a query, given a subclass that keeps its `Selection` current. */
-export abstract class LiveQuery implements Query {
+export abstract class LiveQuery extends Branded implements Query {
   constructor(
     readonly storage: Storage,
     readonly matcher: Matcher,
     readonly scratch: Scratch,
     /** What `select` returns. */
     protected readonly selection: Selection,
-  ) {}
+  ) {
+    super();
+  }
 
   /** The present matches. It consumes no changes. */
   abstract peek(): Selection;
+
+  /** At least the number of matches. */
+  mostMatches(): number {
+    return this.peek().size;
+  }
 
   /** The present matches, which a change filter will not report again. */
   select(): Selection {
@@ -71,7 +68,7 @@ export abstract class LiveQuery implements Query {
     const selection = this.peek();
     if (selection.size !== 1) throwNotSingle(selection.size);
     const word = selection.nextWord(0, selection.words.length);
-    return this.storage.entities.at((word << 5) | lowestBit(selection.words[word]));
+    return this.storage.entities.at(nextBit(selection.words, word << 5, this.storage.capacity));
   }
 
   each(visit: (entity: Entity, slot: number) => void): void {
@@ -97,9 +94,9 @@ export abstract class LiveQuery implements Query {
   }
 
   [Symbol.iterator](): IterableIterator<Entity> {
+    const visits = allocate(Int32Array, this.mostMatches());
     const selection = this.select();
     const count = selection.size;
-    const visits = new Int32Array(count);
     selection.pick(this.storage.entities.handles, visits, 0);
     let next = 0;
     const iterator: IterableIterator<Entity> = {
@@ -125,13 +122,13 @@ export abstract class LiveQuery implements Query {
 /**
  * Pushes the matches on the scratch space, and returns its array. They are handles, not slots: a slot may be given to
  * another matching entity before its turn comes.
- * @noinline
  */
 function beginLoop(query: LiveQuery, visit: unknown): Int32Array {
   requireFunction('The visitor', visit);
   const { scratch } = query;
+  // Room first: a refusal must not consume a change filter's news.
+  const visits = scratch.withRoom(query.mostMatches());
   const selection = query.select();
-  const visits = scratch.withRoom(selection.size);
   selection.pick(query.storage.entities.handles, visits, scratch.top);
   scratch.top += selection.size;
   return visits;

@@ -1,10 +1,5 @@
-import { countBits, lowestBit, nextBit, wordsFor } from '../storage/bits.js';
-
-/** `slots` shows no `length`, on purpose: only the first `count` entries mean anything. */
-export interface Matches {
-  readonly slots: { readonly [k: number]: number };
-  readonly count: number;
-}
+import { allocate } from '../errors.js';
+import { countBits, nextBit, wordsFor } from '../storage/bits.js';
 
 export interface SlotList {
   readonly slots: Int32Array;
@@ -32,11 +27,11 @@ export class Selection {
   constructor(
     readonly words: Int32Array,
     capacity: number,
-    readonly summary: Int32Array = new Int32Array(wordsFor(words.length)),
+    readonly summary: Int32Array = allocate(Int32Array, wordsFor(words.length)),
   ) {
     // Not in the arena: moving part of a shared buffer is many times slower.
-    this.list = { slots: new Int32Array(capacity), count: 0 };
-    this.counts = new Uint8Array(words.length);
+    this.list = { slots: allocate(Int32Array, capacity), count: 0 };
+    this.counts = allocate(Uint8Array, words.length);
   }
 
   /** To be called after each write to `words`. */
@@ -64,7 +59,7 @@ export class Selection {
       const base = word << 5;
       let bits = words[word];
       if (bits === -1) for (let slot = base; slot < base + 32; slot++) to[at++] = column[slot];
-      else for (; bits !== 0; bits &= bits - 1) to[at++] = column[base | lowestBit(bits)];
+      else for (; bits !== 0; bits &= bits - 1) to[at++] = column[base | (31 - Math.clz32(bits & -bits))];
     }
   }
 
@@ -84,7 +79,7 @@ export class Selection {
       const base = word << 5;
       let bits = words[word];
       if (bits === -1) for (let slot = base; slot < base + 32; slot++) slots[at++] = slot;
-      else for (; bits !== 0; bits &= bits - 1) slots[at++] = base | lowestBit(bits);
+      else for (; bits !== 0; bits &= bits - 1) slots[at++] = base | (31 - Math.clz32(bits & -bits));
     }
     list.count = size;
     this.low = Range.None;

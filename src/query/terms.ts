@@ -1,17 +1,11 @@
-import { throwBadArgument } from '../errors.js';
-import { type Component, component, type Definition } from '../schema/component.js';
-import type { NoFields } from '../schema/fields.js';
+import type { Component } from '../api/component.js';
+import type { NoFields } from '../api/fields.js';
+import type { Filter, Term } from '../api/query.js';
+import { Branded, throwBadArgument } from '../errors.js';
+import { component, type Definition } from '../schema/component.js';
 import { definitionOf } from '../schema/value.js';
 import type { Matcher } from './matcher.js';
 import type { LiveQuery } from './query.js';
-
-declare const brand: unique symbol;
-
-export interface Filter {
-  readonly [brand]: 'Filter';
-}
-
-export type Term = Component | Filter;
 
 export const enum Test {
   With,
@@ -23,12 +17,14 @@ export const enum Test {
 }
 
 /** What a `Filter` is at run time. A change filter brings `track`, so that programs without one omit that code. */
-export class Clause {
+export class Clause extends Branded {
   constructor(
     readonly test: Test,
     readonly definitions: readonly Definition[],
     readonly track?: (base: LiveQuery, matcher: Matcher) => LiveQuery,
-  ) {}
+  ) {
+    super();
+  }
 }
 
 export function filter(test: Test, components: Component[], track?: Clause['track']): Filter {

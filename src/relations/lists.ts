@@ -1,4 +1,5 @@
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Entity } from '../api/entity.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import type { Storage } from '../storage/storage.js';
 
 /** No slot: the end of a list. */

@@ -1,35 +1,16 @@
+import type { Backlink, Link } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { DeferredWorld } from '../api/world.js';
 import { requireFunction, requireOptions, throwBadArgument } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { type Component, component, type Definition } from '../schema/component.js';
-import type { Entity } from '../schema/entity.js';
-import type { Link } from '../schema/event.js';
-import { entityRef, type NoFields } from '../schema/fields.js';
-import { nextResourceId } from '../schema/resource.js';
+import { component } from '../schema/component.js';
+import { entityRef } from '../schema/fields.js';
 import { definitionOf } from '../schema/value.js';
-import type { DeferredWorld } from '../world/deferred-world.js';
 import { stateOf } from '../world/world.js';
+import { throwBacklinkInsert } from './errors.js';
+import type { Links } from './links.js';
 import { End } from './lists.js';
-import { Upkeep } from './upkeep.js';
-
-/** Kept by the library. Users query it, observe it and remove it; inserting it throws. */
-export type Backlink = Component<NoFields, false> & { readonly link: Link };
-
-/** What a link and its backlink share. Both definitions point to it. */
-export class Relation {
-  /** A world keeps its `Upkeep` among its resources. */
-  private readonly id = nextResourceId();
-
-  constructor(
-    readonly link: Definition,
-    readonly backlink: Definition,
-    readonly linkedDespawn: boolean,
-  ) {}
-
-  upkeepIn(state: WorldState): Upkeep {
-    const upkeep = state.resourceAt(this.id) as Upkeep | undefined;
-    return upkeep ?? state.keep(this.id, new Upkeep(state, this.link, this.backlink, this.linkedDespawn));
-  }
-}
+import { Relation, relationOf } from './relation.js';
 
 /**
  * Defines a link, which sources hold, and the backlink that the library keeps on their targets. With `linkedDespawn`,
@@ -42,14 +23,18 @@ export function relationship(
 ): readonly [link: Link, backlink: Backlink] {
   requireOptions(options, ['linkedDespawn']);
   const linkedDespawn = !!options.linkedDespawn;
-  const upkeep = (world: DeferredWorld): Upkeep => relation.upkeepIn(stateOf(world));
+  // A restore copies the lists, so its hooks have nothing to keep up.
+  const upkeep = (world: DeferredWorld): Links | null => {
+    const state = stateOf(world);
+    return state.operation.restoring ? null : relation.links.find(state);
+  };
   const link: Link = component(
     linkName,
     { target: entityRef },
     {
       immutable: true,
-      onInsert: (world, { entity, slot }) => upkeep(world).linkInserted(entity, slot),
-      onReplace: (world, { slot }) => upkeep(world).linkLeaving(slot),
+      onInsert: (world, { entity, slot }) => linkInserted(stateOf(world), relation, entity, slot),
+      onReplace: (world, { slot }) => upkeep(world)?.linkLeaving(slot),
     },
   );
   const backlink = component(
@@ -57,14 +42,28 @@ export function relationship(
     {},
     {
       immutable: true,
-      onReplace: (world, { slot }) => upkeep(world).backlinkLeaving(slot),
-      onDespawn: linkedDespawn ? (world, { slot }) => upkeep(world).targetDespawning(slot) : undefined,
+      onReplace: (world, { slot }) => upkeep(world)?.backlinkLeaving(slot),
+      onDespawn: linkedDespawn ? (world, { slot }) => upkeep(world)?.targetDespawning(slot) : undefined,
     },
   );
   const relation: Relation = new Relation(definitionOf(link), definitionOf(backlink), linkedDespawn);
-  relation.link.relation = relation;
-  relation.backlink.relation = relation;
+  relation.link.role = relation;
+  relation.backlink.role = relation;
+  relation.backlink.refuseInsert = () => throwBacklinkInsert(backlinkName, linkName);
   return [link, Object.assign(backlink, { link })];
+}
+
+/** The first link that a world sees makes its lists. If the host refuses them, the link is taken off again. */
+function linkInserted(state: WorldState, relation: Relation, source: Entity, slot: number): void {
+  if (state.operation.restoring) return;
+  let links: Links;
+  try {
+    links = relation.links.of(state);
+  } catch (error) {
+    state.world.commands.remove(source, relation.link.component);
+    throw error;
+  }
+  links.linkInserted(source, slot);
 }
 
 const family = /* @__PURE__ */ relationship('ChildOf', 'Children', { linkedDespawn: true });
@@ -85,15 +84,15 @@ export function eachRelated(
 ): void {
   const state = stateOf(world);
   const definition = definitionOf(backlink);
-  const { relation } = definition;
+  const relation = relationOf(definition);
   if (relation?.backlink !== definition)
     throwBadArgument('The third argument', 'a backlink such as Children', backlink);
   requireFunction('The visitor', visit);
   const { entities } = state;
-  const slot = entities.slot(entity);
-  if (!entities.isAlive(entity) || !state.findStore(definition)?.has(slot)) return;
+  if (!entities.isAlive(entity) || !state.findStore(definition)?.has(entities.slot(entity))) return;
 
-  const { lists, links, targets } = relation.upkeepIn(state);
+  const slot = entities.slot(entity);
+  const { lists, links, targets } = relation.links.of(state);
   const { scratch } = state.queries;
   let count = 0;
   for (let source = lists.first[slot]; source !== End.Slot; source = lists.next[source]) count++;

@@ -1,5 +1,6 @@
-import type { Part } from './component.js';
-import { EMPTY_LAYOUT } from './layout.js';
+import type { Part } from '../api/component.js';
+import type { Definition } from './component.js';
+import { Layout } from './layout.js';
 import { leavesOf, partValue } from './value.js';
 import { ValueStack } from './value-stack.js';
 
@@ -8,7 +9,8 @@ export function bundle(...parts: Part[]): Part {
   const leaves = parts.map(partValue).flatMap(leavesOf);
   const stack = new ValueStack(leaves.reduce((count, { shape }) => count + (shape?.numberCount ?? 0), 0));
   const { values } = stack;
-  values.layout = leaves.reduce((layout, leaf) => layout.join(stack.pushPart(leaf)), EMPTY_LAYOUT);
+  for (const leaf of leaves) stack.pushPart(leaf);
+  values.layout = leaves.reduce((head, leaf) => new Layout(head, leaf.shape as Definition), new Layout());
   values.leaves = leaves;
   values.scattered = leaves.some((leaf) => leaf.isDraft);
   // A scattered bundle is read from its leaves, and copies here would only keep a draft's old objects alive.

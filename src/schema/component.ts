@@ -1,45 +1,38 @@
-import { requireFunction, requireOptions, throwBacklinkInsert, throwBadArgument } from '../errors.js';
-import type { Relation } from '../relations/relationship.js';
-import type { AnySchema, NoFields, Schema, Values } from './fields.js';
-import { HOOK_NAMES, type Hook, type Hooks } from './hooks.js';
-import { Layout } from './layout.js';
+import type { Component, Part } from '../api/component.js';
+import type { NoFields, Schema } from '../api/fields.js';
+import type { Hook, Hooks } from '../api/hooks.js';
+import { requireFunction, requireOptions, requireOwn, throwBadArgument } from '../errors.js';
+import { IdCache, Layout } from './layout.js';
+import { HOOK_NAMES } from './order.js';
 import { Shape } from './shape.js';
 import { leavesOf, partValue, type Value } from './value.js';
-
-declare const brand: unique symbol;
-
-/** What spawn and insert take: a component, a value, a draft or a bundle. */
-export interface Part {
-  readonly [brand]: 'Part';
-}
-
-/** Calling a component gives a value to spawn or insert. The bare component means its defaults. */
-export interface Component<S extends Schema = AnySchema, Mutable extends boolean = boolean> extends Part {
-  (values?: Partial<Values<S>>): Part;
-  readonly mutable: Mutable;
-  readonly name: string;
-  readonly schema: S;
-}
 
 interface Options<S extends Schema, Mutable extends boolean> extends Hooks<S, Mutable> {
   /** Parts that every insert of this component adds too, where they are missing. */
   requires?: readonly Part[];
 }
 
+let definitionCount = 0;
+
 /** What a `Component` is at run time. */
 export class Definition extends Shape {
   readonly layout: Layout = new Layout(null, this);
-  readonly id: number = this.layout.id;
+  /** Its cell in a world's cache of stores. Others may share it. */
+  override readonly id: number = definitionCount++ & (IdCache.Size - 1);
   readonly component: Component;
   readonly mutable: boolean;
-  /** Indexed by `Phase`. */
+  /** In the order of `HOOK_NAMES`. */
   readonly hooks: (Hook | undefined)[];
   /** All that it requires at any depth, requirements first. */
   readonly required = new Map<Definition, Value>();
   /** The requirements as declared. */
   readonly requires: Definition[] = [];
-  /** Set on a link and on its backlink, which only the library may insert. */
-  relation: Relation | null = null;
+  /** What a layer above knows it as, such as one side of a relationship. Only that layer looks inside. */
+  role: object | null = null;
+  /** Throws, for a component that only the library may insert. */
+  refuseInsert: (() => never) | null = null;
+  /** True for a part that is no component, but acts once its entity has arrived. Its `role` is a `FollowUp`. */
+  isFollowUp = false;
 
   constructor(name: string, schema: Schema, options: Options<Schema, boolean> & { immutable?: boolean }) {
     super(name, schema);
@@ -57,6 +50,8 @@ export class Definition extends Shape {
   /** A direct requirement's value wins; among inherited ones, the first does. */
   private require(given: Value): void {
     const direct = given.shape as Definition;
+    requireOwn(direct);
+    if (direct.isFollowUp) throwBadArgument('A requirement', 'a component', direct.component);
     const value = given.isDraft ? direct.value(given.source as object) : given;
     direct.requireInsertable(value.objects, 0);
     for (const [inherited, its] of direct.required)
@@ -66,7 +61,7 @@ export class Definition extends Shape {
   }
 
   requireInsertable(objects: unknown[], objectAt: number): void {
-    if (this.relation?.backlink === this) throwBacklinkInsert(this.name, this.relation.link.name);
+    this.refuseInsert?.();
     this.requireRefs(objects, objectAt);
   }
 }

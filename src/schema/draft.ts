@@ -1,7 +1,8 @@
-import { throwBadArgument } from '../errors.js';
-import type { Component, Part } from './component.js';
-import type { EventType, EventValue } from './event.js';
-import { type DraftValues, Kind, type Schema } from './fields.js';
+import type { Component, Part } from '../api/component.js';
+import type { EventType, EventValue } from '../api/event.js';
+import type { DraftValues, Schema } from '../api/fields.js';
+import { allocate, throwBadArgument } from '../errors.js';
+import { Kind } from './fields.js';
 import type { Shape, ShapeField } from './shape.js';
 import type { HasValue } from './value.js';
 
@@ -62,7 +63,8 @@ const DRAFTS_WITH_OWN_ACCESSORS = 3;
 
 export function draftOf(shape: Shape): HasValue {
   const value = shape.value();
-  const numbers = value.numbers.slice(value.at, value.at + shape.numberCount);
+  const numbers = allocate(Float64Array, shape.numberCount);
+  numbers.set(value.numbers.subarray(value.at, value.at + shape.numberCount));
   if (shape.drafts++ >= DRAFTS_WITH_OWN_ACCESSORS) shape.draftTemplate ??= template(shape, null);
   for (const { at, type } of shape.fields)
     value.objects.push(type.length > 0 && numbers.subarray(at, at + type.length));

@@ -1,7 +1,5 @@
-declare const brand: unique symbol;
-
-/** A number at run time. Opaque, so that `column[entity]` does not compile: columns take slots. */
-export type Entity = { readonly [brand]: 'Entity' };
+import type { Entity } from '../api/entity.js';
+import { throwBadArgument } from '../errors.js';
 
 /** 0 at run time. Never alive, and the default of an `entityRef` field. */
 export const NO_ENTITY = 0 as unknown as Entity;
@@ -14,4 +12,9 @@ export function entityToNumber(entity: Entity): number {
 /** The inverse of `entityToNumber`. */
 export function entityFromNumber(bits: number): Entity {
   return bits as unknown as Entity;
+}
+
+/** Refuses what is no handle, alive or dead. A fraction or a larger number would be stored as another entity's. */
+export function requireEntity(given: unknown): void {
+  if (typeof given !== 'number' || (given | 0) !== given) throwBadArgument('An entity', 'a handle from `spawn`', given);
 }

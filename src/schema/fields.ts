@@ -1,30 +1,6 @@
-import { requireFunction, requireInteger, throwBadArgument } from '../errors.js';
-import type { Entity } from './entity.js';
-
-declare const brand: unique symbol;
-
-/** `Value` is what `get` gives, `Column` the array that stores it, and `Held` what a draft holds. */
-export interface Field<Value, Column, Held = Value> {
-  readonly [brand]: [Value, Column, Held];
-  /** The same type, with another default. */
-  default(value: Value): Field<Value, Column, Held>;
-}
-
-export type Schema = Record<string, { readonly [brand]: [unknown, unknown, unknown] }>;
-// biome-ignore lint/suspicious/noExplicitAny: a schema is both read and written, so only `any` stands for all of them
-export type AnySchema = any;
-export type NoFields = Record<never, never>;
-export type Values<S extends Schema> = { -readonly [K in keyof S]: S[K][typeof brand][0] };
-export type DraftValues<S extends Schema> = { -readonly [K in keyof S]: S[K][typeof brand][2] };
-
-export type ReadonlyColumn<C> = C extends ArrayBufferView
-  ? Omit<Readonly<C>, 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin'>
-  : Readonly<C>;
-
-/** One array per field, indexed by slot. */
-export type Columns<S extends Schema, Mutable extends boolean = true> = {
-  readonly [K in keyof S]: [Mutable] extends [false] ? ReadonlyColumn<S[K][typeof brand][1]> : S[K][typeof brand][1];
-};
+import type { Entity } from '../api/entity.js';
+import type { Field } from '../api/fields.js';
+import { Branded, requireFunction, requireInteger, throwBadArgument } from '../errors.js';
 
 /** Kinds before `Bool` are plain numbers. Kinds before `Str` live in typed arrays. */
 export const enum Kind {
@@ -47,18 +23,24 @@ export function isVector(value: unknown, length: number): value is ArrayLike<num
 }
 
 /** What a `Field` is at run time. `length` is 0 unless it is a `vec`. */
-export class FieldType {
+export class FieldType extends Branded {
   constructor(
     readonly kind: Kind,
     readonly initial: unknown = 0,
     readonly length: number = 0,
     readonly create?: () => unknown,
-  ) {}
+  ) {
+    super();
+  }
 
   default(value: unknown): FieldType {
     const { kind, length, initial } = this;
     if (kind === Kind.Ref) throwBadArgument('The default of a ref', 'made by `ref(create)`', value);
-    if (length > 0 ? !isVector(value, length) : typeof value !== typeof initial) {
+    if (
+      length > 0
+        ? !isVector(value, length) || Array.from(value).some((item) => typeof item !== 'number')
+        : typeof value !== typeof initial
+    ) {
       throwBadArgument('This default', length > 0 ? `${length} numbers` : `a ${typeof initial}`, value);
     }
     return new FieldType(kind, length > 0 ? Array.from(value as number[]) : value, length);

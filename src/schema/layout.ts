@@ -1,56 +1,63 @@
 import type { Definition } from './component.js';
 
-/** 0 is no layout's id. */
-let layoutCount = 1;
+/** A world finds what it keeps for a component, a layout or a resource in cell `id` of a cache of this many cells. */
+export const enum IdCache {
+  Size = 1024,
+}
+
+let layoutCount = 0;
 
 /**
- * A list of components, in the order given and with any repeats. Equal lists are one object, so a world can work out
- * once what a list asks of it and find that again by `id`.
+ * A list of components, in the order given and with any repeats. Each component and bundle has its own. A world joins
+ * them onto an empty one that it owns, where equal lists are one object, so the lists that it meets go when it does.
  */
 export class Layout {
-  readonly id: number = layoutCount++;
+  readonly id: number = layoutCount++ & (IdCache.Size - 1);
   readonly numberCount: number;
   readonly objectCount: number;
-  /** Weak, or a lasting component would keep every one listed after it, and whatever their hooks capture. */
-  private joins: WeakMap<Layout, Layout> | null = null;
+  private longer: Map<Definition, Layout> | null = null;
   private lastTail: Layout | null = null;
   private lastJoin: Layout = this;
+  private list: Definition[] | null = null;
 
   constructor(
-    private readonly head: Layout | null,
-    private readonly last: Definition | null,
+    private readonly head: Layout | null = null,
+    private readonly last: Definition | null = null,
   ) {
     this.numberCount = (head?.numberCount ?? 0) + (last?.numberCount ?? 0);
     this.objectCount = (head?.objectCount ?? 0) + (last?.objectCount ?? 0);
   }
 
-  /** This list followed by `tail`. */
+  /** This list followed by `tail`. It keeps the result, so this must not be a component's or a bundle's layout. */
   join(tail: Layout): Layout {
     return tail === this.lastTail ? this.lastJoin : this.findJoin(tail);
   }
 
   private findJoin(tail: Layout): Layout {
-    if (this.last === null) return tail;
-    this.joins ??= new WeakMap();
-    let joined = this.joins.get(tail);
-    if (joined === undefined) {
-      joined = tail === tail.last?.layout ? new Layout(this, tail.last) : this.joinEach(tail);
-      this.joins.set(tail, joined);
-    }
+    const definitions = tail.definitions();
+    let joined: Layout = this;
+    for (let i = 0; i < definitions.length; i++) joined = joined.append(definitions[i]);
     this.lastTail = tail;
     this.lastJoin = joined;
     return joined;
   }
 
-  private joinEach(tail: Layout): Layout {
-    return tail.definitions().reduce((list: Layout, next) => list.join(next.layout), this);
+  private append(definition: Definition): Layout {
+    this.longer ??= new Map();
+    let layout = this.longer.get(definition);
+    if (layout === undefined) {
+      layout = new Layout(this, definition);
+      this.longer.set(definition, layout);
+    }
+    return layout;
   }
 
-  definitions(): Definition[] {
-    const list: Definition[] = [];
-    for (let node: Layout | null = this; node?.last; node = node.head) list.push(node.last);
-    return list.reverse();
+  definitions(): readonly Definition[] {
+    if (this.list === null) {
+      this.list = [];
+      for (let node: Layout | null = this; node?.last; node = node.head) this.list.push(node.last);
+      this.list.reverse();
+    }
+    return this.list;
   }
 }
-
-export const EMPTY_LAYOUT: Layout = /* @__PURE__ */ new Layout(null, null);

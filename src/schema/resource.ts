@@ -1,27 +1,22 @@
-import { requireFunction, requireName, throwBadArgument } from '../errors.js';
+import type { Resource } from '../api/resource.js';
+import { Branded, requireFunction, requireName, throwBadArgument } from '../errors.js';
+import { IdCache } from './layout.js';
 
-declare const brand: unique symbol;
+let keyCount = 0;
 
-/** The key to one value per world. */
-export interface Resource<T> {
-  readonly [brand]: T;
-  readonly name: string;
-}
-
-let resourceCount = 0;
-
-export function nextResourceId(): number {
-  return resourceCount++;
+/** Names one value per world: a resource, or what a feature keeps. */
+export class Key extends Branded {
+  readonly id: number = keyCount++ & (IdCache.Size - 1);
 }
 
 /** What a `Resource` is at run time. */
-export class ResourceDefinition {
-  readonly id: number = nextResourceId();
-
+export class ResourceDefinition extends Key {
   constructor(
     readonly name: string,
     readonly create: (() => unknown) | undefined,
-  ) {}
+  ) {
+    super();
+  }
 }
 
 export function resourceDefinitionOf(given: unknown): ResourceDefinition {

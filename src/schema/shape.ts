@@ -1,7 +1,8 @@
-import { requireName, throwBadArgument, throwBadValue } from '../errors.js';
-import { FieldType, isVector, Kind, type Schema } from './fields.js';
+import type { Schema } from '../api/fields.js';
+import { Branded, requireName, throwBadArgument, throwBadValue } from '../errors.js';
+import { FieldType, isVector, Kind } from './fields.js';
 import type { Layout } from './layout.js';
-import { allocateValue, type HasValue, type Value } from './value.js';
+import { allocateValue, type HasValue, Value } from './value.js';
 
 export interface ShapeField {
   readonly name: string;
@@ -13,7 +14,8 @@ export interface ShapeField {
 }
 
 /** The named fields of a component or an event, and the place of each in a `Value`. */
-export abstract class Shape {
+export abstract class Shape extends Branded {
+  readonly id: number = 0;
   readonly fields: ShapeField[] = [];
   readonly numberCount: number = 0;
   readonly objectCount: number = 0;
@@ -26,6 +28,7 @@ export abstract class Shape {
     readonly name: string,
     readonly schema: Schema,
   ) {
+    super();
     requireName(name);
     if (typeof schema !== 'object' || schema === null) throwBadArgument(`The schema of ${name}`, 'an object', schema);
     for (const [key, type] of Object.entries<unknown>(schema)) {
@@ -41,7 +44,7 @@ export abstract class Shape {
 
   /** A new value, with defaults for the fields that `given` omits. */
   value(given?: object): Value {
-    const value = allocateValue(this.numberCount, new Array(this.objectCount), this.layout?.id ?? 0);
+    const value = allocateValue(this.numberCount, new Array(this.objectCount), this.id);
     value.shape = this;
     value.layout = this.layout;
     if (given !== undefined) value.source = this.requireValues(given);
@@ -51,6 +54,8 @@ export abstract class Shape {
 
   requireValues(given: unknown): object {
     if (typeof given !== 'object' || given === null) throwBadArgument(`The values of ${this.name}`, 'an object', given);
+    // A draft has the fields. Another value has none, and would pass for the defaults.
+    if (given instanceof Value) throwBadArgument(`The values of ${this.name}`, 'a plain object of fields', given);
     return given;
   }
 
@@ -59,14 +64,23 @@ export abstract class Shape {
     const { kind, length, initial } = field.type;
     const chosen = given === undefined ? initial : given;
     const at = value.at + field.at;
-    if (kind >= Kind.Str) value.objects[field.at] = kind === Kind.Str ? String(chosen) : given;
-    else if (length > 0) value.numbers.set(this.requireVector(field, chosen), at);
-    else value.numbers[at] = kind === Kind.Bool ? +!!chosen : (chosen as number);
+    try {
+      if (kind >= Kind.Str) value.objects[field.at] = kind === Kind.Str ? String(chosen) : given;
+      else if (length > 0) value.numbers.set(this.requireVector(field, chosen), at);
+      else value.numbers[at] = kind === Kind.Bool ? +!!chosen : (chosen as number);
+    } catch {
+      this.refuse(field, chosen);
+    }
+  }
+
+  /** For a value that JavaScript will not convert, such as a BigInt. */
+  refuse({ name, type: { kind, length } }: ShapeField, given: unknown): never {
+    const wanted = length > 0 ? `a list of length ${length}, of numbers` : kind === Kind.Str ? 'a string' : 'a number';
+    throwBadValue(this.name, name, wanted, given);
   }
 
   requireVector(field: ShapeField, given: unknown): ArrayLike<number> {
-    const { length } = field.type;
-    if (!isVector(given, length)) throwBadValue(this.name, field.name, `a list of length ${length}`, given);
+    if (!isVector(given, field.type.length)) this.refuse(field, given);
     return given;
   }
 

@@ -1,14 +1,15 @@
-import { EMPTY_LAYOUT, type Layout } from './layout.js';
+import { allocate } from '../errors.js';
+import type { Layout } from './layout.js';
 import { definitionOf, partValue, Value } from './value.js';
 
-/** Copies of values, end to end in the arrays of `values`, which are reused and only grow. */
+/** Copies of values, end to end in the arrays of `values`, which are reused. */
 export class ValueStack {
   readonly values: Value;
   numberTop = 0;
   objectTop = 0;
 
   constructor(room = 64) {
-    this.values = new Value(new Float64Array(room), 0, []);
+    this.values = new Value(allocate(Float64Array, room), 0, []);
   }
 
   push(value: Value, numberCount: number, objectCount: number): void {
@@ -18,7 +19,7 @@ export class ValueStack {
   }
 
   copyNumbers({ numbers, at }: Value, count: number, start: number): void {
-    if (start + count > this.values.numbers.length) this.grow(start + count);
+    if (start + count > this.values.numbers.length) this.resize(2 * (start + count));
     const to = this.values.numbers;
     for (let i = 0; i < count; i++) to[start + i] = numbers[at + i];
   }
@@ -32,13 +33,13 @@ export class ValueStack {
   }
 
   pushNumber(number: number): void {
-    if (this.numberTop === this.values.numbers.length) this.grow(this.numberTop + 1);
+    if (this.numberTop === this.values.numbers.length) this.resize(2 * this.numberTop + 2);
     this.values.numbers[this.numberTop++] = number;
   }
 
-  private grow(needed: number): void {
-    const numbers = new Float64Array(needed * 2);
-    numbers.set(this.values.numbers);
+  resize(room: number): void {
+    const numbers = allocate(Float64Array, room);
+    numbers.set(this.values.numbers.subarray(0, room));
     this.values.numbers = numbers;
   }
 
@@ -76,11 +77,13 @@ function take(stack: ValueStack | null, part: unknown): Layout {
 }
 
 /**
- * The layout of `count` parts, whose values it pushes on `stack`. With no stack they must be bare components.
+ * `head` joined with the layouts of `count` parts, whose values it pushes on `stack`. With no stack they must be bare
+ * components.
  *
  * V8 builds no array for rest parameters that are only counted and spread, but may for those read in a loop.
  */
 export function gather(
+  head: Layout,
   stack: ValueStack | null,
   count: number,
   a?: unknown,
@@ -88,15 +91,15 @@ export function gather(
   c?: unknown,
   ...rest: unknown[]
 ): Layout {
-  if (count === 0) return EMPTY_LAYOUT;
-  let layout = take(stack, a);
+  if (count === 0) return head;
+  let layout = head.join(take(stack, a));
   if (count > 1) layout = layout.join(take(stack, b));
   if (count > 2) layout = layout.join(take(stack, c));
-  if (count > 3) layout = layout.join(count > 64 ? gatherLong(stack, ...rest) : gather(stack, count - 3, ...rest));
+  if (count > 3) layout = count > 64 ? gatherLong(layout, stack, ...rest) : gather(layout, stack, count - 3, ...rest);
   return layout;
 }
 
 /** Recursion over a list this long could overflow the stack. */
-function gatherLong(stack: ValueStack | null, ...parts: unknown[]): Layout {
-  return parts.reduce((layout: Layout, part) => layout.join(take(stack, part)), EMPTY_LAYOUT);
+function gatherLong(head: Layout, stack: ValueStack | null, ...parts: unknown[]): Layout {
+  return parts.reduce((layout: Layout, part) => layout.join(take(stack, part)), head);
 }

@@ -1,4 +1,4 @@
-import { throwBadArgument } from '../errors.js';
+import { allocate, throwBadArgument } from '../errors.js';
 import type { Definition } from './component.js';
 import type { EventDefinition } from './event.js';
 import type { Layout } from './layout.js';
@@ -32,8 +32,8 @@ export class Value {
     public numbers: Float64Array,
     public at: number,
     public objects: unknown[],
-    /** The id of the layout if these are the values of exactly one component, and otherwise 0. */
-    readonly lone: number = 0,
+    /** The `id` of `shape`, which saves a read on the fast paths. */
+    readonly shapeId: number = 0,
   ) {}
 }
 
@@ -73,7 +73,8 @@ export class PartReader {
 
 export function definitionOf(component: unknown): Definition {
   const value = (component as HasValue | undefined)?.['~value'];
-  if (value === undefined || value.component === null) throwBadArgument('A component', 'from `component()`', component);
+  if (value === undefined || value.component === null)
+    throwBadArgument('A component', 'the bare one from `component()`', component);
   return value.component;
 }
 
@@ -92,11 +93,11 @@ let slab: Float64Array | undefined;
 let slabUsed = 0;
 
 /** Values share slabs, because making a typed array costs more than the spawn that it is made for. */
-export function allocateValue(numberCount: number, objects: unknown[], lone: number): Value {
+export function allocateValue(numberCount: number, objects: unknown[], shapeId: number): Value {
   if (slab === undefined || slabUsed + numberCount > slab.length) {
-    slab = new Float64Array(Math.max(SLAB_LENGTH, numberCount));
+    slab = allocate(Float64Array, Math.max(SLAB_LENGTH, numberCount));
     slabUsed = 0;
   }
   slabUsed += numberCount;
-  return new Value(slab, slabUsed - numberCount, objects, lone);
+  return new Value(slab, slabUsed - numberCount, objects, shapeId);
 }

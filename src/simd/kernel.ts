@@ -1,11 +1,10 @@
-import { requireFunction } from '../errors.js';
-import { markWritten } from '../query/changes.js';
-import { type LiveQuery, liveQueryOf, type Query } from '../query/query.js';
-import type { Matches, SlotList } from '../query/selection.js';
+import type { Schema, Values } from '../api/fields.js';
+import type { Matches, Query } from '../api/query.js';
+import { allocate, requireFunction } from '../errors.js';
+import { coreOfQuery } from '../internal/core.js';
+import { type LiveQuery, markWritten, type SlotList, type Store } from '../internal/data.js';
 import { draftOf } from '../schema/draft.js';
-import type { Schema, Values } from '../schema/fields.js';
 import { Params } from '../schema/shape.js';
-import type { Store } from '../storage/store.js';
 import { JsBackend } from './js/backend.js';
 import type { Backend, Program } from './program.js';
 import { trace } from './trace.js';
@@ -41,7 +40,7 @@ class BuiltKernel<P extends Schema> implements Kernel<P> {
     this.params = Object.preventExtensions(params) as Values<P>;
     this.runner = wasmBackend(query, program, uniforms) ?? new JsBackend(program, uniforms);
     this.backend = this.runner.name;
-    this.flagged = { slots: new Int32Array(program.flag ? query.storage.capacity : 0), count: 0 };
+    this.flagged = { slots: allocate(Int32Array, program.flag ? query.storage.capacity : 0), count: 0 };
     this.written = program.written;
   }
 
@@ -61,7 +60,7 @@ export function kernel<P extends Schema>(
   params: P,
   build: (row: Row, params: Exprs<P, false>) => void,
 ): Kernel<P> {
-  const live = liveQueryOf(query);
+  const live = coreOfQuery(query).queryOf(query);
   const shape = new Params('params', params);
   requireFunction('`build`', build);
   return new BuiltKernel(live, shape, trace(live, shape, build));

@@ -1,5 +1,4 @@
-import type { Selection, SlotList } from '../query/selection.js';
-import type { Store } from '../storage/store.js';
+import type { Selection, SlotList, Store } from '../internal/data.js';
 import type { Node } from './graph.js';
 
 /** The same 32-bit cells, seen as each type. */

@@ -1,9 +1,8 @@
 import { throwImmutable } from '../errors.js';
-import type { LiveQuery } from '../query/query.js';
+import type { LiveQuery, Store } from '../internal/data.js';
 import type { Shape, ShapeField } from '../schema/shape.js';
 import { typeName } from '../schema/type-name.js';
 import { definitionOf } from '../schema/value.js';
-import type { Store } from '../storage/store.js';
 import { throwFieldType, throwNotInQuery, throwOutsideBuild, throwPlainAssignment, throwTooLarge } from './errors.js';
 import { Expression, termOf } from './expression.js';
 import { Graph, type Node } from './graph.js';

@@ -1,5 +1,5 @@
-import type { Component } from '../schema/component.js';
-import type { Columns, Schema, Values } from '../schema/fields.js';
+import type { Component } from '../api/component.js';
+import type { Columns, Schema, Values } from '../api/fields.js';
 
 export type NumberType = 'f32' | 'i32' | 'u32';
 export type ValueType = NumberType | 'condition';

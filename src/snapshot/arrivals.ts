@@ -1,41 +1,42 @@
-import type { WorldState } from '../lifecycle/state.js';
-import { type Entity, entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
-import { chooseHeirs, type Entities, unreserve } from '../storage/entities.js';
+import type { Entity } from '../api/entity.js';
+import type { Core } from '../internal/core.js';
+import { type Entities, nextHandles, type Rewriter } from '../internal/data.js';
+import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
 import type { LoadContext } from './codec.js';
 import { throwNoRoom } from './errors.js';
 import type { Saved } from './parse.js';
-import { isAscending, Roster } from './roster.js';
+import { isAscending, SlotIndex } from './slot-index.js';
 
 /**
  * The new handles of a snapshot's entities, by index. They are reserved first, so that codecs and migrations can be
  * given them, and are then all redeemed or all given back. With `replace`, those whose slots are still in use are
- * only chosen, and `vacate` reserves them.
+ * only chosen, and `despawnOld` reserves them.
  */
 export class Arrivals {
-  readonly roster: Roster;
+  readonly slotIndex: SlotIndex;
   readonly handles: Int32Array;
   readonly bySaved = new Map<Entity, Entity>();
   readonly context: LoadContext;
 
   constructor(
-    private readonly state: WorldState,
+    private readonly core: Core,
     saved: Saved,
     replace: boolean,
   ) {
-    const { entities } = state;
+    const { entities } = core;
     const count = saved.handles.length;
     const room = entities.spare + (replace ? entities.count : 0);
     if (count > room) throwNoRoom(count, room, entities.capacity, replace);
     const handles = new Int32Array(count);
     const slots = new Int32Array(count);
-    const heirs = replace ? chooseHeirs(entities, count) : [];
-    handles.set(heirs);
-    reserveFrom(entities, handles, heirs.length);
+    const inherited = replace ? nextHandles(entities, count) : [];
+    handles.set(inherited);
+    reserveFrom(entities, handles, inherited.length);
     fillSlots(slots, handles, entities.slotMask);
-    // Heirs come first, and slots that were resting last, wherever they lie.
+    // Inherited slots come first, and slots that were resting last, wherever they lie.
     const isSorted = isAscending(slots);
-    this.roster = new Roster(slots);
-    this.handles = isSorted ? handles : inSlotOrder(handles, this.roster, entities.slotMask);
+    this.slotIndex = new SlotIndex(slots);
+    this.handles = isSorted ? handles : inSlotOrder(handles, this.slotIndex, entities.slotMask);
 
     const { bySaved } = this;
     fill(bySaved as unknown as Map<number, number>, saved.handles, this.handles);
@@ -48,7 +49,7 @@ export class Arrivals {
 
   /** -1 unless it is one of the new handles. */
   indexOf(entity: Entity): number {
-    const index = this.roster.indexOf(this.state.entities.slot(entity));
+    const index = this.slotIndex.indexOf(this.core.entities.slot(entity));
     return index >= 0 && this.at(index) === entity ? index : -1;
   }
 
@@ -57,20 +58,13 @@ export class Arrivals {
     return lookUp(references, this.handles);
   }
 
-  redeem(): void {
-    const { entities, living } = this.state;
-    const { words, firstWord } = this.roster;
-    redeemAll(entities, this.handles);
-    for (let word = 0; word < words.length; word++) if (words[word] !== 0) living?.flip(firstWord + word, words[word]);
+  redeem(rewriter: Rewriter): void {
+    redeemAll(rewriter, this.handles);
   }
 
   giveBack(): void {
-    const { entities, observers } = this.state;
     for (let index = 0; index < this.handles.length; index++) {
-      const entity = this.at(index);
-      if (!entities.isReserved(entity)) continue;
-      unreserve(entities, entity);
-      observers?.detachAllOf(entity);
+      if (this.core.entities.isReserved(this.at(index))) this.core.giveBack(this.at(index));
     }
   }
 }
@@ -83,14 +77,14 @@ function fillSlots(slots: Int32Array, handles: Int32Array, slotMask: number): vo
   for (let index = 0; index < handles.length; index++) slots[index] = handles[index] & slotMask;
 }
 
-function inSlotOrder(handles: Int32Array, roster: Roster, slotMask: number): Int32Array {
+function inSlotOrder(handles: Int32Array, slotIndex: SlotIndex, slotMask: number): Int32Array {
   const sorted = new Int32Array(handles.length);
-  for (let k = 0; k < handles.length; k++) sorted[roster.indexOf(handles[k] & slotMask)] = handles[k];
+  for (let k = 0; k < handles.length; k++) sorted[slotIndex.indexOf(handles[k] & slotMask)] = handles[k];
   return sorted;
 }
 
-function redeemAll(entities: Entities, handles: Int32Array): void {
-  for (let index = 0; index < handles.length; index++) entities.redeem(entityFromNumber(handles[index]));
+function redeemAll(rewriter: Rewriter, handles: Int32Array): void {
+  for (let index = 0; index < handles.length; index++) rewriter.redeem(entityFromNumber(handles[index]));
 }
 
 function lookUp(references: Int32Array, handles: Int32Array): Int32Array {

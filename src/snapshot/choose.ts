@@ -1,59 +1,52 @@
 import { throwBadArgument } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { LiveQuery, liveQueryOf } from '../query/query.js';
-import { End } from '../relations/lists.js';
-import type { Upkeep } from '../relations/upkeep.js';
-import { NO_ENTITY } from '../schema/entity.js';
-import { listAlive } from '../storage/entities.js';
+import type { Core } from '../internal/core.js';
+import { type Links, LiveQuery, listAlive, relationOf } from '../internal/data.js';
 import { throwUnsettled } from './errors.js';
 import type { SnapshotOptions } from './options.js';
-import { Roster } from './roster.js';
+import { SlotIndex } from './slot-index.js';
 
 // Which entities a save holds, and in what order their links go.
 
 /** Every entity or, with `roots`, those and whatever would be despawned with them. */
-export function chooseEntities(state: WorldState, roots: SnapshotOptions['roots']): Roster {
-  if (roots === undefined) return new Roster(listAlive(state.entities));
+export function chooseEntities(core: Core, roots: SnapshotOptions['roots']): SlotIndex {
+  if (roots === undefined) return new SlotIndex(listAlive(core.entities));
   const chosen = new Set<number>();
-  if (Array.isArray(roots)) for (const root of roots) chosen.add(state.entities.liveSlot(root, 'save'));
+  if (Array.isArray(roots)) for (const root of roots) chosen.add(core.entities.liveSlot(root, 'save'));
   else {
     if (!(roots instanceof LiveQuery)) throwBadArgument('`roots`', 'a query or an array of entities', roots);
-    const { slots, count } = liveQueryOf(roots, state).peek().matches();
+    const { slots, count } = core.queryOf(roots).peek().matches();
     for (let k = 0; k < count; k++) chosen.add(slots[k]);
   }
-  const owners = state.stores.flatMap(({ definition, used }) => {
-    const { relation } = definition;
-    return used && relation?.backlink === definition && relation.linkedDespawn ? [relation.upkeepIn(state)] : [];
+  const owners = core.stores.flatMap(({ definition, used }) => {
+    const relation = relationOf(definition);
+    return used && relation?.backlink === definition && relation.linkedDespawn ? [core.linksOf(relation)] : [];
   });
   // A loop over a Set reaches what is added on the way.
   for (const slot of chosen) {
-    for (const { lists, backlinks } of owners) {
-      if (!backlinks.has(slot)) continue;
-      for (let source = lists.first[slot]; source !== End.Slot; source = lists.next[source]) chosen.add(source);
+    for (const links of owners) {
+      for (let source = links.firstSource(slot); source >= 0; source = links.nextSource(source)) chosen.add(source);
     }
   }
-  return new Roster(Int32Array.from(chosen));
+  return new SlotIndex(Int32Array.from(chosen));
 }
 
 /** The ascending slots `sources`, rearranged if need be so that those of each saved target are in link order. */
-export function inLinkOrder(state: WorldState, upkeep: Upkeep, roster: Roster, sources: Int32Array): Int32Array {
-  const { entities } = state;
-  const { lists, links, backlinks, targets } = upkeep;
+export function inLinkOrder(core: Core, links: Links, slotIndex: SlotIndex, sources: Int32Array): Int32Array {
+  const { entities } = core;
   const ordered = new Int32Array(sources.length);
   let count = 0;
   for (let row = 0; row < sources.length; row++) {
     const source = sources[row];
-    const target = lists.owner[source];
-    if (target === NO_ENTITY || target !== targets[source] || !entities.isAlive(target)) {
-      throwUnsettled(`while ${links.definition.name} links are being changed`, 'Save once this flush has ended');
+    if (!links.isListed(source)) {
+      throwUnsettled(`while ${links.relation.link.name} links are being changed`, 'Save once this flush has ended');
     }
-    if (roster.indexOf(entities.slot(target)) < 0) ordered[count++] = source;
+    if (slotIndex.indexOf(entities.slot(links.targets[source])) < 0) ordered[count++] = source;
   }
   let isInSlotOrder = true;
-  for (const target of roster.within(backlinks.words)) {
+  for (const target of slotIndex.within(links.backlinks.words)) {
     let previous = -1;
-    for (let source = lists.first[target]; source !== End.Slot; source = lists.next[source]) {
-      if (roster.indexOf(source) < 0) continue;
+    for (let source = links.firstSource(target); source >= 0; source = links.nextSource(source)) {
+      if (slotIndex.indexOf(source) < 0) continue;
       if (source < previous) isInSlotOrder = false;
       ordered[count++] = source;
       previous = source;

@@ -1,9 +1,12 @@
-import { Time } from '../app/time.js';
+import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { Schema, Values } from '../api/fields.js';
+import type { Resource } from '../api/resource.js';
 import { requireFunction, throwBadArgument } from '../errors.js';
-import type { Component, Definition } from '../schema/component.js';
-import type { Entity } from '../schema/entity.js';
-import { Kind, type Schema, type Values } from '../schema/fields.js';
-import { type Resource, type ResourceDefinition, resourceDefinitionOf } from '../schema/resource.js';
+import { Time } from '../internal/data.js';
+import type { Definition } from '../schema/component.js';
+import { Kind } from '../schema/fields.js';
+import { type ResourceDefinition, resourceDefinitionOf } from '../schema/resource.js';
 import { definitionOf } from '../schema/value.js';
 
 declare const brand: unique symbol;
@@ -35,7 +38,7 @@ export interface Codec {
 }
 
 /** What a `Codec` is at run time. `field` is null for a resource. */
-export class Binding {
+export class CodecDefinition {
   constructor(
     readonly owner: Definition | ResourceDefinition,
     readonly field: string | null,
@@ -68,9 +71,10 @@ export function codec<S extends Schema, K extends keyof S & string, Data extends
 ): Codec;
 export function codec(owner: unknown, second: unknown, third?: unknown): unknown {
   if (owner === Time) throwBadArgument('A saved resource', "one of your own, not the app's clock", Time.name);
-  if (typeof owner !== 'function') return new Binding(resourceDefinitionOf(owner), null, second as Coder<unknown>);
+  if (typeof owner !== 'function')
+    return new CodecDefinition(resourceDefinitionOf(owner), null, second as Coder<unknown>);
   const definition = definitionOf(owner);
   const field = definition.fields.find(({ name, type }) => name === second && type.kind === Kind.Ref);
   if (field === undefined) throwBadArgument('The field of a codec', `the name of a ref of ${definition.name}`, second);
-  return new Binding(definition, field.name, third as Coder<unknown>);
+  return new CodecDefinition(definition, field.name, third as Coder<unknown>);
 }

@@ -3,12 +3,12 @@ import type { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
 import { attempt, throwMismatch } from './errors.js';
 import type { Catalog } from './options.js';
-import type { Table } from './table.js';
+import type { RowSet } from './row-set.js';
 
 // What a spawn would add to the rows that it is given: required components, defaults and created refs.
 
 /** A mark for each of `total` entities that has the component. Refuses one that has it twice. */
-function holdersOf(definition: Definition, tables: readonly Table[], total: number): Uint8Array {
+function holdersOf(definition: Definition, tables: readonly RowSet[], total: number): Uint8Array {
   const holders = new Uint8Array(total);
   for (const { members } of tables.filter((table) => table.definition === definition)) {
     for (let row = 0; row < members.length; row++) {
@@ -20,7 +20,7 @@ function holdersOf(definition: Definition, tables: readonly Table[], total: numb
   return holders;
 }
 
-export function checkOverlaps(tables: readonly Table[], total: number): void {
+export function checkOverlaps(tables: readonly RowSet[], total: number): void {
   const seen = new Set<Definition>();
   const repeated = new Set<Definition>();
   for (const { definition } of tables) (seen.has(definition) ? repeated : seen).add(definition);
@@ -31,8 +31,8 @@ export function checkOverlaps(tables: readonly Table[], total: number): void {
  * Tables for the missing requirements that the snapshot knows nothing of, because they are new or were dropped. One
  * that it does know of is missing because the game removed it.
  */
-export function requiredTables(catalog: Catalog, tables: readonly Table[], total: number): Table[] {
-  const added: Table[] = [];
+export function requiredTables(catalog: Catalog, tables: readonly RowSet[], total: number): RowSet[] {
+  const added: RowSet[] = [];
   const holdersBy = new Map<Definition, Uint8Array>();
   for (const table of tables) {
     for (const [definition, defaults] of table.definition.required) {
@@ -49,7 +49,7 @@ export function requiredTables(catalog: Catalog, tables: readonly Table[], total
 }
 
 /** Gives every `str` and `ref` of a table its value. This runs `create`. */
-export function fillObjects({ definition, members, columns, defaults }: Table): void {
+export function fillObjects({ definition, members, columns, defaults }: RowSet): void {
   definition.fields.forEach(({ type: { kind, create }, at }, i) => {
     if (kind < Kind.Str) return;
     columns[i] ??= new Array(members.length).fill(defaults.objects[defaults.objectAt + at]);

@@ -1,4 +1,4 @@
-import type { Entities } from '../storage/entities.js';
+import type { Entities } from '../internal/data.js';
 import type { Reader } from './reader.js';
 import { putVarint, type Writer } from './writer.js';
 

@@ -1,17 +1,16 @@
 import { show } from '../errors.js';
+import { ARRAY_TYPES, type NumberArray } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
 import type { ShapeField } from '../schema/shape.js';
 import { typeName } from '../schema/type-name.js';
 import { partValue } from '../schema/value.js';
-import { ARRAY_TYPES } from '../storage/columns.js';
-import type { NumberArray } from '../storage/lane.js';
 import type { Arrivals } from './arrivals.js';
 import type { Encoded } from './codec.js';
 import { attempt, throwMismatch, throwTooNew } from './errors.js';
 import type { Catalog } from './options.js';
 import type { Saved, SavedComponent, SavedField } from './parse.js';
-import type { Table } from './table.js';
+import type { RowSet } from './row-set.js';
 
 // How what was saved fits today's definitions, where no migration steps in.
 
@@ -95,7 +94,7 @@ export function columnOf(kind: Kind, values: ArrayLike<number>): NumberArray {
 }
 
 /** The rows of a component that has passed `checkFit`. This runs its codecs. */
-export function fitted(catalog: Catalog, arrivals: Arrivals, definition: Definition, saved: SavedComponent): Table {
+export function fitted(catalog: Catalog, arrivals: Arrivals, definition: Definition, saved: SavedComponent): RowSet {
   const columns = definition.fields.map((field) => {
     const source = sourceOf(catalog, definition, field, saved);
     if (source === null) return null;

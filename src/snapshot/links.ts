@@ -1,17 +1,17 @@
 import { show } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import type { Relation } from '../relations/relationship.js';
-import { type Entity, entityFromNumber } from '../schema/entity.js';
+import type { Core } from '../internal/core.js';
+import type { Relation } from '../internal/data.js';
+import { entityFromNumber } from '../schema/entity.js';
 import type { Arrivals } from './arrivals.js';
 import { throwMismatch } from './errors.js';
-import type { Table } from './table.js';
+import type { RowSet } from './row-set.js';
 
-function targetsOf({ columns, members, defaults }: Table): Int32Array {
+function targetsOf({ columns, members, defaults }: RowSet): Int32Array {
   return (columns[0] as Int32Array | null) ?? new Int32Array(members.length).fill(defaults.numbers[defaults.at]);
 }
 
 /** A link's table without the rows that have no target, and the entity indices of those rows. */
-export function withoutLooseLinks(table: Table): [kept: Table, loose: Int32Array] {
+export function withoutLooseLinks(table: RowSet): [kept: RowSet, loose: Int32Array] {
   const targets = targetsOf(table);
   const { members } = table;
   if (!targets.includes(0)) return [{ ...table, columns: [targets] }, new Int32Array(0)];
@@ -21,7 +21,7 @@ export function withoutLooseLinks(table: Table): [kept: Table, loose: Int32Array
 }
 
 /** Refuses the links that no world can hold. `tables` are all those of the relation's link. */
-export function checkLinks(relation: Relation, tables: readonly Table[], arrivals: Arrivals): void {
+export function checkLinks(relation: Relation, tables: readonly RowSet[], arrivals: Arrivals): void {
   const above = new Int32Array(arrivals.handles.length).fill(-1);
   for (const table of tables) {
     const { members } = table;
@@ -54,20 +54,9 @@ function hasCycle(above: Int32Array): boolean {
  * target's other components. The link's own hook then finds its work done, unless a migration chose a target that
  * was in the world before.
  */
-export function rebuildBacklinks(state: WorldState, relation: Relation, table: Table, arrivals: Arrivals): void {
-  const { lists, backlinks } = relation.upkeepIn(state);
-  const { slots } = arrivals.roster;
-  const { members } = table;
-  const targets = targetsOf(table) as unknown as Entity[];
-  for (let row = 0; row < members.length; row++) {
-    const index = arrivals.indexOf(targets[row]);
-    if (index < 0) continue;
-    const slot = slots[index];
-    if (!backlinks.has(slot)) {
-      backlinks.attach(slot);
-      backlinks.ticks?.stampSlot(slot, true);
-      lists.reset(slot);
-    }
-    lists.append(targets[row], slot, slots[members[row]]);
-  }
+export function rebuildBacklinks(core: Core, relation: Relation, table: RowSet, arrivals: Arrivals): void {
+  const links = core.linksOf(relation);
+  const { slots } = arrivals.slotIndex;
+  for (const member of table.members)
+    if (arrivals.indexOf(links.targets[slots[member]]) >= 0) links.adopt(slots[member]);
 }

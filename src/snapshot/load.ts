@@ -1,10 +1,8 @@
-import { finish } from '../commands/flush.js';
-import { drop } from '../commands/runaway.js';
-import type { WorldState } from '../lifecycle/state.js';
+import type { Entity } from '../api/entity.js';
+import type { WorldMethods } from '../api/world.js';
+import { type Core, coreOf } from '../internal/core.js';
+import { isLink, type Rewrite, relationOf, type Store } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import type { Store } from '../storage/store.js';
-import { stateOf, type World } from '../world/world.js';
 import { Arrivals } from './arrivals.js';
 import { checkOverlaps, fillObjects, requiredTables } from './complete.js';
 import { checkFit, fitted } from './fit.js';
@@ -12,14 +10,14 @@ import { checkLinks, rebuildBacklinks, withoutLooseLinks } from './links.js';
 import { migrated } from './migrate.js';
 import { Catalog, type SnapshotOptions } from './options.js';
 import { parse, type Saved } from './parse.js';
-import { announceAll, writeTable } from './populate.js';
-import { vacate } from './replace.js';
+import { writeTable } from './populate.js';
+import { despawnOld } from './replace.js';
 import { decodeResources, type LoadedResource, writeResources } from './resources.js';
-import type { Table } from './table.js';
+import type { RowSet } from './row-set.js';
 
 /** All that a load will put into the world. */
 interface Prepared {
-  readonly tables: Table[];
+  readonly tables: RowSet[];
   /** Those of the tables, and their backlinks. */
   readonly stores: Store[];
   readonly resources: LoadedResource[];
@@ -31,39 +29,36 @@ interface Prepared {
  * Adds the saved entities to `world`, or with `replace` puts them in place of its own, and returns each saved handle's
  * new handle. Hooks and observers fire once every entity is written. A load that is refused leaves the world as it was.
  */
-export function load(world: World, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
-  const state = stateOf(world);
-  const run = (): Map<Entity, Entity> => loadInto(state, bytes, options);
-  return state.tracer === null ? run() : state.tracer.directCall('load', [], run);
+export function load(
+  world: WorldMethods,
+  bytes: Uint8Array | ArrayBuffer,
+  options: SnapshotOptions,
+): Map<Entity, Entity> {
+  const core = coreOf(world);
+  return core.traced('load', () => loadInto(core, bytes, options));
 }
 
-function loadInto(state: WorldState, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
-  state.requireNoCallback('load');
-  const catalog = new Catalog(state, options);
+function loadInto(core: Core, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
+  core.requireNoCallback('load');
+  const catalog = new Catalog(core, options);
   const saved = parse(bytes);
   checkFit(catalog, saved);
-  const mark = state.buffer.length;
-  const arrivals = new Arrivals(state, saved, catalog.replace);
+  const { rewriter, commandMark } = core;
+  const arrivals = new Arrivals(core, saved, catalog.replace);
   let prepared: Prepared;
-  // Structure must hold still under codecs, migrations and `create`.
-  state.inCallback = true;
   try {
-    prepared = prepare(state, catalog, saved, arrivals);
+    prepared = core.holdStill(() => prepare(core, catalog, saved, arrivals));
   } catch (error) {
-    discardCommands(state, mark);
+    core.discardCommands(commandMark);
     arrivals.giveBack();
     throw error;
-  } finally {
-    state.endCallbacks();
   }
-  if (catalog.replace) vacate(state, arrivals.handles);
-  commit(state, prepared, arrivals);
-  finish(state, mark, NO_ENTITY);
+  rewriter.run(asRewrite(core, prepared, arrivals, catalog.replace), commandMark);
   return arrivals.bySaved;
 }
 
 /** Everything that can still fail. */
-function prepare(state: WorldState, catalog: Catalog, saved: Saved, arrivals: Arrivals): Prepared {
+function prepare(core: Core, catalog: Catalog, saved: Saved, arrivals: Arrivals): Prepared {
   const total = saved.handles.length;
   const given = [...saved.components].flatMap(([name, component]) => {
     const migration = catalog.migrationOf(name, saved.version);
@@ -76,12 +71,12 @@ function prepare(state: WorldState, catalog: Catalog, saved: Saved, arrivals: Ar
 
   const loose: Prepared['loose'] = [];
   const tables = [...given, ...requiredTables(catalog, given, total)].map((table) => {
-    if (table.definition.relation === null) return table;
+    if (!isLink(table.definition)) return table;
     const [kept, members] = withoutLooseLinks(table);
     loose.push([table.definition, members]);
     return kept;
   });
-  for (const relation of new Set(tables.flatMap(({ definition }) => definition.relation ?? []))) {
+  for (const relation of new Set(tables.flatMap(({ definition }) => relationOf(definition) ?? []))) {
     const links = tables.filter(({ definition }) => definition === relation.link);
     checkLinks(relation, links, arrivals);
   }
@@ -89,29 +84,39 @@ function prepare(state: WorldState, catalog: Catalog, saved: Saved, arrivals: Ar
   const resources = decodeResources(catalog, saved, arrivals.context);
   for (const table of tables) fillObjects(table);
   const stores = tables.flatMap(({ definition }) => {
-    const store = state.storeOf(definition);
-    return definition.relation === null ? [store] : [store, definition.relation.upkeepIn(state).backlinks];
+    const store = core.storeOf(definition);
+    const relation = relationOf(definition);
+    return relation === null ? [store] : [store, core.linksOf(relation).backlinks];
   });
   return { tables, stores, resources, loose };
 }
 
-function commit(state: WorldState, { tables, stores, resources, loose }: Prepared, arrivals: Arrivals): void {
-  arrivals.redeem();
-  for (const table of tables) {
-    const { definition } = table;
-    writeTable(state.storeOf(definition), table, arrivals);
-    if (definition.relation !== null) rebuildBacklinks(state, definition.relation, table, arrivals);
-  }
-  writeResources(state, resources);
-  announceAll(state, stores, arrivals);
-  for (const [link, members] of loose) {
-    for (const index of members) state.warn('DEAD_TARGET', arrivals.at(index), link.component);
-  }
-}
-
-/** Forgets what the codecs and migrations of a failed load queued. */
-function discardCommands(state: WorldState, mark: number): void {
-  const { buffer } = state;
-  for (let index = mark; index < buffer.length; index++) drop(state, index);
-  if (buffer.length > mark) buffer.truncate(mark);
+function asRewrite(
+  core: Core,
+  { tables, stores, resources, loose }: Prepared,
+  arrivals: Arrivals,
+  replace: boolean,
+): Rewrite {
+  return {
+    isRestore: false,
+    leave(rewriter) {
+      if (replace) despawnOld(core, rewriter, arrivals.handles);
+    },
+    write(rewriter) {
+      arrivals.redeem(rewriter);
+      for (const table of tables) {
+        const relation = relationOf(table.definition);
+        writeTable(core.storeOf(table.definition), table, arrivals);
+        if (relation !== null) rebuildBacklinks(core, relation, table, arrivals);
+      }
+      core.holdStill(() => writeResources(core, resources));
+    },
+    arrive(rewriter) {
+      const { slots } = arrivals.slotIndex;
+      if (rewriter.isHeard(stores)) for (let index = 0; index < slots.length; index++) rewriter.fireSpawn(slots[index]);
+      for (const [link, members] of loose) {
+        for (const index of members) core.warn('DEAD_TARGET', arrivals.at(index), link.component);
+      }
+    },
+  };
 }

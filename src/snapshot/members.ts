@@ -1,24 +1,23 @@
-import { lowestBit } from '../storage/bits.js';
 import { Members } from './format.js';
 import type { Reader } from './reader.js';
-import { isAscending, type Roster } from './roster.js';
+import { isAscending, type SlotIndex } from './slot-index.js';
 import type { Writer } from './writer.js';
 
 // The part of a component's section that says which entity each row belongs to, in both directions.
 
 /** `slots` are in row order. */
-export function writeMembers(writer: Writer, roster: Roster, slots: Int32Array): void {
-  const total = roster.slots.length;
+export function writeMembers(writer: Writer, slotIndex: SlotIndex, slots: Int32Array): void {
+  const total = slotIndex.slots.length;
   writer.varint(slots.length);
-  if (slots === roster.slots) {
+  if (slots === slotIndex.slots) {
     writer.varint(Members.All);
   } else if (slots.length * 8 > total && isAscending(slots)) {
     writer.varint(Members.Bitmap);
-    writer.raw(bitmapOf(slots, roster.slots));
+    writer.raw(bitmapOf(slots, slotIndex.slots));
   } else {
     writer.varint(Members.List);
     for (let row = 0, previous = 0; row < slots.length; row++) {
-      const step = roster.indexOf(slots[row]) - previous;
+      const step = slotIndex.indexOf(slots[row]) - previous;
       writer.varint((step << 1) ^ (step >> 31));
       previous += step;
     }
@@ -97,7 +96,8 @@ function countUpTo(total: number): Int32Array {
 function listBits(bitmap: Uint8Array, members: Int32Array): number {
   let row = 0;
   for (let at = 0; at < bitmap.length; at++) {
-    for (let bits = bitmap[at]; bits !== 0; bits &= bits - 1) members[row++] = (at << 3) | lowestBit(bits);
+    for (let bits = bitmap[at]; bits !== 0; bits &= bits - 1)
+      members[row++] = (at << 3) | (31 - Math.clz32(bits & -bits));
   }
   return row;
 }

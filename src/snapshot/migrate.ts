@@ -7,7 +7,7 @@ import { attempt } from './errors.js';
 import { columnOf } from './fit.js';
 import type { Migration, MigrationContext } from './options.js';
 import type { Saved, SavedComponent, SavedField } from './parse.js';
-import type { Table } from './table.js';
+import type { RowSet } from './row-set.js';
 
 /** The rows of one component that a migration has given so far, with a list of values per field. */
 interface Output {
@@ -16,7 +16,7 @@ interface Output {
 }
 
 /** Runs a migration on each saved row of its component. The result has a table for each component that it gave. */
-export function migrated(migration: Migration, saved: Saved, arrivals: Arrivals): Table[] {
+export function migrated(migration: Migration, saved: Saved, arrivals: Arrivals): RowSet[] {
   const source = saved.components.get(migration.component) as SavedComponent;
   const outputs = new Map<Definition, Output>();
   const rowsByMember = new Map<SavedComponent, Map<number, number>>();

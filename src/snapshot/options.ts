@@ -1,12 +1,12 @@
+import type { Component, Part } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { Query } from '../api/query.js';
 import { requireFunction, requireInteger, requireName, requireOptions, throwBadArgument } from '../errors.js';
-import type { Query } from '../query/query.js';
-import { Disabled } from '../query/terms.js';
-import { ChildOf } from '../relations/relationship.js';
-import type { Component, Definition, Part } from '../schema/component.js';
-import type { Entity } from '../schema/entity.js';
+import type { Core } from '../internal/core.js';
+import { ChildOf, Disabled, isBacklink, relationOf } from '../internal/data.js';
+import type { Definition } from '../schema/component.js';
 import { definitionOf } from '../schema/value.js';
-import type { Storage } from '../storage/storage.js';
-import { Binding, type Codec, type LoadContext } from './codec.js';
+import { type Codec, CodecDefinition, type LoadContext } from './codec.js';
 import { throwDuplicateName } from './errors.js';
 
 export interface MigrationContext extends LoadContext {
@@ -51,16 +51,16 @@ function listOf<T>(option: string, given: readonly T[]): T[] {
 export class Catalog {
   /** Never a backlink. */
   readonly components = new Map<string, Definition>();
-  readonly resources = new Map<string, Binding>();
+  readonly resources = new Map<string, CodecDefinition>();
   readonly drop: ReadonlySet<string>;
   readonly version: number;
   readonly replace: boolean;
-  private readonly refs: Binding[] = [];
+  private readonly refs: CodecDefinition[] = [];
   private readonly migrations: Migration[];
   /** Every component that the world has met or may be about to. */
   private readonly known = new Map<string, Definition>();
 
-  constructor(storage: Storage, options: SnapshotOptions) {
+  constructor(core: Core, options: SnapshotOptions) {
     requireOptions(options, ['components', 'codecs', 'drop', 'version', 'migrations', 'roots', 'replace']);
     const { components, codecs = [], drop = [], version = 0, migrations = [], replace = false } = options;
     requireInteger('`version`', version, 0, 0xffffffff);
@@ -69,10 +69,10 @@ export class Catalog {
     this.replace = replace;
     this.drop = new Set(listOf('drop', drop).map((one) => (typeof one === 'string' ? one : definitionOf(one).name)));
 
-    for (const { definition } of storage.stores) this.admit(definition);
+    for (const { definition } of core.stores) this.admit(definition);
     for (const definition of listOf('components', components).map(definitionOf)) {
       this.admit(definition);
-      if (definition.relation?.backlink !== definition) this.components.set(definition.name, definition);
+      if (!isBacklink(definition)) this.components.set(definition.name, definition);
     }
     for (const builtIn of [Disabled, ChildOf].map(definitionOf)) {
       const { name } = builtIn;
@@ -91,10 +91,11 @@ export class Catalog {
     if (known !== undefined) throwDuplicateName('components', definition.name);
     this.known.set(definition.name, definition);
     for (const required of definition.required.keys()) this.admit(required);
-    if (definition.relation !== null) this.admit(definition.relation.backlink);
+    const relation = relationOf(definition);
+    if (relation !== null) this.admit(relation.backlink);
   }
 
-  codecOf(definition: Definition, name: string): Binding | undefined {
+  codecOf(definition: Definition, name: string): CodecDefinition | undefined {
     return this.refs.find(({ owner, field }) => owner === definition && field === name);
   }
 
@@ -103,7 +104,7 @@ export class Catalog {
   }
 
   private addCodec(given: unknown): void {
-    if (!(given instanceof Binding)) throwBadArgument('An entry of `codecs`', 'from `codec()`', given);
+    if (!(given instanceof CodecDefinition)) throwBadArgument('An entry of `codecs`', 'from `codec()`', given);
     const { owner, field } = given;
     const earlier = field === null ? this.resources.get(owner.name) : this.codecOf(owner as Definition, field);
     if (earlier !== undefined && earlier.owner !== owner) throwDuplicateName('resources', owner.name);

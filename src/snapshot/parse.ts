@@ -1,7 +1,6 @@
 import { show } from '../errors.js';
+import { ARRAY_TYPES, type NumberArray } from '../internal/data.js';
 import { Kind } from '../schema/fields.js';
-import { ARRAY_TYPES } from '../storage/columns.js';
-import type { NumberArray } from '../storage/lane.js';
 import type { Encoded } from './codec.js';
 import { readEntities } from './entities.js';
 import { FIELD_KINDS } from './format.js';

@@ -1,5 +1,5 @@
 import { throwBadArgument } from '../errors.js';
-import type { ViewType } from '../storage/arena.js';
+import type { ViewType } from '../internal/data.js';
 import { checksum } from './checksum.js';
 import type { Encoded } from './codec.js';
 import { throwDamaged, throwNotASnapshot, throwTooNew } from './errors.js';

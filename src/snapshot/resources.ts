@@ -1,15 +1,15 @@
-import type { WorldState } from '../lifecycle/state.js';
+import type { Resource } from '../api/resource.js';
+import type { Core } from '../internal/core.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import type { ResourceDefinition } from '../schema/resource.js';
-import { getResource, hasResource, insertResource } from '../world/resources.js';
-import type { Binding, LoadContext } from './codec.js';
+import type { CodecDefinition, LoadContext } from './codec.js';
 import { attempt } from './errors.js';
 import type { Catalog } from './options.js';
 import type { Saved } from './parse.js';
 
 /** A resource's value, on its way into the world. */
 export interface LoadedResource {
-  readonly binding: Binding;
+  readonly binding: CodecDefinition;
   readonly value: unknown;
   /** If not, it comes from `create`, to reset the world's. */
   readonly wasSaved: boolean;
@@ -34,22 +34,21 @@ export function decodeResources(catalog: Catalog, saved: Saved, context: LoadCon
 }
 
 /** The load can no longer be refused, so what an `assign` throws is reported as a hook's is. */
-export function writeResources(state: WorldState, loaded: readonly LoadedResource[]): void {
-  state.inCallback = true;
+export function writeResources(core: Core, loaded: readonly LoadedResource[]): void {
   for (const { binding, value, wasSaved } of loaded) {
-    const { owner, coder } = binding;
-    const isPresent = hasResource(state, owner);
-    const current = isPresent ? getResource(state, owner) : undefined;
+    const { coder } = binding;
+    const owner = binding.owner as unknown as Resource<unknown>;
+    const isPresent = core.world.hasResource(owner);
+    const current = isPresent ? core.world.resource(owner) : undefined;
     if (coder.assign !== undefined && isObject(current) && isObject(value)) {
       try {
         // Clearing one to fill it from the other would lose both.
         if (current !== value) coder.assign(current, value);
       } catch (error) {
-        state.faults.add(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
+        core.addFault(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
       }
-    } else if (wasSaved || isPresent) insertResource(state, owner, value);
+    } else if (wasSaved || isPresent) core.world.insertResource(owner, value);
   }
-  state.endCallbacks();
 }
 
 function isObject(value: unknown): boolean {

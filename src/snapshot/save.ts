@@ -1,36 +1,29 @@
-import type { WorldState } from '../lifecycle/state.js';
-import type { Entity } from '../schema/entity.js';
+import type { Entity } from '../api/entity.js';
+import type { Resource } from '../api/resource.js';
+import type { WorldMethods } from '../api/world.js';
+import { type Core, coreOf } from '../internal/core.js';
+import { type NumberArray, relationOf, type Store } from '../internal/data.js';
 import { Kind } from '../schema/fields.js';
-import type { NumberArray } from '../storage/lane.js';
-import type { Store } from '../storage/store.js';
-import { getResource, hasResource } from '../world/resources.js';
-import { stateOf, type World } from '../world/world.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
 import { writeEntities } from './entities.js';
 import { attempt, throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
 import { FIELD_KINDS } from './format.js';
 import { writeMembers } from './members.js';
 import { Catalog, type SnapshotOptions } from './options.js';
-import type { Roster } from './roster.js';
-import { Rows } from './rows.js';
+import { RowCopier } from './row-copier.js';
+import type { SlotIndex } from './slot-index.js';
 import { Writer } from './writer.js';
 
 /** Every entity of `world`, or the `roots` and their descendants, as a plain buffer that `load` takes. */
-export function save(world: World, options: SnapshotOptions): Uint8Array<ArrayBuffer> {
-  const state = stateOf(world);
-  if (state.inCallback) throwUnsettled('inside a hook, observer or init', 'Queue the save with `commands.run`');
-  if (state.buffer.length > state.buffer.claimed) {
+export function save(world: WorldMethods, options: SnapshotOptions): Uint8Array<ArrayBuffer> {
+  const core = coreOf(world);
+  if (core.inCallback) throwUnsettled('inside a hook, observer or init', 'Queue the save with `commands.run`');
+  if (core.hasWaitingCommands) {
     throwUnsettled('while commands are waiting, since it would miss them', 'Call `world.flush()` first');
   }
-  const catalog = new Catalog(state, options);
-  const saving = new Saving(state, catalog, chooseEntities(state, options.roots));
-  // Structure must hold still under the codecs.
-  state.inCallback = true;
-  try {
-    return saving.write();
-  } finally {
-    state.endCallbacks();
-  }
+  const catalog = new Catalog(core, options);
+  const saving = new Saving(core, catalog, chooseEntities(core, options.roots));
+  return core.holdStill(() => saving.write());
 }
 
 /** Writes the sections of docs/snapshot-format.md. */
@@ -38,15 +31,15 @@ class Saving {
   private readonly writer = new Writer();
 
   constructor(
-    private readonly state: WorldState,
+    private readonly core: Core,
     private readonly catalog: Catalog,
-    private readonly roster: Roster,
+    private readonly slotIndex: SlotIndex,
   ) {}
 
   write(): Uint8Array<ArrayBuffer> {
     const { writer } = this;
     const held = this.heldComponents();
-    writeEntities(writer, this.state.entities, this.roster.slots);
+    writeEntities(writer, this.core.entities, this.slotIndex.slots);
     writer.varint(held.length);
     for (const [store, slots] of held) this.writeComponent(store, slots);
     this.writeResources();
@@ -55,17 +48,18 @@ class Saving {
 
   /** In the order in which the world met them, so that a fresh world meets them in that order too. */
   private heldComponents(): [store: Store, slots: Int32Array][] {
-    const { state, catalog, roster } = this;
+    const { core, catalog, slotIndex } = this;
     const held: [Store, Int32Array][] = [];
     const unlisted: string[] = [];
-    for (const store of state.stores) {
-      const { name, relation } = store.definition;
+    for (const store of core.stores) {
+      const { name } = store.definition;
+      const relation = relationOf(store.definition);
       const isListed = catalog.components.has(name);
       if (!store.used || relation?.backlink === store.definition || (!isListed && catalog.drop.has(name))) continue;
-      const slots = roster.within(store.words);
+      const slots = slotIndex.within(store.words);
       if (slots.length === 0) continue;
       if (!isListed) unlisted.push(name);
-      else held.push([store, relation ? inLinkOrder(state, relation.upkeepIn(state), roster, slots) : slots]);
+      else held.push([store, relation ? inLinkOrder(core, core.linksOf(relation), slotIndex, slots) : slots]);
     }
     if (unlisted.length > 0) throwUnlisted(unlisted);
     return held;
@@ -77,14 +71,14 @@ class Saving {
     const required = [...definition.required.keys()].filter(({ name }) => catalog.components.has(name));
     writer.varint(required.length);
     for (const { name } of required) writer.blob(name);
-    writeMembers(writer, this.roster, slots);
+    writeMembers(writer, this.slotIndex, slots);
 
     const fields = definition.fields.flatMap(({ name, type }, i) => {
       const binding = catalog.codecOf(definition, name);
       if (type.kind !== Kind.Ref || binding !== undefined) return [{ name, type, binding, array: columns.arrays[i] }];
       return type.create ? [] : throwMissingCodec(`${definition.name}.${name}`);
     });
-    const rows = new Rows(slots);
+    const rows = new RowCopier(slots);
     writer.varint(fields.length);
     for (const { name, type, binding, array } of fields) {
       writer.blob(name);
@@ -101,23 +95,30 @@ class Saving {
 
   /** Each handle as its entity's index plus one, or 0 if that entity is not being saved. */
   private references(column: Entity[], slots: Int32Array): Int32Array {
-    const { roster } = this;
-    const { entities } = this.state;
+    const { slotIndex } = this;
+    const { entities } = this.core;
     const references = new Int32Array(slots.length);
     for (let row = 0; row < slots.length; row++) {
       const entity = column[slots[row]];
-      if (entities.isAlive(entity)) references[row] = roster.indexOf(entities.slot(entity)) + 1;
+      if (entities.isAlive(entity)) references[row] = slotIndex.indexOf(entities.slot(entity)) + 1;
     }
     return references;
   }
 
   private writeResources(): void {
-    const { state, writer } = this;
-    const present = [...this.catalog.resources].filter(([, { owner }]) => hasResource(state, owner));
+    const { writer } = this;
+    const { world } = this.core;
+    const present = [...this.catalog.resources].filter(([, { owner }]) =>
+      world.hasResource(owner as unknown as Resource<unknown>),
+    );
     writer.varint(present.length);
     for (const [name, binding] of present) {
       writer.blob(name);
-      writer.blob(attempt(`codec of ${name}`, () => binding.encode(getResource(state, binding.owner))));
+      writer.blob(
+        attempt(`codec of ${name}`, () =>
+          binding.encode(world.resource(binding.owner as unknown as Resource<unknown>)),
+        ),
+      );
     }
   }
 }

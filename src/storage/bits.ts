@@ -1,10 +1,8 @@
-import type { NumberArray } from './lane.js';
+import { allocate } from '../errors.js';
 
 // In a browser, a word with just one of its top two bits set is boxed when it passes to or from a function that is
-// not inlined. So functions hand on arrays and indices, and keep the bits to themselves.
-
-/** The index of the lowest set bit. The build writes it out at each call, so the argument must be a plain read. */
-export const lowestBit = (bits: number): number => Math.clz32(bits & -bits) ^ 31;
+// not inlined. So functions hand on arrays and indices, and keep the bits to themselves. For the same reason the
+// index of a word's lowest set bit is written out wherever it is needed: `31 - Math.clz32(bits & -bits)`.
 
 /** How many bits of `words[index]` are set, of those in `among`. */
 export const countBits = (words: Int32Array, index: number, among: number = -1): number => {
@@ -21,21 +19,16 @@ export const wordsFor = (count: number): number => (count + 31) >> 5;
 export function nextBit(words: Int32Array, from: number, end: number): number {
   for (let at = from; at < end; at = (at | 31) + 1) {
     const bits = words[at >> 5] >> at;
-    if (bits !== 0) return at + lowestBit(bits) < end ? at + lowestBit(bits) : -1;
+    if (bits === 0) continue;
+    const found = at + 31 - Math.clz32(bits & -bits);
+    return found < end ? found : -1;
   }
   return -1;
 }
 
-/** Copies row `from` of an array to every row up to `to`. Unlike `fill`, it takes no number that might be boxed. */
-export function repeat(array: NumberArray, from: number, to: number, stride: number): void {
-  for (let done = 1; from + done < to; done *= 2) {
-    array.copyWithin((from + done) * stride, from * stride, Math.min(from + done, to - done) * stride);
-  }
-}
-
-/** A copy of `array` with twice the room. */
-export function grown(array: Int32Array): Int32Array {
-  const larger = new Int32Array(array.length * 2);
-  larger.set(array);
-  return larger;
+/** A copy of `array`, or of its start, with this much room. */
+export function resized(array: Int32Array, length: number): Int32Array {
+  const copy = allocate(Int32Array, length);
+  copy.set(array.subarray(0, length));
+  return copy;
 }

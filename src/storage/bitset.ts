@@ -57,17 +57,22 @@ export class Bitset {
     if (word !== this.lastWord) this.record(word);
   }
 
-  /** Flips these bits of one word. */
-  flip(word: number, bits: number): void {
+  /** Adds the slots `from[at]` of one word. */
+  addWord(word: number, from: Int32Array, at: number): void {
     this.size -= countBits(this.words, word);
-    this.words[word] ^= bits;
-    this.size += countBits(this.words, word);
-    if (word !== this.lastWord) this.record(word);
+    this.words[word] |= from[at];
+    this.noteWord(word);
   }
 
-  clearWord(word: number): void {
+  /** Deletes the slots `from[at]` of one word. */
+  deleteWord(word: number, from: Int32Array, at: number): void {
     this.size -= countBits(this.words, word);
-    this.words[word] = 0;
+    this.words[word] &= ~from[at];
+    this.noteWord(word);
+  }
+
+  private noteWord(word: number): void {
+    this.size += countBits(this.words, word);
     if (word !== this.lastWord) this.record(word);
   }
 

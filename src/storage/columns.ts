@@ -1,8 +1,8 @@
+import { allocate } from '../errors.js';
 import { Kind } from '../schema/fields.js';
 import { givenFor, type Shape } from '../schema/shape.js';
 import type { Arena, ViewType } from './arena.js';
-import { repeat } from './bits.js';
-import { Lane, type NumberArray } from './lane.js';
+import { type NumberArray, repeat, ScalarColumn } from './scalar-column.js';
 
 /** Indexed by `Kind`. */
 export const ARRAY_TYPES: readonly ViewType<NumberArray>[] = [
@@ -22,14 +22,14 @@ export const ARRAY_TYPES: readonly ViewType<NumberArray>[] = [
 interface ObjectColumn {
   readonly array: unknown[];
   readonly blank: '' | undefined;
-  readonly create: (() => unknown) | undefined;
+  create: (() => unknown) | undefined;
   /** What `create` made for the row that is about to be written. */
   made: unknown;
 }
 
-/** One array per field of a component, indexed by slot. The lanes and `objects` are in the order of a `Value`. */
+/** One array per field of a component, indexed by slot. The scalars and `objects` are in the order of a `Value`. */
 export class ColumnSet {
-  readonly firstLane: Lane | null = null;
+  readonly firstScalar: ScalarColumn | null = null;
   readonly objects: ObjectColumn[] = [];
   /** In the order of the fields. */
   readonly arrays: (NumberArray | unknown[])[];
@@ -54,14 +54,14 @@ export class ColumnSet {
       const stride = shape.fields[i].type.length || 1;
       if (Array.isArray(array)) continue;
       for (let offset = stride - 1; offset >= 0; offset--)
-        this.firstLane = new Lane(array, stride, offset, this.firstLane);
+        this.firstScalar = new ScalarColumn(array, stride, offset, this.firstScalar);
     }
     this.byName = Object.freeze(Object.fromEntries(shape.fields.map(({ name }, i) => [name, this.arrays[i]])));
   }
 
   writeNumbers(slot: number, numbers: Float64Array, at: number): void {
-    for (let lane = this.firstLane, i = at; lane !== null; lane = lane.next, i = (i + 1) | 0)
-      lane.write(slot, numbers, i);
+    for (let scalar = this.firstScalar, i = at; scalar !== null; scalar = scalar.next, i = (i + 1) | 0)
+      scalar.write(slot, numbers, i);
   }
 
   /** Copies the row of slot `from` to every slot up to `to`. For a component with no objects. */
@@ -73,11 +73,16 @@ export class ColumnSet {
   writeObjects(slot: number, objects: unknown[], at: number): void {
     for (let i = 0; i < this.objects.length; i++) {
       const column = this.objects[i];
-      const { array } = column;
-      while (array.length < slot) array.push(column.blank);
-      array[slot] = objects[at + i] === undefined ? column.made : objects[at + i];
+      this.writeObject(i, slot, objects[at + i] === undefined ? column.made : objects[at + i]);
       column.made = undefined;
     }
+  }
+
+  /** Writes one of `objects`, padding it: an array with holes is slower to read. */
+  writeObject(index: number, slot: number, object: unknown): void {
+    const { array, blank } = this.objects[index];
+    while (array.length < slot) array.push(blank);
+    array[slot] = object;
   }
 
   clearObjects(slot: number): void {
@@ -92,7 +97,7 @@ export class ColumnSet {
     for (let i = 0; i < fields.length; i++) {
       const { kind, length } = fields[i].type;
       const array = this.arrays[i];
-      if (length > 0) row[fields[i].name] = array.slice(slot * length, (slot + 1) * length);
+      if (length > 0) row[fields[i].name] = copyOfRow(array as NumberArray, slot, length);
       else row[fields[i].name] = kind === Kind.Bool ? array[slot] !== 0 : array[slot];
     }
     return row;
@@ -105,8 +110,12 @@ export class ColumnSet {
       const value = givenFor(field, values);
       const { kind, length } = field.type;
       if (value === undefined || kind === Kind.Ref) return value;
-      if (length > 0) return Array.from(shape.requireVector(field, value), (number) => +number);
-      return kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : +(value as number);
+      try {
+        if (length > 0) return Array.from(shape.requireVector(field, value), (number) => +number);
+        return kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : +(value as number);
+      } catch {
+        return shape.refuse(field, value);
+      }
     });
   }
 
@@ -121,4 +130,10 @@ export class ColumnSet {
       else array[slot] = value;
     }
   }
+}
+
+function copyOfRow(array: NumberArray, slot: number, length: number): NumberArray {
+  const row = allocate(array.constructor as Float64ArrayConstructor, length);
+  row.set(array.subarray(slot * length, (slot + 1) * length));
+  return row;
 }

@@ -1,9 +1,10 @@
-import { throwBadArgument, throwDeadEntity, throwWorldFull } from '../errors.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Entity } from '../api/entity.js';
+import { throwDeadEntity, throwWorldFull } from '../errors.js';
+import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import type { Arena } from './arena.js';
-import { lowestBit, nextBit, wordsFor } from './bits.js';
+import { countBits, nextBit, wordsFor } from './bits.js';
 
-const enum Handle {
+export const enum Handle {
   /** Every handle is below this, so no engine boxes one. */
   Limit = 1 << 30,
 }
@@ -24,6 +25,8 @@ export class Entities {
   reserved = 0;
   /** No slot in this word or above has been used. */
   topWord = 0;
+  /** No slot in this word or above is in use. `usedWords` lowers it. */
+  private endWord = 0;
   /** A bit per free slot below `topWord`. No word before `cursor` has one. */
   readonly free: Int32Array;
   cursor = 0;
@@ -47,7 +50,7 @@ export class Entities {
     this.freeSummary = arena.allocate(Int32Array, wordsFor(words));
     this.resting = arena.allocate(Int32Array, words);
     this.lastGeneration = Handle.Limit - span;
-    this.openWord();
+    this.advance();
   }
 
   get count(): number {
@@ -59,8 +62,11 @@ export class Entities {
     return (entity as unknown as number) & this.slotMask;
   }
 
+  /** A missing handle is not alive. Anything else that is no number is refused. */
   isAlive(entity: Entity): boolean {
-    return this.handles[(entity as unknown as number) & this.slotMask] === (entity as unknown as number);
+    if (typeof entity === 'number') return this.handles[entity & this.slotMask] === entity;
+    requireEntity(entity ?? 0);
+    return false;
   }
 
   isReserved(entity: Entity): boolean {
@@ -69,9 +75,8 @@ export class Entities {
 
   /** The slot of a living entity. `call` names the caller in the error. */
   liveSlot(entity: Entity, call: string): number {
-    const slot = (entity as unknown as number) & this.slotMask;
-    if (this.handles[slot] !== (entity as unknown as number)) this.refuse(entity, call);
-    return slot;
+    if (typeof entity !== 'number' || this.handles[entity & this.slotMask] !== entity) this.refuse(entity, call);
+    return entity & this.slotMask;
   }
 
   private refuse(entity: Entity, call: string): never {
@@ -90,13 +95,25 @@ export class Entities {
     this.spare -= count;
   }
 
+  /** As `claim`, for slots that are taken later: they do not count as alive meanwhile. */
+  hold(count: number): void {
+    this.claim(count);
+    this.reserved += count;
+  }
+
+  /** Undoes `hold`. */
+  unhold(count: number): void {
+    this.reserved -= count;
+    this.spare += count;
+  }
+
   /** Makes the lowest free slot alive. */
   take(): Entity {
     const { free, handles, cursor: word } = this;
     const bits = free[word];
     if (bits === 0) return this.takeFromNextWord();
     free[word] = bits & (bits - 1);
-    const slot = (word << 5) | lowestBit(bits);
+    const slot = (word << 5) | (31 - Math.clz32(bits & -bits));
     const handle = (this.slotMask - handles[slot]) | 0;
     handles[slot] = handle;
     return handle as unknown as Entity;
@@ -107,20 +124,37 @@ export class Entities {
     return this.take();
   }
 
-  /** Makes the slots of this word alive, if they are all free and none before them is. */
-  takeWord(word: number): boolean {
+  /**
+   * As `take`, for the free slots of one word, until `slots` has `end` entries. It lists them there from `start` on,
+   * writes the word and their bits at `groups[at]`, and returns the new length of the list.
+   */
+  takeWord(slots: Int32Array, start: number, end: number, groups: Int32Array, at: number): number {
     const { free, handles, slotMask } = this;
     if (free[this.cursor] === 0) this.advance();
-    if (this.cursor !== word || free[word] !== -1) return false;
-    free[word] = 0;
-    for (let slot = word << 5, end = slot + 32; slot < end; slot++) handles[slot] = (slotMask - handles[slot]) | 0;
-    return true;
+    const word = this.cursor;
+    let left = free[word];
+    let count = start;
+    if (left === -1 && end - start >= 32) {
+      left = 0;
+      for (let slot = word << 5; count < start + 32; slot++) {
+        handles[slot] = (slotMask - handles[slot]) | 0;
+        slots[count++] = slot;
+      }
+    }
+    for (; left !== 0 && count < end; left &= left - 1) {
+      const slot = (word << 5) | (31 - Math.clz32(left & -left));
+      handles[slot] = (slotMask - handles[slot]) | 0;
+      slots[count++] = slot;
+    }
+    groups[at] = word;
+    groups[at + 1] = free[word] ^ left;
+    free[word] = left;
+    return count;
   }
 
   /** A handle that is not alive until `redeem`. */
   reserve(): Entity {
-    this.claim(1);
-    this.reserved++;
+    this.hold(1);
     const entity = this.take();
     this.handles[this.slot(entity)] = ~((entity as unknown as number) + Handle.Limit);
     return entity;
@@ -144,11 +178,12 @@ export class Entities {
     }
   }
 
-  /** Releases all 32 slots of a word. */
-  releaseWord(word: number): void {
+  /** Releases the slots `from[at]` of one word. */
+  releaseWord(word: number, from: Int32Array, at: number): void {
     const { handles, lastGeneration } = this;
-    let freed = -1;
-    for (let slot = word << 5, end = slot + 32; slot < end; slot++) {
+    let freed = from[at];
+    for (let left = freed; left !== 0; left &= left - 1) {
+      const slot = (word << 5) | (31 - Math.clz32(left & -left));
       const handle = handles[slot];
       handles[slot] = ~handle;
       if (handle >= lastGeneration) {
@@ -156,8 +191,8 @@ export class Entities {
         freed ^= 1 << slot;
       }
     }
-    this.spare += 32;
-    this.free[word] = freed;
+    this.spare += countBits(from, at);
+    this.free[word] |= freed;
     this.noteFree(word);
   }
 
@@ -180,6 +215,7 @@ export class Entities {
       else if (this.topWord < this.free.length) this.openWord();
       else this.wakeResting();
     }
+    this.endWord = Math.max(this.endWord, this.cursor + 1);
   }
 
   private openWord(): void {
@@ -200,62 +236,21 @@ export class Entities {
     }
   }
 
+  /** One past the last word that has a living or reserved slot, or a little more. A world that has shrunk scans less. */
+  usedWords(): number {
+    const { free, resting } = this;
+    let end = Math.max(this.endWord, this.cursor + 1);
+    while (end > this.cursor + 1 && (free[end - 1] | resting[end - 1]) === -1) end--;
+    this.endWord = end;
+    return end;
+  }
+
   /** Writes the living slots of one word to `into[at]`. */
   writeAlive(word: number, into: Int32Array, at: number): void {
     let bits = 0;
-    for (let bit = 0; bit < 32; bit++) if (this.handles[(word << 5) | bit] > 0) bits |= 1 << bit;
+    for (let left = ~this.free[word]; left !== 0; left &= left - 1) {
+      if (this.handles[(word << 5) | (31 - Math.clz32(left & -left))] > 0) bits |= left & -left;
+    }
     into[at] = bits;
   }
-}
-
-export function requireEntity(given: unknown): void {
-  if (typeof given !== 'number') throwBadArgument('An entity', 'a handle from `spawn`', given);
-}
-
-// What only snapshots need. These are not methods, so that other programs leave them out.
-
-/** The living slots, ascending. */
-export function listAlive({ handles, count }: Entities): Int32Array {
-  const slots = new Int32Array(count);
-  for (let slot = 0, index = 0; index < count; slot++) if (handles[slot] > 0) slots[index++] = slot;
-  return slots;
-}
-
-/** Undoes `reserve`. The slot goes back to its previous generation, so later spawns get the handles that they would have. */
-export function unreserve(entities: Entities, entity: Entity): void {
-  const slot = entities.slot(entity);
-  entities.redeem(entity);
-  entities.handles[slot] -= entities.slotMask + 1;
-  entities.release(slot);
-}
-
-/**
- * The next handles of the living slots that `count` spawns would take if every entity were despawned. The other
- * spawns would take slots that are free already. There must be room.
- */
-export function chooseHeirs(entities: Entities, count: number): Int32Array {
-  const { handles, free, slotMask, spare } = entities;
-  const span = slotMask + 1;
-  const end = entities.topWord << 5;
-  const heirs = new Int32Array(Math.min(count, entities.count));
-  let found = 0;
-  for (let slot = 0, left = count; slot < end && left > 0; slot++) {
-    if (handles[slot] > 0 && handles[slot] + span < Handle.Limit) heirs[found++] = handles[slot] + span;
-    else if ((free[slot >> 5] & (1 << slot)) === 0) continue;
-    left--;
-  }
-  // A slot in its last generation would rest, so it starts again only if nothing else is left.
-  for (let slot = 0; found + spare < count; slot++) {
-    if (handles[slot] + span >= Handle.Limit) heirs[found++] = span + slot;
-  }
-  return heirs.subarray(0, found);
-}
-
-/** As `Entities.reserve`, for a slot that has just been released. */
-export function reserveFreed(entities: Entities, slot: number, handle: number): void {
-  entities.claim(1);
-  entities.reserved++;
-  entities.free[slot >> 5] &= ~(1 << slot);
-  entities.resting[slot >> 5] &= ~(1 << slot);
-  entities.handles[slot] = ~(handle + Handle.Limit);
 }

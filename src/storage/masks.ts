@@ -1,104 +1,130 @@
 import type { Arena } from './arena.js';
-import { lowestBit, repeat } from './bits.js';
+import type { Bitset } from './bitset.js';
+
+/** Pages below this are read for every slot, which is quicker than keeping track of those that hold something. */
+const enum Near {
+  Pages = 4,
+}
+
+/** The masks of 32 components: bit `b` of `held[slot]` is set while `sets[b]` has the slot. */
+export class MaskPage {
+  readonly sets: Bitset[] = [];
+  /** The components that need more from a despawn than the clearing of their bits. */
+  demanding = 0;
+  /** The next of the near pages. */
+  next: MaskPage | null = null;
+
+  constructor(
+    readonly held: Int32Array,
+    /** Its bit in `Masks.far`, or 0 for a near page. */
+    readonly farBit: number,
+  ) {}
+
+  /** Takes a slot out of every set, and does nothing else. */
+  strip(slot: number): void {
+    const held = this.held[slot];
+    if (held === 0) return;
+    this.held[slot] = 0;
+    for (let left = held; left !== 0; left &= left - 1) this.sets[31 - Math.clz32(left & -left)].delete(slot);
+  }
+
+  /** The same for the slots `from[at]` of one word. */
+  stripWord(word: number, from: Int32Array, at: number): void {
+    const { held, sets } = this;
+    const base = word << 5;
+    let any = 0;
+    if (from[at] === -1) {
+      for (let slot = base; slot < base + 32; slot++) any |= held[slot];
+      if (any !== 0) for (let slot = base; slot < base + 32; slot++) held[slot] = 0;
+    } else {
+      for (let left = from[at]; left !== 0; left &= left - 1) {
+        const slot = base | (31 - Math.clz32(left & -left));
+        any |= held[slot];
+        if (any !== 0) held[slot] = 0;
+      }
+    }
+    for (; any !== 0; any &= any - 1) sets[31 - Math.clz32(any & -any)].deleteWord(word, from, at);
+  }
+}
 
 /**
- * Per slot, a bit per component: bit `id & 31` of `pages[id >> 5][slot]`.
+ * Per slot, a bit per component: component `id` is bit `id & 31` of page `id >> 5`.
  *
- * So that a despawn need not read every page, bit `p` of `pagesHeld[slot]` is set if page `p` may hold something for
- * that slot. Page 0 is always read, and bit 31 stands for all the pages from there on.
+ * So that a despawn need not read every page, bit `p >> 3` of `far[slot]` is set if a far page `p` may hold something.
  */
 export class Masks {
-  readonly pages: Int32Array[] = [];
-  readonly first: Int32Array;
-  readonly pagesHeld: Int32Array;
-  /** The components on page 0 that have ever needed more from a despawn than the clearing of their bits. */
-  demanding = 0;
+  readonly pages: MaskPage[] = [];
+  readonly first: MaskPage;
+  /** Made with the first far page. */
+  far: Int32Array | null = null;
 
   constructor(
     private readonly arena: Arena,
     private readonly capacity: number,
   ) {
-    this.pagesHeld = arena.allocate(Int32Array, capacity);
     this.first = this.page(0);
   }
 
-  page(index: number): Int32Array {
-    if (index === this.pages.length) this.pages.push(this.arena.allocate(Int32Array, this.capacity));
-    return this.pages[index];
+  page(index: number): MaskPage {
+    const { pages, arena, capacity } = this;
+    if (index < pages.length) return pages[index];
+    const isFar = index >= Near.Pages;
+    if (isFar) this.far ??= arena.allocate(Int32Array, capacity);
+    const page = new MaskPage(arena.allocate(Int32Array, capacity), isFar ? 1 << (index >> 3) : 0);
+    if (index > 0 && !isFar) pages[index - 1].next = page;
+    pages.push(page);
+    return page;
   }
 
-  /** Writes the ids of a slot's components into `ids`, in ascending order, and returns how many there are. */
-  list(slot: number, ids: Int32Array): number {
-    const count = this.listPage(0, slot, slot + 1, ids, 0);
-    return this.pages.length === 1 ? count : this.listLater(slot, slot + 1, ids, count);
+  /** Whether a slot's components are all on near pages, and none is demanding. */
+  isPlain(slot: number): boolean {
+    for (let page: MaskPage | null = this.first; page !== null; page = page.next) {
+      if (page.demanding !== 0 && (page.held[slot] & page.demanding) !== 0) return false;
+    }
+    return this.far === null || this.far[slot] === 0;
   }
 
-  /** The same, leaving out those on page 0 that are not `demanding`. */
-  listDemanding(slot: number, ids: Int32Array): number {
+  /** The same for all the slots `from[at]` of one word. */
+  isPlainWord(word: number, from: Int32Array, at: number): boolean {
+    for (let page: MaskPage | null = this.first; page !== null; page = page.next) {
+      for (let left = page.demanding; left !== 0; left &= left - 1) {
+        if ((page.sets[31 - Math.clz32(left & -left)].words[word] & from[at]) !== 0) return false;
+      }
+    }
+    const { far } = this;
+    for (let bit = 0; far !== null && bit < 32; bit++) if (far[(word << 5) | bit] !== 0) return false;
+    return true;
+  }
+
+  /** Writes the ids of a slot's components, or of the demanding ones, into `ids` in ascending order. Returns how many. */
+  list(slot: number, ids: Int32Array, onlyDemanding: boolean): number {
+    const { pages } = this;
     let count = 0;
-    for (let left = this.first[slot] & this.demanding; left !== 0; left &= left - 1) ids[count++] = lowestBit(left);
-    return this.fitsFirst(slot) ? count : this.listLater(slot, slot + 1, ids, count);
-  }
-
-  /** As `list`, for the components that any slot of a word has. */
-  listWord(word: number, ids: Int32Array): number {
-    const from = word << 5;
-    const count = this.listPage(0, from, from + 32, ids, 0);
-    return this.pages.length === 1 ? count : this.listLater(from, from + 32, ids, count);
-  }
-
-  private listLater(from: number, to: number, ids: Int32Array, listed: number): number {
-    const { pages, pagesHeld } = this;
-    let count = listed;
-    let held = 0;
-    for (let slot = from; slot < to; slot++) held |= pagesHeld[slot];
-    for (; held !== 0; held &= held - 1) {
-      let page = lowestBit(held);
-      do count = this.listPage(page, from, to, ids, count);
-      while (page >= 31 && ++page < pages.length);
+    for (let index = 0; index < pages.length; index = this.after(index, slot)) {
+      const { held, demanding } = pages[index];
+      for (let left = onlyDemanding === true ? held[slot] & demanding : held[slot]; left !== 0; left &= left - 1) {
+        ids[count++] = (index << 5) | (31 - Math.clz32(left & -left));
+      }
     }
     return count;
   }
 
-  /** Adds to the `listed` ids those on one page that any slot in a range has. */
-  private listPage(index: number, from: number, to: number, ids: Int32Array, listed: number): number {
-    const page = this.pages[index];
-    let count = listed;
-    let bits = 0;
-    for (let slot = from; slot < to; slot++) bits |= page[slot];
-    for (; bits !== 0; bits &= bits - 1) ids[count++] = (index << 5) | lowestBit(bits);
-    return count;
+  /** Takes a slot out of every component's set, and does nothing else. */
+  strip(slot: number): void {
+    for (let page: MaskPage | null = this.first; page !== null; page = page.next) page.strip(slot);
+    if (this.far !== null && this.far[slot] !== 0) this.stripFar(slot, this.far);
   }
 
-  /** Whether all of a slot's components are sure to be on page 0. */
-  fitsFirst(slot: number): boolean {
-    return this.pages.length === 1 || this.pagesHeld[slot] === 0;
+  private stripFar(slot: number, far: Int32Array): void {
+    for (let index = 0; index < this.pages.length; index = this.after(index, slot)) this.pages[index].strip(slot);
+    far[slot] = 0;
   }
 
-  /** Copies the masks of slot `from` to every slot up to `to`. */
-  repeat(from: number, to: number): void {
-    const { pages, pagesHeld } = this;
-    for (let page = 0; page < pages.length; page++) if (pages[page][from] !== 0) repeat(pages[page], from, to, 1);
-    if (pagesHeld[from] !== 0) repeat(pagesHeld, from, to, 1);
+  /** The next page that may hold something for a slot, or an index past the last. */
+  private after(index: number, slot: number): number {
+    const next = index + 1;
+    if (next < Near.Pages || next >= this.pages.length) return next;
+    const groups = (this.far as Int32Array)[slot] >> (next >> 3);
+    return groups === 0 ? this.pages.length : Math.max(next, ((next >> 3) + 31 - Math.clz32(groups & -groups)) << 3);
   }
-
-  /** For a slot that has lost all of its components. */
-  forget(slot: number): void {
-    if (!this.fitsFirst(slot)) this.pagesHeld[slot] = 0;
-  }
-
-  /** Clears the masks of a word, whose components are the first `count` of `ids`. */
-  clearWord(word: number, ids: Int32Array, count: number): void {
-    let cleared = -1;
-    for (let i = 0; i < count; i++) {
-      if (ids[i] >> 5 === cleared) continue;
-      cleared = ids[i] >> 5;
-      clear(this.pages[cleared], word);
-    }
-    if (cleared > 0) clear(this.pagesHeld, word);
-  }
-}
-
-function clear(page: Int32Array, word: number): void {
-  for (let slot = word << 5, end = slot + 32; slot < end; slot++) page[slot] = 0;
 }

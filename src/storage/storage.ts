@@ -1,22 +1,19 @@
-import { throwTooManyComponents } from '../errors.js';
+import { Branded, requireOwn, throwBadArgument, throwTooManyComponents } from '../errors.js';
 import type { Definition } from '../schema/component.js';
+import { IdCache } from '../schema/layout.js';
+import type { Value } from '../schema/value.js';
 import { Arena, type MemoryMode } from './arena.js';
 import { Bitset, Clock } from './bitset.js';
 import { Entities } from './entities.js';
+import { KeyedValues } from './keyed.js';
 import { Masks } from './masks.js';
 import { Store } from './store.js';
 
 export const MAX_CAPACITY = 16_777_216;
 export const MAX_COMPONENTS = 8192;
 
-/** Sets `table[id]`, padding with `blank`: an array with holes is slower to read. */
-export function place<T>(table: T[], id: number, item: T, blank: T): void {
-  while (table.length < id) table.push(blank);
-  table[id] = item;
-}
-
 /** A world's data: its entities, and a store for each component that it has met. */
-export abstract class Storage {
+export abstract class Storage extends Branded {
   readonly entities: Entities;
   readonly masks: Masks;
   /** By component id, which is the order in which the world met them. */
@@ -25,12 +22,16 @@ export abstract class Storage {
   living: Bitset | null = null;
   readonly arena: Arena;
   readonly clock = new Clock();
-  private readonly byDefinition: (Store | null)[] = [null];
+  readonly extensions = new KeyedValues();
+  private readonly byDefinition = new Map<Definition, Store>();
+  /** By definition id: the store that was last asked for. */
+  private readonly cache: (Store | null)[] = new Array(IdCache.Size).fill(null);
 
   constructor(
     readonly capacity: number,
     memory: MemoryMode | undefined,
   ) {
+    super();
     this.arena = new Arena(capacity, memory);
     this.entities = new Entities(this.arena, capacity);
     this.masks = new Masks(this.arena, capacity);
@@ -38,7 +39,21 @@ export abstract class Storage {
 
   /** Null if the world has not met this component. */
   findStore(definition: Definition): Store | null {
-    return definition.id < this.byDefinition.length ? this.byDefinition[definition.id] : null;
+    const store = this.cache[definition.id];
+    return store?.definition === definition ? store : this.lookUp(definition);
+  }
+
+  private lookUp(definition: Definition): Store | null {
+    const store = this.byDefinition.get(definition) ?? null;
+    if (store === null) requireOwn(definition);
+    else this.cache[definition.id] = store;
+    return store;
+  }
+
+  /** The store, if these are the values of one component and it is in the cache. The fast paths start here. */
+  cachedStore(value: Value): Store | null {
+    const store = this.cache[value.shapeId];
+    return store?.definition === value.shape ? store : null;
   }
 
   storeOf(definition: Definition): Store {
@@ -46,10 +61,12 @@ export abstract class Storage {
   }
 
   private addStore(definition: Definition): Store {
+    if (definition.isFollowUp) throwBadArgument('A component', 'from `component()`', definition.component);
     if (this.stores.length === MAX_COMPONENTS) throwTooManyComponents(definition.name, MAX_COMPONENTS);
     const store = new Store(this, definition, this.stores.length);
     this.stores.push(store);
-    place(this.byDefinition, definition.id, store, null);
+    this.byDefinition.set(definition, store);
+    this.cache[definition.id] = store;
     this.met(store);
     for (const required of definition.requires) this.storeOf(required);
     return store;
@@ -60,7 +77,7 @@ export abstract class Storage {
   livingSlots(): Bitset {
     if (this.living === null) {
       this.living = new Bitset(this.arena, this.capacity, this.clock);
-      // Not by `flip`, which would count as a structural change.
+      // Not by `addWord`, which would count as a structural change.
       for (let word = 0; word < this.entities.topWord; word++) this.entities.writeAlive(word, this.living.words, word);
       this.living.size = this.entities.count;
     }

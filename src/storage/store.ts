@@ -1,38 +1,43 @@
-import type { Component, Definition } from '../schema/component.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { Definition } from '../schema/component.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import { Kind } from '../schema/fields.js';
+import { Step, Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Bitset } from './bitset.js';
 import { ColumnSet } from './columns.js';
-import type { Masks } from './masks.js';
+import type { MaskPage } from './masks.js';
 import type { Storage } from './storage.js';
 
-/** What an operation must do for a component, beyond flipping its bits. */
+/** What an operation must do for a component, beyond flipping its bits. Bit `Step.X` is set if that step has a listener. */
 export const enum Flag {
-  /** Shifted left by a `Phase`: it has that hook. */
-  Hook = 1,
-  /** Shifted left by a `Phase`: it has observers of that phase. */
-  Observer = 1 << 5,
-  /** An `onEnter` or `onExit` observer depends on it. */
-  Transition = 1 << 10,
-  Numbers = 1 << 11,
-  Objects = 1 << 12,
-  /** An `Added` or `Changed` query names it. */
-  Tracked = 1 << 13,
-  /** On the world: some observer is scoped to an entity. */
-  Scoped = 1 << 14,
+  Numbers = 1 << Step.Count,
+  Objects = Numbers << 1,
+  /** It has a watcher. */
+  Watched = Objects << 1,
+  /** One of its watchers has `leaving`. */
+  WatchedLeaving = Watched << 1,
+  /** An insert has more to do than write it: it has requirements, a `ref` or a guard. */
+  Planned = WatchedLeaving << 1,
 
-  /** Shifted left by a `Phase`: anything listens to that phase. */
-  Listener = Hook | Observer,
-  Arriving = Listener * 0b00011 + Transition,
-  Removing = Listener * 0b01100 + Transition,
-  Despawning = Listener * 0b11100 + Transition + Scoped,
+  /** Any of these rules out the fast paths for one component. */
+  General = Planned | Steps.Transitions,
+  /** Any of these rules out a despawn that only clears bits. */
+  Demanding = Steps.Death | Objects | WatchedLeaving,
 }
 
-export interface ChangeTicks {
-  /** Marks a slot as changed and, if `isNew`, as added. */
-  stampSlot(slot: number, isNew: boolean): void;
-  /** The same for the component's members among the slots of `words[word]`. */
-  stamp(word: number, words: Int32Array, isNew: boolean): void;
+/**
+ * Library code that follows a component's rows on every path, such as change ticks or an index. It hears of a write
+ * before the first callback of the arrival, and of a removal after the last of the departure. It must not throw.
+ */
+export interface Watcher {
+  /** A row has been added or, unless `isNew`, changed. */
+  written(slot: number, isNew: boolean): void;
+  /** The same for the members among the slots `from[at]` of one word. */
+  writtenWord(word: number, from: Int32Array, at: number, isNew: boolean): void;
+  /** A row is about to go, and can still be read. */
+  leaving?(slot: number): void;
 }
 
 /** What the callbacks of one component get. Operations never nest, so one per component is enough. */
@@ -47,14 +52,15 @@ export interface Context {
 /** One component in one world: its columns, and its members as a bitset that always agrees with the entity masks. */
 export class Store extends Bitset {
   flags = 0;
-  /** The page of the entity masks that has this component's `bit`. */
+  /** The masks that have this component's `bit`. */
   readonly mask: Int32Array;
   readonly bit: number;
-  private readonly masks: Masks;
-  private readonly pageBit: number;
+  readonly page: MaskPage;
+  /** `Masks.far`, if the page is a far one. */
+  private readonly far: Int32Array | null;
   readonly columns: ColumnSet;
   readonly context: Context;
-  ticks: ChangeTicks | null = null;
+  readonly watchers: Watcher[] = [];
 
   constructor(
     storage: Storage,
@@ -63,18 +69,31 @@ export class Store extends Bitset {
   ) {
     super(storage.arena, storage.capacity, storage.clock);
     this.columns = new ColumnSet(definition, storage.arena, storage.capacity);
-    const { component } = definition;
+    const { component, requires, fields, refuseInsert } = definition;
     this.context = { entity: NO_ENTITY, slot: 0, component, columns: this.columns.byName, loading: false };
-    this.mask = storage.masks.page(id >> 5);
+    this.page = storage.masks.page(id >> 5);
+    this.page.sets.push(this);
+    this.mask = this.page.held;
     this.bit = 1 << id;
-    this.masks = storage.masks;
-    this.pageBit = id < 32 ? 0 : 1 << Math.min(31, id >> 5);
-    this.raise((definition.numberCount && Flag.Numbers) | (definition.objectCount && Flag.Objects));
+    this.far = this.page.farBit === 0 ? null : storage.masks.far;
+    this.setFlag(Flag.Numbers, definition.numberCount > 0);
+    this.setFlag(Flag.Objects, definition.objectCount > 0);
+    this.setFlag(
+      Flag.Planned,
+      requires.length > 0 || !!refuseInsert || fields.some(({ type }) => type.kind === Kind.Ref),
+    );
   }
 
-  raise(flags: number): void {
-    this.flags |= flags;
-    if (this.id < 32 && flags & (Flag.Despawning | Flag.Objects)) this.masks.demanding |= this.bit;
+  setFlag(flag: number, on: boolean): void {
+    const { page, bit } = this;
+    this.flags = on ? this.flags | flag : this.flags & ~flag;
+    page.demanding = this.flags & Flag.Demanding ? page.demanding | bit : page.demanding & ~bit;
+  }
+
+  /** For the life of the world. */
+  watch(watcher: Watcher): void {
+    this.watchers.push(watcher);
+    this.setFlag(watcher.leaving ? Flag.Watched | Flag.WatchedLeaving : Flag.Watched, true);
   }
 
   /** From the masks, which an operation goes on to write. */
@@ -82,41 +101,56 @@ export class Store extends Bitset {
     return (this.mask[slot] & this.bit) !== 0;
   }
 
-  /** Adds a slot. False if it was a member already. */
+  /** Adds a slot, whose row is then to be written. False if it was a member already. */
   attach(slot: number): boolean {
     const { mask, bit } = this;
     const held = mask[slot];
     if ((held & bit) !== 0) return false;
     mask[slot] = held | bit;
-    if (this.pageBit !== 0) this.masks.pagesHeld[slot] |= this.pageBit;
+    if (this.far !== null) this.far[slot] |= this.page.farBit;
     this.add(slot);
     return true;
   }
 
   /** Removes a slot, if it is a member. */
   detach(slot: number): void {
-    const { mask, bit, flags } = this;
+    const { mask, bit } = this;
     const held = mask[slot];
     if ((held & bit) === 0) return;
+    if (this.flags & (Flag.Objects | Flag.WatchedLeaving)) this.dropRow(slot);
     mask[slot] = held ^ bit;
     this.delete(slot);
-    if (flags & Flag.Objects) this.columns.clearObjects(slot);
+  }
+
+  private dropRow(slot: number): void {
+    for (let i = 0; i < this.watchers.length; i++) this.watchers[i].leaving?.(slot);
+    this.columns.clearObjects(slot);
   }
 
   /** Writes a whole row from `values`, skipping `at` numbers and `objectAt` objects. */
   write(slot: number, values: Value, at: number, objectAt: number, isNew: boolean): void {
     const { flags } = this;
     if (flags & Flag.Numbers) this.columns.writeNumbers(slot, values.numbers, values.at + at);
-    if (flags & (Flag.Objects | Flag.Tracked)) this.writeRest(slot, values, objectAt, isNew);
+    if (flags & (Flag.Objects | Flag.Watched)) this.writeRest(slot, values, objectAt, isNew);
   }
 
   /** What `write` does beyond the numbers. */
   writeRest(slot: number, values: Value, objectAt: number, isNew: boolean): void {
     this.columns.writeObjects(slot, values.objects, values.objectAt + objectAt);
-    this.ticks?.stampSlot(slot, isNew);
+    this.written(slot, isNew);
+  }
+
+  /** Tells the watchers of a row that has been added or, unless `isNew`, changed. */
+  written(slot: number, isNew: boolean): void {
+    for (let i = 0; i < this.watchers.length; i++) this.watchers[i].written(slot, isNew);
+  }
+
+  /** The same for the members among the slots `from[at]` of one word. */
+  writtenWord(word: number, from: Int32Array, at: number, isNew: boolean): void {
+    for (let i = 0; i < this.watchers.length; i++) this.watchers[i].writtenWord(word, from, at, isNew);
   }
 
   markChanged(slot: number): void {
-    this.ticks?.stampSlot(slot, false);
+    if (this.flags & Flag.Watched) this.written(slot, false);
   }
 }

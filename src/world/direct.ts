@@ -1,25 +1,33 @@
+import type { Component, Part } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { Matches, Query } from '../api/query.js';
+import type { BatchOptions } from '../api/world.js';
 import { finish } from '../commands/flush.js';
+import { requireInteger, requireOptions, throwBadArgument } from '../errors.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
-import { despawnAny, despawnQuietly } from '../lifecycle/despawn.js';
-import { finishAdding, insert } from '../lifecycle/insert.js';
+import { despawn, despawnFast, despawnWithCallbacks, despawnWord } from '../lifecycle/despawn.js';
+import { insert, insertFast } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
-import { remove, removeHeard } from '../lifecycle/remove.js';
+import { remove, removeFast } from '../lifecycle/remove.js';
 import { announce, populate, spawnReserved } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
-import type { Component, Part } from '../schema/component.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
+import { pushTargets } from '../lifecycle/targets.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import type { Layout } from '../schema/layout.js';
+import { Steps } from '../schema/order.js';
 import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
 import { Flag } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
 
-/** The short way serves a lone component that nothing listens to. */
-export function spawnOne(state: WorldState, part: Part): Entity {
+/** The fast path serves one simple component that nothing listens to. */
+export function spawnPart(state: WorldState, part: Part): Entity {
   const value = state.parts.read(part);
-  const store = state.loneStore(value.lone);
-  if (store === null || (store.flags | state.flags) & Flag.Arriving) return spawnValues(state, value);
+  const store = state.cachedStore(value);
+  if (store === null || (store.flags | state.listeners.flags) & (Steps.Arrival | Flag.General)) {
+    return spawnValues(state, value);
+  }
   const { entities } = state;
   entities.claim(1);
   const entity = entities.take();
@@ -30,16 +38,15 @@ export function spawnOne(state: WorldState, part: Part): Entity {
   return entity;
 }
 
-/** @noinline */
 export function spawnValues(state: WorldState, values: Value): Entity {
-  const plan = state.planOf(values.layout as Layout);
+  const plan = state.plans.of(values.layout as Layout);
   if (plan.plain === false) return spawnWithObjects(state, plan, values);
   const { entities } = state;
   entities.claim(1);
   const entity = entities.take();
   const slot = entities.slot(entity);
   const flags = populate(state, slot, plan, values);
-  if (flags & Flag.Arriving) {
+  if (flags & Steps.Arrival) {
     const mark = state.buffer.length;
     announce(state, entity, slot, plan, flags);
     finish(state, mark, entity);
@@ -50,62 +57,79 @@ export function spawnValues(state: WorldState, values: Value): Entity {
 function spawnWithObjects(state: WorldState, plan: Plan, given: Value): Entity {
   const mark = state.buffer.length;
   const values = state.staging.steady(given);
-  if (plan.needsCheck === true) plan.check(values.objects, 0);
+  if (plan.needsCheck === true) plan.admit(values.objects, 0, 1, 1);
   const entity = spawnReserved(state, state.entities.reserve(), plan, values);
   finishWriting(state, mark, entity);
   return entity;
 }
 
-export function spawnMany(state: WorldState, count: number, part: Part, init: Init | undefined): void {
+export function spawnMany(state: WorldState, count: number, part: Part, how: Init | BatchOptions | undefined): void {
+  requireInteger('The count', count, 0, Number.MAX_SAFE_INTEGER);
+  const init = typeof how === 'function' ? how : undefined;
+  const fill = how === init ? undefined : (how as BatchOptions | null)?.fill;
+  if (how !== undefined && (typeof (init ?? fill) !== 'function' || '~value' in how)) {
+    throwBadArgument('The last argument of `spawnBatch`', '`init` or `{ fill }` (`bundle` several parts)', how);
+  }
+  if (fill !== undefined) requireOptions(how as object, BATCH_OPTIONS);
   const values = staged(state, 1, part);
   const mark = state.buffer.length;
-  spawnBatch(state, count, checkedPlan(state, values), values, init);
+  spawnBatch(state, count, state.plans.of(values.layout as Layout), values, init, fill);
   finishWriting(state, mark, NO_ENTITY);
 }
 
-export function insertOne(state: WorldState, entity: Entity, slot: number, part: Part): void {
+const BATCH_OPTIONS = ['fill'];
+
+export function insertPart(state: WorldState, entity: Entity, slot: number, part: Part): void {
   const value = state.parts.read(part);
-  const store = state.loneStore(value.lone);
-  if (store !== null && store.attach(slot)) {
-    if (store.flags === 0) return;
-    const mark = state.buffer.length;
-    finishAdding(state, entity, slot, store, value);
-    finish(state, mark, NO_ENTITY);
-  } else {
-    insertValues(state, entity, slot, value.scattered === true ? staged(state, 1, part) : value, true);
-  }
+  const store = state.cachedStore(value);
+  const mark = state.buffer.length;
+  if (store !== null && insertFast(state, entity, slot, store, value)) finish(state, mark, NO_ENTITY);
+  else insertValues(state, entity, slot, value, true);
 }
 
-export function insertValues(state: WorldState, entity: Entity, slot: number, values: Value, overwrite: boolean): void {
+export function insertValues(state: WorldState, entity: Entity, slot: number, given: Value, overwrite: boolean): void {
   const mark = state.buffer.length;
-  insert(state, entity, slot, checkedPlan(state, values), values, overwrite);
+  const plan = state.plans.of(given.layout as Layout);
+  const values = state.staging.steady(given);
+  if (plan.needsCheck === true) plan.admit(values.objects, 0, 1, 0);
+  insert(state, entity, slot, plan, values, overwrite);
   finishWriting(state, mark, NO_ENTITY);
 }
 
-export function removeOne(state: WorldState, entity: Entity, slot: number, component: Component): void {
+export function removeComponent(state: WorldState, entity: Entity, slot: number, component: Component): void {
   const definition = definitionOf(component);
-  const store = state.loneStore(definition.id);
-  if (store === null) {
-    removeLayout(state, entity, slot, definition.layout);
-  } else if (store.flags & Flag.Removing) {
-    const mark = state.buffer.length;
-    removeHeard(state, entity, slot, store);
-    finish(state, mark, NO_ENTITY);
-  } else {
-    store.detach(slot);
-  }
+  const store = state.findStore(definition);
+  const mark = state.buffer.length;
+  if (store !== null && removeFast(state, entity, slot, store)) finish(state, mark, NO_ENTITY);
+  else removeLayout(state, entity, slot, definition.layout);
 }
 
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
   const mark = state.buffer.length;
-  remove(state, entity, slot, state.planOf(layout));
+  remove(state, entity, slot, state.plans.of(layout));
   finish(state, mark, NO_ENTITY);
 }
 
-export function despawnOne(state: WorldState, entity: Entity, slot: number): void {
-  if (despawnQuietly(state, slot)) return;
+export function despawnEntity(state: WorldState, entity: Entity, slot: number): void {
+  if (despawnFast(state, slot)) return;
   const mark = state.buffer.length;
-  despawnAny(state, entity, slot);
+  despawnWithCallbacks(state, entity, slot);
+  finish(state, mark, NO_ENTITY);
+}
+
+export function despawnMany(state: WorldState, which: Query | Matches | undefined): void {
+  const { scratch } = state.queries;
+  const mark = state.buffer.length;
+  const start = scratch.top;
+  const pairs = pushTargets(state, which);
+  for (let at = start, end = scratch.top; at < end; at += 2) {
+    if (despawnWord(state, pairs[at], pairs, at + 1)) continue;
+    for (let left = pairs[at + 1]; left !== 0; left &= left - 1) {
+      const slot = (pairs[at] << 5) | (31 - Math.clz32(left & -left));
+      despawn(state, state.entities.at(slot), slot);
+    }
+  }
+  scratch.top = start;
   finish(state, mark, NO_ENTITY);
 }
 
@@ -113,18 +137,12 @@ export function despawnOne(state: WorldState, entity: Entity, slot: number): voi
 export function staged(state: WorldState, count: number, ...parts: Part[]): Value {
   const { staging } = state;
   staging.truncate(0, 0);
-  staging.values.layout = gather(staging, count, ...parts);
+  staging.values.layout = gather(state.plans.root, staging, count, ...parts);
   return staging.values;
 }
 
-function checkedPlan(state: WorldState, values: Value): Plan {
-  const plan = state.planOf(values.layout as Layout);
-  if (plan.needsCheck === true) plan.check(values.objects, 0);
-  return plan;
-}
-
 /** As `finish`, and lets go of any staged objects. */
-function finishWriting(state: WorldState, mark: number, spawned: Entity): void {
+export function finishWriting(state: WorldState, mark: number, spawned: Entity): void {
   if (state.staging.objectTop !== 0) state.staging.truncate(0, 0);
   finish(state, mark, spawned);
 }

@@ -1,6 +1,6 @@
+import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
 import { type EcsError, requireFunction, requireInteger, requireOptions } from '../errors.js';
-import type { Component } from '../schema/component.js';
-import type { Entity } from '../schema/entity.js';
 import { MAX_CAPACITY } from '../storage/storage.js';
 
 export interface WorldOptions {

@@ -2,27 +2,17 @@ import { throwMissingResource } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { resourceDefinitionOf } from '../schema/resource.js';
 
-/** Stands for a resource whose value is `undefined`, since that marks an empty cell. */
-const UNDEFINED = {};
-
 export function hasResource(state: WorldState, resource: unknown): boolean {
-  return state.resourceAt(resourceDefinitionOf(resource).id) !== undefined;
+  return state.resources.find(resourceDefinitionOf(resource)) !== null;
 }
 
 export function getResource(state: WorldState, resource: unknown): unknown {
-  const { id, name, create } = resourceDefinitionOf(resource);
-  const value = state.resourceAt(id);
-  if (value !== undefined) return value === UNDEFINED ? undefined : value;
+  const definition = resourceDefinitionOf(resource);
+  const entry = state.resources.find(definition);
+  if (entry !== null) return entry.value;
+  const { name, create } = definition;
   if (create === undefined) throwMissingResource(name);
   const made = create();
-  insertResource(state, resource, made);
+  state.resources.set(definition, made);
   return made;
-}
-
-export function insertResource(state: WorldState, resource: unknown, value: unknown): void {
-  state.keep(resourceDefinitionOf(resource).id, value === undefined ? UNDEFINED : value);
-}
-
-export function removeResource(state: WorldState, resource: unknown): void {
-  state.keep(resourceDefinitionOf(resource).id, undefined);
 }

@@ -1,4 +1,5 @@
-import { throwAsyncCallback, throwBadValue, throwReadOnlyCopy, throwStale } from '../errors.js';
+import type { BatchOptions } from '../api/world.js';
+import { allocate, throwAsyncCallback, throwBadValue, throwReadOnlyCopy, throwStale } from '../errors.js';
 import type { Run } from '../lifecycle/callback.js';
 import type { Settings, WorldState } from '../lifecycle/state.js';
 import type { LiveQuery } from '../query/query.js';
@@ -10,9 +11,10 @@ import type { World } from './world.js';
 
 // The checks of `debug: true`. They wrap one world's methods and callbacks, so other worlds pay nothing for them.
 
-function checkValues(shape: Shape, values: object): void {
+export function checkValues(shape: Shape, values: object): void {
   for (const key in values) {
-    if (!Object.hasOwn(shape.schema, key)) throwBadValue(shape.name, key, 'left out: there is no such field', values);
+    if (!Object.hasOwn(shape.schema, key))
+      throwBadValue(shape.name, key, 'left out: there is no such field', (values as Record<string, unknown>)[key]);
   }
   for (const field of shape.fields) {
     const given = givenFor(field, values);
@@ -22,14 +24,14 @@ function checkValues(shape: Shape, values: object): void {
       const type = length > 0 ? 'number' : typeof initial;
       if (typeof item !== type || Number.isNaN(item)) throwBadValue(shape.name, field.name, `a ${type}`, item);
       if (type !== 'number' || kind <= Kind.F64) continue;
-      const cell = new ARRAY_TYPES[kind](new ArrayBuffer(4), 0, 1).fill(item as number);
+      const cell = allocate(ARRAY_TYPES[kind] as unknown as Int32ArrayConstructor, 1).fill(item as number);
       if (cell[0] !== item)
         throwBadValue(shape.name, field.name, `a whole number that fits ${cell.constructor.name}`, item);
     }
   }
 }
 
-function checkParts(parts: unknown[]): void {
+export function checkParts(parts: unknown[]): void {
   for (const part of parts) {
     const value = (part as Partial<HasValue> | undefined)?.['~value'];
     for (const { shape, source } of value ? leavesOf(value) : []) if (shape && source) checkValues(shape, source);
@@ -46,8 +48,29 @@ function guarded<T extends object>(target: T, check: () => void): T {
   });
 }
 
+/** The same for an object's own keys, with `set` for each write. Unlike a proxy, it can go through `structuredClone`. */
+function withAccessors(target: object, check: () => void, set: () => void = check): object {
+  const view = {};
+  for (const key of Object.keys(target)) {
+    const get = (): unknown => {
+      check();
+      return Reflect.get(target, key);
+    };
+    Object.defineProperty(view, key, { get, set, enumerable: true });
+  }
+  return Object.defineProperty(view, Symbol.for('nodejs.util.inspect.custom'), { value: () => target });
+}
+
 function refusePromise(result: unknown): void {
   if (result instanceof Promise) throwAsyncCallback();
+}
+
+function isCallback(given: unknown): given is Method {
+  return typeof given === 'function' && !('~value' in given);
+}
+
+function synchronous(run: Method): Method {
+  return (...given) => refusePromise(run(...given));
 }
 
 /** Refuses a context that is read after its callback, and a callback that returns a promise. */
@@ -56,7 +79,7 @@ export function strictCallback(run: Run): Run {
     let running = true;
     const check = (): unknown => running || throwStale('This context', 'Copy what you need inside the callback');
     try {
-      refusePromise(run(world, (context && guarded(context, check)) as never));
+      refusePromise(run(world, (context && withAccessors(context, check)) as never));
     } finally {
       running = false;
     }
@@ -96,8 +119,9 @@ export function makeStrict(world: World, state: WorldState): void {
       intercept(target, name, (args, proceed) => {
         checkParts(args);
         const init = name === 'spawnBatch' && args[2];
-        if (typeof init === 'function' && !('~value' in init))
-          args[2] = (...given: unknown[]) => refusePromise(init(...given));
+        const fill = (init as Partial<BatchOptions> | undefined)?.fill;
+        if (isCallback(init)) args[2] = synchronous(init);
+        else if (isCallback(fill) && !Array.isArray(init)) args[2] = { ...(init as object), fill: synchronous(fill) };
         return proceed();
       });
     }
@@ -108,7 +132,11 @@ export function makeStrict(world: World, state: WorldState): void {
     return proceed();
   });
   intercept(world, 'get', ([, component], proceed) => {
-    return new Proxy<object>(proceed(), { set: () => throwReadOnlyCopy(definitionOf(component).name) });
+    return withAccessors(
+      proceed(),
+      () => {},
+      () => throwReadOnlyCopy(definitionOf(component).name),
+    );
   });
   intercept(world, 'query', (_, proceed) => {
     const query: LiveQuery = proceed();

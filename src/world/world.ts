@@ -1,56 +1,60 @@
-import { CommandBuffer } from '../commands/buffer.js';
-import { type Commands, CommandWriter } from '../commands/commands.js';
+import type { Commands } from '../api/commands.js';
+import type { Component, Part } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { EventContext, EventType, EventValue } from '../api/event.js';
+import type { Columns, Schema, Values } from '../api/fields.js';
+import type { Hooks } from '../api/hooks.js';
+import type { ObserveOptions, Observer, Trigger } from '../api/observers.js';
+import type { Matches, Query, Term } from '../api/query.js';
+import type { Resource } from '../api/resource.js';
+import type { BatchOptions, DeferredWorld, WorldMethods } from '../api/world.js';
+import { CommandWriter } from '../commands/commands.js';
 import { finish, flush } from '../commands/flush.js';
 import {
   requireFunction,
-  requireInteger,
   requireOptions,
+  requireOwn,
   throwBadArgument,
   throwImmutable,
   throwMissingComponent,
 } from '../errors.js';
-import { despawnAll } from '../lifecycle/batch.js';
 import type { Run } from '../lifecycle/callback.js';
-import type { Observe, Observer } from '../lifecycle/observers.js';
+import { eventAction } from '../lifecycle/event-action.js';
+import type { Observe } from '../lifecycle/observers.js';
 import { WorldState } from '../lifecycle/state.js';
-import type { Trigger } from '../lifecycle/triggers.js';
-import { liveQueryOf, type Query } from '../query/query.js';
-import type { Term } from '../query/terms.js';
-import { type Component, type Part, readHooks } from '../schema/component.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import type { EventContext, EventDefinition, EventType, EventValue } from '../schema/event.js';
-import type { Columns, Schema, Values } from '../schema/fields.js';
-import { HOOK_NAMES, type Hooks } from '../schema/hooks.js';
-import type { Resource } from '../schema/resource.js';
+import { readHooks } from '../schema/component.js';
+import { NO_ENTITY, requireEntity } from '../schema/entity.js';
+import { HOOK_NAMES } from '../schema/order.js';
+import { resourceDefinitionOf } from '../schema/resource.js';
 import { definitionOf, eventValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
-import { requireEntity } from '../storage/entities.js';
 import type { Store } from '../storage/store.js';
-import type { DeferredWorld } from './deferred-world.js';
 import {
-  despawnOne,
-  insertOne,
+  despawnEntity,
+  despawnMany,
+  insertPart,
   insertValues,
+  removeComponent,
   removeLayout,
-  removeOne,
   spawnMany,
-  spawnOne,
+  spawnPart,
   spawnValues,
   staged,
 } from './direct.js';
 import { checkedOptions, type WorldOptions } from './options.js';
-import { getResource, hasResource, insertResource, removeResource } from './resources.js';
+import { getResource, hasResource } from './resources.js';
 import { makeStrict, printingWarnings, strictCallback } from './strict.js';
 
 /** The internals of a world, for the library's own layers. */
 export function stateOf(world: DeferredWorld): WorldState {
   const state = (world as World | undefined)?.['~state'];
   if (state === undefined) throwBadArgument('The world', 'a World', world);
+  requireOwn(state);
   return state;
 }
 
 /** Entities, their components, and everything that listens to them. */
-export class World implements DeferredWorld {
+export class World implements WorldMethods {
   /** @internal */
   declare readonly '~state': WorldState;
   readonly commands: Commands;
@@ -61,7 +65,7 @@ export class World implements DeferredWorld {
     const settings = checkedOptions(options);
     const { capacity, debug } = settings;
     if (debug) settings.onWarning = printingWarnings(settings.onWarning);
-    const state = new WorldState(this, new CommandBuffer(), capacity, settings, debug ? strictCallback : unwrapped);
+    const state = new WorldState(this, settings, debug ? strictCallback : unwrapped);
     Object.defineProperty(this, '~state', { value: state });
     this.commands = new CommandWriter(state);
     this.capacity = capacity;
@@ -75,111 +79,101 @@ export class World implements DeferredWorld {
 
   spawn(...parts: Part[]): Entity {
     const state = this['~state'];
-    state.requireNoCallback('spawn');
-    return parts.length === 1 ? spawnOne(state, parts[0]) : spawnValues(state, staged(state, parts.length, ...parts));
+    state.operation.requireNoCallback('spawn');
+    return parts.length === 1 ? spawnPart(state, parts[0]) : spawnValues(state, staged(state, parts.length, ...parts));
   }
 
-  /** `init` writes columns before the entity's hooks run. A batch that does not fit spawns nothing. */
-  spawnBatch(count: number, part: Part, init?: (slot: number, k: number, entity: Entity) => void): void {
+  spawnBatch(
+    count: number,
+    part: Part,
+    init?: ((slot: number, k: number, entity: Entity) => void) | BatchOptions,
+  ): void {
     const state = this['~state'];
-    state.requireNoCallback('spawnBatch');
-    requireInteger('The count', count, 0, Number.MAX_SAFE_INTEGER);
-    if (init !== undefined) requireFunction('`init`', init);
-    if (init !== undefined && '~value' in init) throwBadArgument('`init`', 'a callback (`bundle` the parts)', init);
+    state.operation.requireNoCallback('spawnBatch');
     spawnMany(state, count, part, init);
   }
 
-  /** Adds components, or replaces their whole values: omitted fields take their defaults. */
   insert(entity: Entity, ...parts: Part[]): void {
     const state = this['~state'];
-    state.requireNoCallback('insert');
+    state.operation.requireNoCallback('insert');
     const slot = state.entities.liveSlot(entity, 'insert');
-    if (parts.length === 1) insertOne(state, entity, slot, parts[0]);
+    if (parts.length === 1) insertPart(state, entity, slot, parts[0]);
     else insertValues(state, entity, slot, staged(state, parts.length, ...parts), true);
   }
 
-  /** As `insert`, leaving out the components that the entity has. */
   insertIfNew(entity: Entity, ...parts: Part[]): void {
     const state = this['~state'];
-    state.requireNoCallback('insertIfNew');
+    state.operation.requireNoCallback('insertIfNew');
     const slot = state.entities.liveSlot(entity, 'insertIfNew');
     insertValues(state, entity, slot, staged(state, parts.length, ...parts), false);
   }
 
-  /** Components that the entity lacks are ignored. */
   remove(entity: Entity, ...components: Component[]): void {
     const state = this['~state'];
-    state.requireNoCallback('remove');
+    state.operation.requireNoCallback('remove');
     const slot = state.entities.liveSlot(entity, 'remove');
-    if (components.length === 1) removeOne(state, entity, slot, components[0]);
-    else removeLayout(state, entity, slot, gather(null, components.length, ...components));
+    if (components.length === 1) removeComponent(state, entity, slot, components[0]);
+    else removeLayout(state, entity, slot, gather(state.plans.root, null, components.length, ...components));
   }
 
-  /** False if it was already dead. */
   despawn(entity: Entity): boolean {
     const state = this['~state'];
-    state.requireNoCallback('despawn');
+    state.operation.requireNoCallback('despawn');
     if (!state.entities.isAlive(entity)) {
       requireEntity(entity);
       return false;
     }
-    despawnOne(state, entity, state.entities.slot(entity));
+    despawnEntity(state, entity, state.entities.slot(entity));
     return true;
   }
 
-  /** Every match, or with no query every entity. Hooks and observers fire. */
-  despawnAll(query?: Query): void {
+  despawnAll(which?: Query | Matches): void {
     const state = this['~state'];
-    state.requireNoCallback('despawnAll');
-    const mark = state.buffer.length;
-    despawnAll(state, query === undefined ? null : liveQueryOf(query, state).peek());
-    finish(state, mark, NO_ENTITY);
+    state.operation.requireNoCallback('despawnAll');
+    despawnMany(state, which);
   }
 
-  /** Runs the event's observers now: the global ones, then those of `target`, then on up if it bubbles. */
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {
     const state = this['~state'];
-    state.requireNoCallback('trigger');
+    state.operation.requireNoCallback('trigger');
     requireEntity(target);
     const value = eventValue(event);
     const mark = state.buffer.length;
-    (value.event as EventDefinition).dispatcherFor(state, value).apply(target, value);
+    eventAction(state, value).apply(target, value);
     finish(state, mark, NO_ENTITY);
   }
 
-  /** Applies the commands that were queued outside any callback. */
   flush(): void {
-    this['~state'].requireNoCallback('flush');
+    this['~state'].operation.requireNoCallback('flush');
     flush(this['~state']);
   }
 
-  /** Fills free hook phases of a component, in this world only, before the component is first added. */
   registerHooks<S extends Schema, Mutable extends boolean>(
     component: Component<S, Mutable>,
     hooks: NoInfer<Hooks<S, Mutable>>,
   ): void {
-    this['~state'].requireNoCallback('registerHooks');
+    this['~state'].operation.requireNoCallback('registerHooks');
     const definition = definitionOf(component);
     requireOptions(hooks, HOOK_NAMES);
-    this['~state'].registerHooks(definition, readHooks(hooks as Hooks<Schema>));
+    this['~state'].listeners.register(this['~state'], definition, readHooks(hooks as Hooks<Schema>));
   }
 
-  /** With `entity`, the observer hears only that entity, and goes with it. */
-  observe<C>(on: Trigger<C>, run: (world: DeferredWorld, context: C) => void, options?: { entity?: Entity }): Observer;
+  observe<C>(on: Trigger<C>, run: (world: DeferredWorld, context: C) => void, options?: ObserveOptions): Observer;
   observe<S extends Schema>(
     on: EventType<S>,
-    run: (world: DeferredWorld, context: EventContext<S>) => void,
-    options?: { entity?: Entity },
+    run: (world: DeferredWorld, context: Required<EventContext<S>>) => void,
+    options?: ObserveOptions,
   ): Observer;
-  observe(on: unknown, run: Run, options: { entity?: Entity } = {}): Observer {
+  observe(on: unknown, run: Run, options: ObserveOptions = {}): Observer {
     const state = this['~state'];
     requireFunction('An observer', run);
-    requireOptions(options, ['entity']);
-    const { entity } = options;
+    requireOptions(options, ['entity', 'restores']);
+    const { entity, restores } = options;
+    if (entity !== undefined) requireEntity(entity);
     if (entity !== undefined && !state.entities.isReserved(entity)) state.entities.liveSlot(entity, 'observe');
     const observe = (on as { '~observe'?: Observe } | undefined)?.['~observe'];
     if (!observe) throwBadArgument('What to observe', 'a trigger such as `onAdd(Weapon)`, or an event type', on);
-    return observe(state, state.wrap(run), entity);
+    return observe(state, state.listeners.wrap(run), { entity, restores: !!restores });
   }
 
   isAlive(entity: Entity): boolean {
@@ -189,7 +183,7 @@ export class World implements DeferredWorld {
   has(entity: Entity, component: Component): boolean {
     const state = this['~state'];
     const store = state.findStore(definitionOf(component));
-    return store !== null && state.entities.isAlive(entity) && store.has(state.entities.slot(entity));
+    return state.entities.isAlive(entity) && store !== null && store.has(state.entities.slot(entity));
   }
 
   get<S extends Schema>(entity: Entity, component: Component<S>): Readonly<Values<S>> {
@@ -223,6 +217,7 @@ export class World implements DeferredWorld {
   }
 
   entityAt(slot: number): Entity {
+    if (typeof slot !== 'number') throwBadArgument('A slot', 'a number', slot);
     return this['~state'].entities.at(slot);
   }
 
@@ -239,11 +234,11 @@ export class World implements DeferredWorld {
   }
 
   insertResource<T>(resource: Resource<T>, value: NoInfer<T>): void {
-    insertResource(this['~state'], resource, value);
+    this['~state'].resources.set(resourceDefinitionOf(resource), value);
   }
 
   removeResource(resource: Resource<unknown>): void {
-    removeResource(this['~state'], resource);
+    this['~state'].resources.delete(resourceDefinitionOf(resource));
   }
 
   /** @internal */

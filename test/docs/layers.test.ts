@@ -20,29 +20,52 @@ const FILES = readdirSync(join(ROOT, 'src'), { recursive: true })
   .map((file) => file.replaceAll(sep, '/'));
 
 const importsOf = (file) =>
-  [...read('src', file).matchAll(/^(?:import|export) (type )?[^;']*'(\.[^']*)';/gm)].map(([, type, path]) => ({
+  [...read('src', file).matchAll(/(?:from |import\(?\s*)'(\.[^']*)'/g)].map(([, path]) => ({
     from: file,
     to: posix.join(posix.dirname(file), path),
-    typeOnly: type !== undefined,
   }));
+const CROSSING = FILES.flatMap(importsOf).filter(({ from, to }) => layerOf(from) !== layerOf(to));
 
 test('the table of layers names everything in src, and nothing else', () => {
   assert.deepEqual(new Set(FILES.map(layerOf)), new Set(ROWS.flat()));
 });
 
-test('imports of values point down the layers', () => {
-  const crossing = FILES.flatMap(importsOf).filter(({ from, to }) => layerOf(from) !== layerOf(to));
-  assert.ok(crossing.length > 0);
+test('every import, of values or of types, points down the layers', () => {
+  assert.ok(CROSSING.length > 0);
   assert.deepEqual(
-    crossing.filter(({ from, to, typeOnly }) => !typeOnly && rowOf(to) <= rowOf(from)),
+    CROSSING.filter(({ from, to }) => rowOf(to) <= rowOf(from)),
     [],
   );
 });
 
-test('the core imports nothing from an optional entry point', () => {
-  const core = ['index.ts', ...FILES.filter((file) => rowOf(file) > 0)];
+test('the main entry point imports nothing from an optional one', () => {
   assert.deepEqual(
-    core.flatMap(importsOf).filter(({ to }) => rowOf(to) === 0),
+    importsOf('index.ts').filter(({ to }) => rowOf(to) === 0),
+    [],
+  );
+});
+
+test('an optional entry point reaches the core only through internal/', () => {
+  const allowed = ['internal', 'schema', 'errors', 'api'];
+  assert.deepEqual(
+    CROSSING.filter(({ from, to }) => rowOf(from) === 0 && !allowed.includes(layerOf(to))),
+    [],
+  );
+});
+
+test("no optional entry point touches the core's flags or counters", () => {
+  const touches =
+    /~state|\b(stateOf|WorldState|setFlag|demanding)\b|\.(cascade|operation|faults)\b|store\.flags|\.(inCallback|spare|reserved|topWord|cursor|revision) *(=[^=]|[-+|&]=|\+\+|--)/i;
+  assert.deepEqual(
+    FILES.filter((file) => rowOf(file) === 0 && touches.test(read('src', file))),
+    [],
+  );
+});
+
+test('api/ has only types', () => {
+  const values = /^(export )?(const|let|function|class|enum) /m;
+  assert.deepEqual(
+    FILES.filter((file) => layerOf(file) === 'api' && values.test(read('src', file))),
     [],
   );
 });

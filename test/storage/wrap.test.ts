@@ -80,7 +80,7 @@ worldTest('change ticks pass the ends of 30, 31 and 32 bits with nothing lost or
   const [added, changed, sleeper] = [Added, Changed, Changed].map((filter) => world.query(filter(V)));
   const [, marked] = spawnMany(world, 2, V);
   for (const query of [added, changed, sleeper]) query.matches();
-  const { now } = stateOf(world).stores[0].ticks;
+  const { now } = stateOf(world).stores[0].watchers[0];
   for (const end of [2 ** 30, 2 ** 31, 2 ** 32]) {
     now[0] = end - 5;
     for (let step = 0; step < 5; step++) {

@@ -1,4 +1,4 @@
-import type { Selection, SlotList } from '../../query/selection.js';
+import type { Selection, SlotList } from '../../internal/data.js';
 import type { Node } from '../graph.js';
 import type { Instruction } from '../operators.js';
 import { type Backend, type Cells, cellsOf, NAN_BITS, type Program } from '../program.js';

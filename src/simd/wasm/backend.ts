@@ -1,11 +1,9 @@
-import type { LiveQuery } from '../../query/query.js';
-import type { Selection, SlotList } from '../../query/selection.js';
-import { lowestBit, wordsFor } from '../../storage/bits.js';
-import type { Entities } from '../../storage/entities.js';
+import { coreOfQuery } from '../../internal/core.js';
+import { type Entities, type LiveQuery, type Selection, type SlotList, wordsFor } from '../../internal/data.js';
 import type { Backend, Cells, Program } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { emitModule } from './emitter.js';
-import { type Addresses, type Workspace, workspaceOf } from './workspace.js';
+import { type Addresses, type Workspace, workspaces } from './workspace.js';
 
 /** Takes the number of summary words to visit, and gives the number of bytes that it wrote to `flags`. */
 type Compiled = (groups: number) => number;
@@ -46,7 +44,8 @@ class WasmBackend implements Backend {
     const { slots } = flagged;
     let { count } = flagged;
     for (let i = 0; i < length; i += 2) {
-      for (let bits = flags[i + 1]; bits !== 0; bits &= bits - 1) slots[count++] = (flags[i] << 5) | lowestBit(bits);
+      for (let bits = flags[i + 1]; bits !== 0; bits &= bits - 1)
+        slots[count++] = (flags[i] << 5) | (31 - Math.clz32(bits & -bits));
     }
     flagged.count = count;
   }
@@ -66,7 +65,7 @@ export function wasmBackend(query: LiveQuery, program: Program, uniforms: Unifor
   const { arena, entities } = query.storage;
   const inWasm = (array: Int32Array): boolean => arena.wasmBuffers.has(array.buffer);
   if (arena.wasm === null || !program.columns.every(inWasm)) return null;
-  const workspace = workspaceOf(query.storage);
+  const workspace = workspaces.of(coreOfQuery(query));
   const { laneMasks, laneLimits, flags } = workspace;
   const cells = workspace.cellsFor(uniforms.nodes.length);
   // A query that has its selection in the arena gives the same one at every read.

@@ -1,6 +1,5 @@
-import type { Arena } from '../../storage/arena.js';
-import { wordsFor } from '../../storage/bits.js';
-import type { Storage } from '../../storage/storage.js';
+import type { Core } from '../../internal/core.js';
+import { type Arena, Extension, wordsFor } from '../../internal/data.js';
 import { type Cells, cellsOf } from '../program.js';
 
 /** Where the emitted function finds each of these arrays, in bytes. */
@@ -33,7 +32,7 @@ export class Workspace {
   private uniforms: Cells | null = null;
   private readonly arena: Arena;
 
-  constructor({ arena, capacity }: Storage) {
+  constructor({ arena, capacity }: Core) {
     this.arena = arena;
     this.laneMasks = laneTable(arena, -1, 0);
     this.laneLimits = laneTable(arena, 0x7fff_ffff, -0x8000_0000);
@@ -51,10 +50,4 @@ export class Workspace {
   }
 }
 
-const workspaces = new WeakMap<Storage, Workspace>();
-
-export function workspaceOf(storage: Storage): Workspace {
-  const workspace = workspaces.get(storage) ?? new Workspace(storage);
-  workspaces.set(storage, workspace);
-  return workspace;
-}
+export const workspaces = /* @__PURE__ */ new Extension<Workspace, Core>((core) => new Workspace(core));

@@ -1,9 +1,9 @@
+import type { NumberArray } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import type { Value } from '../schema/value.js';
-import type { NumberArray } from '../storage/lane.js';
 
 /** Rows of one of today's components, on their way into the world. No entity is in two tables of one component. */
-export interface Table {
+export interface RowSet {
   readonly definition: Definition;
   /** The index of each row's entity. For a link, the rows of one target are in link order. */
   readonly members: Int32Array;

@@ -10,7 +10,7 @@ const TERMINATION_MS = 3000;
 const POLL_MS = 20;
 
 /** One worker, as the main thread sees it. */
-export class Member {
+export class WorkerHandle {
   readonly status = sharedArray(Int32Array, Status.Length);
   readonly outbox = sharedArray(Float64Array, Limit.Page);
   private lastSeen = 0;

@@ -1,23 +1,14 @@
-import type { DeferredWorld } from '../world/deferred-world.js';
 import type { Component } from './component.js';
 import type { Entity } from './entity.js';
 import type { AnySchema, Columns, Schema } from './fields.js';
-
-export const enum Phase {
-  Add,
-  Insert,
-  Replace,
-  Remove,
-  Despawn,
-}
-
-/** Indexed by `Phase`. */
-export const HOOK_NAMES = ['onAdd', 'onInsert', 'onReplace', 'onRemove', 'onDespawn'] as const;
+import type { DeferredWorld } from './world.js';
 
 /** Reused between calls: read it inside the callback, never keep it. */
 export interface EntityContext {
   readonly entity: Entity;
   readonly slot: number;
+  /** True while entities are being loaded, cloned, restored or replicated. The library always sets it. */
+  readonly loading?: boolean;
 }
 
 /** Reused between calls: read it inside the callback, never keep it. */
@@ -25,7 +16,6 @@ export interface HookContext<S extends Schema = AnySchema, Mutable extends boole
   readonly component: Component<S, Mutable>;
   /** This world's columns of `component`. */
   readonly columns: Columns<S, Mutable>;
-  /** True while a saved world is being loaded. */
   readonly loading: boolean;
 }
 

@@ -1,14 +1,13 @@
-import { Op } from '../commands/buffer.js';
 import { EcsError } from '../errors.js';
-import { Table, type WorldState } from '../lifecycle/state.js';
+import type { WorldState } from '../lifecycle/state.js';
 import type { CachedQuery } from '../query/cached-query.js';
-import { End } from '../relations/lists.js';
-import type { Upkeep } from '../relations/upkeep.js';
+import { Op } from '../queue/buffer.js';
 import { NO_ENTITY } from '../schema/entity.js';
-import { HOOK_NAMES } from '../schema/hooks.js';
+import { Step } from '../schema/order.js';
 import { countBits, nextBit } from '../storage/bits.js';
 import { Flag, type Store } from '../storage/store.js';
 import { stateOf, type World } from '../world/world.js';
+import type { Auditable } from './data.js';
 
 function check(holds: boolean, invariant: string, slot?: number, about?: string): void {
   if (holds) return;
@@ -30,11 +29,12 @@ function topSlot({ entities }: WorldState): number {
 
 /** Whether no operation, flush or batch is part done. */
 function isAtRest(state: WorldState): boolean {
-  return !state.inCallback && state.buffer.drains === 0;
+  return !state.operation.inCallback && state.cascade.drains === 0;
 }
 
 function auditEntities(state: WorldState): void {
   const { entities, living, buffer } = state;
+  const usedWords = entities.usedWords();
   let alive = 0;
   let vacant = entities.capacity - topSlot(state);
   for (let slot = 0; slot < topSlot(state); slot++) {
@@ -47,6 +47,8 @@ function auditEntities(state: WorldState): void {
     check(!isFree || slot >> 5 >= entities.cursor, 'no free slot is before the cursor', slot);
     check(!isFree || isSet(entities.freeSummary, slot >> 5), 'the summary has every free slot', slot);
     check(living === null || living.has(slot) === handle > 0, 'the living set has the living', slot);
+    check(isTaken || !state.listeners.isScoped(slot), 'only an entity has observers of its own', slot);
+    check(!isTaken || slot >> 5 < usedWords, 'no slot past the used words is taken', slot);
     if (handle > 0) alive++;
     if (!isTaken) vacant++;
   }
@@ -55,7 +57,10 @@ function auditEntities(state: WorldState): void {
   check(vacant === entities.spare, 'every slot that is not taken is spare');
   let spawns = 0;
   for (let index = 0; index < buffer.length; index++) {
-    if (buffer.opAt(index) !== Op.Spawn) continue;
+    const op = buffer.opAt(index);
+    if (op > Op.InsertIfNew) continue;
+    spawns += state.plans.at(buffer.argumentAt(index)).heldSlots(buffer.stack.values.objects, buffer.objectAt(index));
+    if (op !== Op.Spawn) continue;
     spawns++;
     check(entities.isReserved(buffer.entityAt(index)), 'a queued spawn has a reserved handle');
   }
@@ -68,13 +73,13 @@ function auditMasks(state: WorldState): void {
   const ids = new Int32Array(stores.length);
   let bits = 0;
   for (let slot = 0; slot < topSlot(state); slot++) {
-    const count = masks.list(slot, ids);
+    const count = masks.list(slot, ids, false);
     check(count === 0 || entities.at(slot) !== NO_ENTITY, 'only the living have components', slot);
     for (let i = 0; i < count; i++)
       check(isSet(stores[ids[i]].words, slot), "the bitsets have a mask's components", slot);
     bits += count;
   }
-  for (const page of masks.pages) for (let slot = 0; slot < topSlot(state); slot++) bits -= countBits(page, slot);
+  for (const page of masks.pages) for (let slot = 0; slot < topSlot(state); slot++) bits -= countBits(page.held, slot);
   check(bits === 0, 'a despawn would find every bit of the masks');
 }
 
@@ -95,13 +100,19 @@ function auditStore(state: WorldState, store: Store): void {
       check(store.has(slot) || array[slot] === blank, 'an absent row holds no object', slot, name);
     }
   }
-  for (let cell = 0; cell < Table.Width; cell++) {
-    const index = store.id * Table.Width + cell;
-    const hooked = cell < HOOK_NAMES.length && (store.flags & (Flag.Hook << cell)) !== 0;
-    const observed = (store.flags & (Flag.Observer << cell)) !== 0;
-    check(hooked === (state.hooks[index] !== null), 'the flags match the hook table', undefined, name);
-    check(observed === (state.channels[index]?.size ?? 0) > 0, 'the flags match the observer table', undefined, name);
+  const { hooks, channels } = state.listeners;
+  for (let step = 0; step < Step.Count; step++) {
+    const cell = store.id * Step.Count + step;
+    const isHeard = hooks[cell] !== null || (channels[cell]?.size ?? 0) > 0;
+    check(isHeard === ((store.flags & (1 << step)) !== 0), 'the flags match the hooks and observers', undefined, name);
   }
+  const isDemanding = (store.flags & Flag.Demanding) !== 0;
+  check(
+    isDemanding === ((store.page.demanding & store.bit) !== 0),
+    'the masks know what is demanding',
+    undefined,
+    name,
+  );
 }
 
 function auditQuery(state: WorldState, query: CachedQuery): void {
@@ -123,35 +134,6 @@ function auditQuery(state: WorldState, query: CachedQuery): void {
   check(found === count && found === selection.size, 'the count is the number of matches', undefined, about);
 }
 
-function auditRelation(state: WorldState, { lists, links, backlinks, targets }: Upkeep): void {
-  const { name } = links.definition;
-  let unlisted = 0;
-  for (let slot = 0; slot < topSlot(state); slot++) {
-    check(
-      lists.owner[slot] === (links.has(slot) ? targets[slot] : NO_ENTITY),
-      'a source is listed under its target',
-      slot,
-      name,
-    );
-    if (links.has(slot)) unlisted++;
-    if (!backlinks.has(slot)) continue;
-    let previous: number = End.Slot;
-    for (let source = lists.first[slot]; source !== End.Slot; source = lists.next[source]) {
-      check(
-        links.has(source) && targets[source] === state.entities.at(slot),
-        'a list has only its sources',
-        slot,
-        name,
-      );
-      check(lists.previous[source] === previous, 'a list is the same in both directions', slot, name);
-      previous = source;
-      unlisted--;
-    }
-    check(previous !== End.Slot && previous === lists.last[slot], 'a backlink has at least one source', slot, name);
-  }
-  check(unlisted === 0, 'every source is in a list', undefined, name);
-}
-
 /**
  * Checks every internal invariant, and throws AUDIT_FAILED on the first that does not hold. Inside a callback or a
  * flush it leaves out those that waiting commands have yet to restore. It takes time in proportion to the world.
@@ -163,8 +145,6 @@ export function audit(world: World): void {
   for (const store of state.stores) auditStore(state, store);
   for (const query of state.queries.cached.values()) auditQuery(state, query);
   if (!isAtRest(state)) return;
-  check(state.buffer.levelTop === 0 && state.buffer.claimed === 0, 'no flush is left open');
-  for (const { definition, used } of state.stores) {
-    if (used && definition.relation?.link === definition) auditRelation(state, definition.relation.upkeepIn(state));
-  }
+  check(state.cascade.levelTop === 0 && state.cascade.claimed === 0, 'no flush is left open');
+  for (const { value } of state.extensions.entries.values()) (value as Auditable).audit?.(check);
 }

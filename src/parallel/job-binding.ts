@@ -1,26 +1,22 @@
+import type { Resource } from '../api/resource.js';
 import { throwBadArgument } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { markWritten } from '../query/changes.js';
-import type { Selection } from '../query/selection.js';
+import type { Core } from '../internal/core.js';
+import { ARRAY_TYPES, markWritten, type NumberArray, type Selection, type Store } from '../internal/data.js';
 import { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
 import { ResourceDefinition } from '../schema/resource.js';
-import { ARRAY_TYPES } from '../storage/columns.js';
-import type { NumberArray } from '../storage/lane.js';
-import type { Store } from '../storage/store.js';
-import { getResource } from '../world/resources.js';
 import { throwNotShareable, throwResourceReplaced } from './errors.js';
 import type { JobDefinition } from './job.js';
 import type { JobMemory } from './protocol.js';
 import { canShare, sharedArray } from './shared-array.js';
 
 /** One job in one world, as the main thread sees it. */
-export class Binding {
+export class JobBinding {
   readonly memory: JobMemory;
   /** The `entityRef` columns that the job writes, where it may store the handles of its spawns. */
   readonly entityColumns: Int32Array[] = [];
   private readonly written: Store[] = [];
-  private readonly resources: { readonly resource: ResourceDefinition; readonly array: object }[] = [];
+  private readonly resources: { readonly resource: Resource<unknown>; readonly array: object }[] = [];
   /**
    * Each parameter passes through an array of its own type, to be converted as a column would. They are copied with
    * `set`: code that runs once a frame stays uncompiled for minutes, and would box each double that it touched.
@@ -28,20 +24,20 @@ export class Binding {
   private readonly params: Record<'given' | 'typed' | 'shared', NumberArray>[];
 
   constructor(
-    private readonly state: WorldState,
+    private readonly core: Core,
     readonly job: JobDefinition,
   ) {
     const data = job.accesses.map(({ key, source, written }) => [
       key,
-      source instanceof ResourceDefinition ? this.arrayOf(source) : this.columnsOf(state.storeOf(source), written),
+      source instanceof ResourceDefinition ? this.arrayOf(source) : this.columnsOf(core.storeOf(source), written),
     ]);
     this.memory = {
       name: job.name,
       data: Object.fromEntries(data),
-      members: job.subjects.map((subject) => (subject instanceof Definition ? state.storeOf(subject).words : null)),
+      members: job.subjects.map((subject) => (subject instanceof Definition ? core.storeOf(subject).words : null)),
       params: sharedArray(Float64Array, job.shape.numberCount),
-      handles: state.entities.handles,
-      slotMask: state.entities.slotMask,
+      handles: core.entities.handles,
+      slotMask: core.entities.slotMask,
     };
     this.params = job.shape.fields.map(({ at, type }) => {
       const length = type.length || 1;
@@ -53,8 +49,9 @@ export class Binding {
     });
   }
 
-  private arrayOf(resource: ResourceDefinition): object {
-    const array = getResource(this.state, resource);
+  private arrayOf(definition: ResourceDefinition): object {
+    const resource = definition as unknown as Resource<unknown>;
+    const array = this.core.world.resource(resource);
     if (!ArrayBuffer.isView(array)) throwBadArgument(`Resource ${resource.name}`, 'from `sharedArray`', array);
     if (canShare() && array.buffer instanceof ArrayBuffer) {
       throwNotShareable(this.job.name, resource.name, 'each worker would get a copy. Make it with `sharedArray`');
@@ -76,9 +73,11 @@ export class Binding {
   /** Checks that the job's memory is still the world's, and copies the parameters into it. */
   prepare(): void {
     const { resources, params, job } = this;
+    const { world } = this.core;
     for (let i = 0; i < resources.length; i++) {
       const { resource, array } = resources[i];
-      if (this.state.resources[resource.id] !== array) throwResourceReplaced(job.name, resource.name);
+      if (!world.hasResource(resource) || world.resource(resource) !== array)
+        throwResourceReplaced(job.name, resource.name);
     }
     for (let i = 0; i < params.length; i++) {
       params[i].typed.set(params[i].given);
@@ -87,6 +86,6 @@ export class Binding {
   }
 
   markChanged(selection: Selection): void {
-    markWritten(this.written, selection, this.state.entities.topWord);
+    markWritten(this.written, selection, this.core.entities.topWord);
   }
 }

@@ -1,9 +1,10 @@
-import { Time } from '../app/time.js';
+import type { Entity } from '../api/entity.js';
+import type { EntityContext, HookContext } from '../api/hooks.js';
 import { EcsError } from '../errors.js';
-import { NO_CONTEXT, type Tracer } from '../lifecycle/callback.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import type { EntityContext, HookContext } from '../schema/hooks.js';
+import type { Core } from '../internal/core.js';
+import { Time } from '../internal/data.js';
+import { type Callback, setTracer, type Tracer, tracerOf } from '../internal/tracing.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import { Cause } from './cause.js';
 import { wrapDirectCalls } from './direct-calls.js';
 import { callCause, commandCause } from './subjects.js';
@@ -17,8 +18,11 @@ export interface Sink {
   time?(system: string, milliseconds: number): void;
 }
 
+/** Any other call is a batch. */
+const ON_ONE_ENTITY = ['spawn', 'insert', 'insertIfNew', 'remove', 'despawn', 'trigger'];
+
 /** The one `Tracer` of a world, there while it has any sink. It works out the cause of each thing that happens. */
-class Tap implements Tracer {
+class CauseTracer implements Tracer {
   sinks: readonly Sink[] = [];
   /** What is running now, innermost last. A command leaves it before those that it queued are applied. */
   private readonly running: (Cause | null)[] = [];
@@ -29,14 +33,14 @@ class Tap implements Tracer {
   private since = 0;
   readonly unwrap: () => void;
 
-  constructor(private readonly state: WorldState) {
-    this.unwrap = wrapDirectCalls(state.world, (name, args, proceed) => this.directCall(name, args, proceed));
+  constructor(private readonly core: Core) {
+    this.unwrap = wrapDirectCalls(core.world, (name, args, proceed) => this.directCall(name, args, proceed));
   }
 
-  enter(role: string, context: EntityContext): void {
+  enter({ role, system }: Callback, context: EntityContext): void {
     const parent = this.catchUp();
-    if (context === NO_CONTEXT) {
-      this.enterSystem(role, parent);
+    if (system !== undefined) {
+      this.enterSystem(role, system, parent);
       return;
     }
     // The call has not returned its handle yet, but a hook may want to print it.
@@ -49,7 +53,7 @@ class Tap implements Tracer {
 
   enterCommand(index: number): void {
     this.catchUp();
-    const cause = commandCause(this.state, index, this.queuedBy[index]);
+    const cause = commandCause(this.core, index, this.queuedBy[index]);
     this.queuedBy[index] = null;
     this.running.push(cause);
     if (cause !== null) this.tell(cause);
@@ -58,8 +62,7 @@ class Tap implements Tracer {
   leave(): void {
     this.catchUp();
     this.running.pop();
-    const { buffer } = this.state;
-    if (this.running.length === 0 && buffer.drains === 0) this.reportTime(buffer.length > 0);
+    if (this.running.length === 0 && !this.core.isFlushing) this.reportTime(this.core.commandMark > 0);
   }
 
   drained(): void {
@@ -70,18 +73,18 @@ class Tap implements Tracer {
   /** Puts the commands queued since the last event down to what is running, and returns that. */
   private catchUp(): Cause | null {
     const { queuedBy } = this;
-    const { length } = this.state.buffer;
+    const length = this.core.commandMark;
     const current = this.running.at(-1) ?? null;
     if (queuedBy.length > length) queuedBy.length = length;
     while (queuedBy.length < length) queuedBy.push(current);
     return current;
   }
 
-  private enterSystem(role: string, parent: Cause | null): void {
-    const { world } = this.state;
+  private enterSystem(role: string, system: string, parent: Cause | null): void {
+    const { world } = this.core;
     const frame = world.hasResource(Time) ? `frame ${world.resource(Time).frame}: ` : '';
     this.running.push(new Cause(parent, frame + role, NO_ENTITY, []));
-    this.system = role.slice('system '.length);
+    this.system = system;
     this.since = performance.now();
   }
 
@@ -95,9 +98,9 @@ class Tap implements Tracer {
 
   directCall<T>(name: string, args: unknown[], proceed: () => T): T {
     if (this.sinks.length === 0) return proceed();
-    const cause = callCause(this.state, name, args, this.catchUp());
+    const cause = callCause(this.core, name, args, this.catchUp());
     const isSpawn = name === 'spawn';
-    const isBatch = name === 'spawnBatch' || name === 'despawnAll' || name === 'load';
+    const isBatch = !ON_ONE_ENTITY.includes(name);
     const endings = isBatch ? this.sinks.map((sink) => sink.hearBatch?.(cause)) : [];
     if (!isSpawn && !isBatch) this.tell(cause);
     this.running.push(cause);
@@ -121,15 +124,16 @@ class Tap implements Tracer {
 }
 
 /** Has `sink` hear a world until the result is called. The last sink to go leaves the world with no tracer. */
-export function listen(state: WorldState, sink: Sink): () => void {
-  const tap = state.tracer instanceof Tap ? state.tracer : new Tap(state);
-  state.tracer = tap;
-  tap.sinks = [...tap.sinks, sink];
+export function listen(core: Core, sink: Sink): () => void {
+  const present = tracerOf(core);
+  const tracer = present instanceof CauseTracer ? present : new CauseTracer(core);
+  setTracer(core, tracer);
+  tracer.sinks = [...tracer.sinks, sink];
   return () => {
-    if (!tap.sinks.includes(sink)) return;
-    tap.sinks = tap.sinks.filter((other) => other !== sink);
-    if (tap.sinks.length > 0) return;
-    state.tracer = null;
-    tap.unwrap();
+    if (!tracer.sinks.includes(sink)) return;
+    tracer.sinks = tracer.sinks.filter((other) => other !== sink);
+    if (tracer.sinks.length > 0) return;
+    setTracer(core, null);
+    tracer.unwrap();
   };
 }

@@ -1,63 +1,90 @@
-import type { Action } from '../commands/buffer.js';
-import { bubbleCycle, requireOptions, throwBadArgument } from '../errors.js';
+import type { Link } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
+import type { EventType } from '../api/event.js';
+import type { NoFields, Schema } from '../api/fields.js';
+import { allocate, EcsError, requireOptions, throwBadArgument } from '../errors.js';
+import { Channel, Listener } from '../lifecycle/channel.js';
+import type { Dispatchable, EventAction } from '../lifecycle/event-action.js';
+import { observeBy } from '../lifecycle/observers.js';
+import type { WorldState } from '../lifecycle/state.js';
+import { isLink } from '../relations/relation.js';
+import type { Definition } from '../schema/component.js';
 import { draftOf } from '../schema/draft.js';
-import { type Entity, NO_ENTITY } from '../schema/entity.js';
-import { EventDefinition, type EventType, type Link } from '../schema/event.js';
-import type { NoFields, Schema } from '../schema/fields.js';
-import { nextResourceId } from '../schema/resource.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import { EventDefinition } from '../schema/event.js';
 import { definitionOf, type HasValue, type Value } from '../schema/value.js';
 import { ColumnSet } from '../storage/columns.js';
+import { Extension } from '../storage/keyed.js';
+import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
-import { Channel, Listener } from './channel.js';
-import { observeBy } from './observers.js';
-import type { WorldState } from './state.js';
+
+/** A mark per slot that the bubbling event has left. */
+const visitedSlots = /* @__PURE__ */ new Extension<Uint8Array, Storage>(({ capacity }) =>
+  allocate(Uint8Array, capacity),
+);
 
 /** One event type in one world. Dispatches never nest, so it has one context and one copy of the data. */
-export class Dispatcher implements Action {
+export class Dispatcher implements EventAction {
   readonly channel = new Channel();
-  readonly upkeep = false;
+  readonly upkeep = null;
   readonly name: string;
-  /** Its index among the world's actions. */
-  readonly id: number;
+  readonly index: number;
   private stopped = false;
-  private readonly context: { entity: Entity; slot: number; origin: Entity; data: HasValue; stopPropagation(): void };
+  private readonly context: {
+    entity: Entity;
+    slot: number;
+    origin: Entity;
+    data: HasValue;
+    loading: boolean;
+    stopPropagation(): void;
+  };
   /** One row, through which numbers pass to be converted as a component's are. */
   private readonly row: ColumnSet;
+  private readonly visited: Uint8Array | null;
 
   constructor(
     private readonly state: WorldState,
-    private readonly event: EventDefinition,
+    private readonly event: DispatchedEvent,
   ) {
     this.name = event.name;
-    this.id = state.buffer.actions.push(this) - 1;
     this.row = new ColumnSet(event, state.arena, 1);
     const stopPropagation = (): void => {
       this.stopped = true;
     };
-    this.context = { entity: NO_ENTITY, slot: -1, origin: NO_ENTITY, data: draftOf(event), stopPropagation };
+    this.context = {
+      entity: NO_ENTITY,
+      slot: -1,
+      origin: NO_ENTITY,
+      data: draftOf(event),
+      loading: false,
+      stopPropagation,
+    };
+    this.visited = event.bubbles && visitedSlots.of(state);
+    this.index = state.buffer.actions.push(this) - 1;
   }
 
   apply(target: Entity, values: Value): void {
     if (this.channel.size === 0) return;
     const { state, context, event } = this;
     const data = context.data['~value'];
-    state.inCallback = true;
+    state.operation.lock();
     if (this.load(data, values, target)) {
       this.stopped = false;
       context.origin = target;
+      context.loading = state.operation.loading;
       this.visit(target);
       const link = event.bubbles && state.findStore(event.bubbles);
       if (link && state.entities.isAlive(target)) this.bubble(target, link);
     }
     for (let i = 0; i < event.objectCount; i++) data.objects[i] = undefined;
-    state.endCallbacks();
+    state.operation.unlock();
   }
 
   /** False if a `create` threw. */
   private load(data: Value, values: Value, target: Entity): boolean {
     const { row } = this;
     row.writeNumbers(0, values.numbers, values.at);
-    for (let lane = row.firstLane, i = 0; lane !== null; lane = lane.next) lane.read(0, data.numbers, i++);
+    for (let column = row.firstScalar, i = 0; column !== null; column = column.next) column.read(0, data.numbers, i++);
     try {
       for (let i = 0; i < row.objects.length; i++) {
         const given = values.objects[values.objectAt + i];
@@ -79,8 +106,7 @@ export class Dispatcher implements Action {
   private bubble(origin: Entity, link: Store): void {
     const { entities, faults } = this.state;
     const targets = link.columns.arrays[0] as unknown as Entity[];
-    this.state.visited ??= new Uint8Array(entities.capacity);
-    const { visited } = this.state;
+    const visited = this.visited as Uint8Array;
     for (let slot = entities.slot(origin); !this.stopped && link.has(slot); ) {
       visited[slot] = 1;
       const next = targets[slot];
@@ -97,18 +123,13 @@ export class Dispatcher implements Action {
   }
 }
 
-/** Worlds reach dispatch only through this class, so that a program with no event leaves that code out. */
-class DispatchedEvent extends EventDefinition {
-  /** A world keeps its dispatcher among its resources. */
-  private readonly id = nextResourceId();
+export class DispatchedEvent extends EventDefinition implements Dispatchable {
+  bubbles: Definition | null = null;
+  readonly dispatcher = new Extension<Dispatcher, WorldState>((state) => new Dispatcher(state, this));
 
-  dispatcherIn(state: WorldState): Dispatcher {
-    return (state.resourceAt(this.id) as Dispatcher | undefined) ?? state.keep(this.id, new Dispatcher(state, this));
-  }
-
-  dispatcherFor(state: WorldState, value: Value): Dispatcher {
+  actionFor(state: WorldState, value: Value): Dispatcher {
     if (this.objectCount > 0) this.requireRefs(value.objects, 0);
-    return this.dispatcherIn(state);
+    return this.dispatcher.of(state);
   }
 }
 
@@ -122,10 +143,18 @@ export function event<S extends Schema = NoFields>(
   requireOptions(options, ['bubbles']);
   if (options.bubbles !== undefined) {
     const link = definitionOf(options.bubbles);
-    if (link.relation?.link !== link) throwBadArgument('`bubbles`', 'a link such as ChildOf', options.bubbles);
+    if (!isLink(link)) throwBadArgument('`bubbles`', 'a link such as ChildOf', options.bubbles);
     definition.bubbles = link;
   }
   const role = `observer of ${name}`;
-  const observe = observeBy((state, run) => [new Listener(run, role, definition.dispatcherIn(state).channel, null)]);
+  const observe = observeBy((state, run) => [new Listener(run, role, definition.dispatcher.of(state).channel, null)]);
   return definition.face(definition.value(), { '~observe': observe }) as unknown as EventType<S>;
+}
+
+function bubbleCycle(event: string, link: string, entity: Entity): EcsError {
+  return new EcsError(
+    'BUBBLE_CYCLE',
+    `Event ${event} came back to entity ${entity} round a cycle of ${link} links. Remove one of the links.`,
+    entity,
+  );
 }

@@ -1,35 +1,35 @@
 import type { EcsError } from '../errors.js';
-import { COUNTER_MASK } from '../storage/bitset.js';
-import type { Binding } from './binding.js';
+import { COUNTER_MASK } from '../internal/data.js';
+import type { CommandLog } from './command-log.js';
 import { startFailed, workerDied, workerTimeout } from './errors.js';
 import { every, mayBlock, requireWorker, type WorkerLike } from './host.js';
-import { Member } from './member.js';
+import type { JobBinding } from './job-binding.js';
 import type { Settings } from './options.js';
 import { Control, claimChunk, Limit, Status } from './protocol.js';
 import type { Runner } from './runner.js';
 import { sharedArray } from './shared-array.js';
 import { SlotList } from './slot-list.js';
 import type { Split } from './split.js';
-import type { Tape } from './tape.js';
 import { type Wait, waitAsleep, waitSpinning } from './wait.js';
+import { WorkerHandle } from './worker-handle.js';
 
 /** How often, per `timeout`, the main thread looks for an idle worker that no longer wakes. */
 const CHECKS = 4;
 
 /** A pool's workers. Losing one stops them all, for the job that hung or killed it would do the same to the next. */
-export class Crew {
-  /** Why the crew stopped, unless it was asked to. */
+export class WorkerGroup {
+  /** Why the group stopped, unless it was asked to. */
   fault: EcsError | null = null;
   /** By job. */
   readonly lists: SlotList[];
-  private readonly members: Member[] = [];
+  private readonly workers: WorkerHandle[] = [];
   private readonly control = sharedArray(Int32Array, Control.Length);
   private wait: Wait = waitSpinning;
   private stopping: Promise<void> | null = null;
   private cancelChecks: (() => void) | undefined;
 
   constructor(
-    private readonly bindings: readonly Binding[],
+    private readonly bindings: readonly JobBinding[],
     capacity: number,
     private readonly settings: Settings,
   ) {
@@ -38,16 +38,16 @@ export class Crew {
 
   /** If one worker fails to start, none is left running. */
   async start(count: number): Promise<void> {
-    const { bindings, members, control, settings } = this;
+    const { bindings, workers, control, settings } = this;
     const jobs = bindings.map(({ job }) => job);
     const shared = { control, jobs: bindings.map(({ memory }) => memory), slots: this.lists.map(({ slots }) => slots) };
     const died = (why: string, cause: unknown): void => this.fail(workerDied(`between runs: ${why}`, cause));
     const starts: Promise<void>[] = [];
     try {
-      while (members.length < count) {
-        const member = new Member(this.construct());
-        members.push(member);
-        starts.push(member.start(jobs, shared, settings.startTimeout, died));
+      while (workers.length < count) {
+        const worker = new WorkerHandle(this.construct());
+        workers.push(worker);
+        starts.push(worker.start(jobs, shared, settings.startTimeout, died));
       }
       await Promise.all(starts);
       if (this.fault !== null) throw this.fault;
@@ -56,9 +56,9 @@ export class Crew {
       void this.stop();
       throw error;
     }
-    if (mayBlock(members[0].worker)) this.wait = waitAsleep;
+    if (mayBlock(workers[0].worker)) this.wait = waitAsleep;
     this.cancelChecks = every(settings.timeout / CHECKS, () => {
-      if (members.every((member) => member.countSilence(control[Control.Signal]) <= CHECKS)) return;
+      if (workers.every((worker) => worker.countSilence(control[Control.Signal]) <= CHECKS)) return;
       this.fail(workerTimeout('between runs', settings.timeout));
     });
   }
@@ -70,13 +70,13 @@ export class Crew {
     } catch (error) {
       throw startFailed(`\`worker\` threw ${error}`, error);
     }
-    if (this.members.some(({ worker }) => worker === made)) throw startFailed('`worker` must make a new one each time');
+    if (this.workers.some(({ worker }) => worker === made)) throw startFailed('`worker` must make a new one each time');
     return requireWorker(made);
   }
 
-  /** Shares out a run, and adds the workers' tapes to `tape`. If a worker is lost, it sets `fault`. */
-  run(job: number, split: Split, runner: Runner, tape: Tape): void {
-    const { control, members } = this;
+  /** Shares out a run, and adds the workers' tapes to `log`. If a worker is lost, it sets `fault`. */
+  run(job: number, split: Split, runner: Runner, log: CommandLog): void {
+    const { control, workers } = this;
     control[Control.Run] = (control[Control.Run] + 1) & COUNTER_MASK;
     control[Control.Job] = job;
     control[Control.Matches] = split.matches;
@@ -91,7 +91,7 @@ export class Crew {
       theirs--;
     }
     let whole = this.finished(theirs);
-    for (let i = 0; whole && i < members.length; i++) whole = this.collect(members[i], tape);
+    for (let i = 0; whole && i < workers.length; i++) whole = this.collect(workers[i], log);
     if (!whole) this.lose(job, split);
   }
 
@@ -102,7 +102,7 @@ export class Crew {
   }
 
   private readonly anyExited = (): boolean => {
-    for (let i = 0; i < this.members.length; i++) if (this.members[i].exited) return true;
+    for (let i = 0; i < this.workers.length; i++) if (this.workers[i].exited) return true;
     return false;
   };
 
@@ -115,8 +115,8 @@ export class Crew {
     return true;
   }
 
-  /** A busy thread cannot be sent a larger buffer, so a tape that outgrows the outbox comes through it in pages. */
-  private collect({ status, outbox }: Member, tape: Tape): boolean {
+  /** A busy thread cannot be sent a larger buffer, so a log that outgrows the outbox comes through it in pages. */
+  private collect({ status, outbox }: WorkerHandle, log: CommandLog): boolean {
     const length = status[Status.Recorded];
     status[Status.Recorded] = 0;
     for (let page = 0; page < length; page += Limit.Page) {
@@ -126,13 +126,13 @@ export class Crew {
         this.signal();
         if (!this.finished(1)) return false;
       }
-      tape.append(outbox, Math.min(Limit.Page, length - page));
+      log.append(outbox, Math.min(Limit.Page, length - page));
     }
     return true;
   }
 
   private lose(job: number, split: Split): void {
-    const unfinished = this.members.map(({ chunk }) => chunk).filter((chunk) => chunk >= 0);
+    const unfinished = this.workers.map(({ chunk }) => chunk).filter((chunk) => chunk >= 0);
     const where = unfinished.sort((a, b) => a - b).map((chunk) => `, with ${split.describe(chunk)} unfinished`);
     const when = `in job ${this.bindings[job].job.name}${where.join('')}. None of this run's commands is queued`;
     this.fail(this.anyExited() ? workerDied(when) : workerTimeout(when, this.settings.timeout));
@@ -150,7 +150,7 @@ export class Crew {
       this.cancelChecks?.();
       Atomics.store(this.control, Control.Stopped, 1);
       this.signal();
-      this.stopping = Promise.all(this.members.map((member) => member.stop())).then(() => undefined);
+      this.stopping = Promise.all(this.workers.map((worker) => worker.stop())).then(() => undefined);
     }
     return this.stopping;
   }

@@ -1,7 +1,7 @@
 import { ValueStack } from '../schema/value-stack.js';
 import { describe, type Thrown } from './errors.js';
 
-export const enum Entry {
+export const enum LogOp {
   Spawn,
   Insert,
   InsertIfNew,
@@ -23,7 +23,7 @@ export const enum Segment {
 
 /** The cells that start an entry. Its values follow, and then the indexes of its subjects in the job. */
 export const enum Head {
-  Entry,
+  LogOp,
   Target,
   Values,
   Subjects,
@@ -34,7 +34,7 @@ export const enum Head {
  * What one thread's chunks have queued or thrown in the present run, as a segment per chunk that did either. It is
  * private to the thread, so it can grow. Within a segment, the handle `~n` stands for that chunk's spawn number `n`.
  */
-export class Tape {
+export class CommandLog {
   readonly stack = new ValueStack();
   /** Where the last whole entry ends. A refused call may have pushed more. */
   length = 0;
@@ -74,10 +74,10 @@ export class Tape {
   }
 
   /** Records an entry with the values pushed since `open`. */
-  close(entry: Entry, target: number, subjects: readonly number[]): void {
+  close(entry: LogOp, target: number, subjects: readonly number[]): void {
     const { stack, entry: at } = this;
     const { numbers } = this;
-    numbers[at + Head.Entry] = entry;
+    numbers[at + Head.LogOp] = entry;
     numbers[at + Head.Target] = target;
     numbers[at + Head.Values] = stack.numberTop - at - Head.Length;
     numbers[at + Head.Subjects] = subjects.length;
@@ -89,7 +89,7 @@ export class Tape {
     const text = JSON.stringify(describe(error));
     const stack = this.open();
     for (let i = 0; i < text.length; i++) stack.pushNumber(text.charCodeAt(i));
-    this.close(Entry.Throw, 0, []);
+    this.close(LogOp.Throw, 0, []);
   }
 
   /** What the `Throw` entry at `at` holds. */
@@ -99,7 +99,7 @@ export class Tape {
     return JSON.parse(Array.from(codes, (code) => String.fromCharCode(code)).join(''));
   }
 
-  /** Adds the first `count` numbers of a page of another thread's tape. */
+  /** Adds the first `count` numbers of a page of another thread's log. */
   append(page: Float64Array, count: number): void {
     const { stack } = this;
     stack.truncate(this.length, 0);

@@ -1,4 +1,4 @@
-import { countBits, lowestBit } from '../storage/bits.js';
+import { countBits } from '../internal/data.js';
 
 // Throughout this folder, the busiest loops are functions of their own over typed arrays. Compiled code that touches
 // a save's short-lived objects is thrown away when they are collected, so each save would start cold.
@@ -12,7 +12,7 @@ export function isAscending(list: Int32Array): boolean {
  * The slots of a snapshot's entities, ascending. An entity's place among them is its index, by which the file knows
  * it. The bitset spans only the words from the first slot to the last, so a prefab costs little in a large world.
  */
-export class Roster {
+export class SlotIndex {
   readonly firstWord: number;
   readonly words: Int32Array;
   /** How many slots come before each word. */
@@ -27,7 +27,7 @@ export class Roster {
     fillWords(slots, this.words, this.ranks);
   }
 
-  /** -1 for a slot that is not on the roster. */
+  /** -1 for a slot that is not among them. */
   indexOf(slot: number): number {
     const word = (slot >> 5) - this.firstWord;
     if (word < 0 || word >= this.words.length || (this.words[word] & (1 << slot)) === 0) return -1;
@@ -67,6 +67,7 @@ function countShared(ours: Int32Array, theirs: Int32Array): number {
 function listShared(ours: Int32Array, theirs: Int32Array, firstWord: number, found: Int32Array): void {
   for (let word = 0, at = 0; at < found.length; word++) {
     const base = (firstWord + word) << 5;
-    for (let bits = ours[word] & theirs[word]; bits !== 0; bits &= bits - 1) found[at++] = base | lowestBit(bits);
+    for (let bits = ours[word] & theirs[word]; bits !== 0; bits &= bits - 1)
+      found[at++] = base | (31 - Math.clz32(bits & -bits));
   }
 }

@@ -1,11 +1,11 @@
-import type { NumberArray } from '../storage/lane.js';
+import type { NumberArray } from '../internal/data.js';
 
 // Rows are copied as integers, whatever their type: a float that passes through a number may lose its NaN's bits.
 
 type Units = Int32Array | Uint8Array;
 
 /** The slots of a component's rows, in row order. */
-export class Rows {
+export class RowCopier {
   /** Whether the slots follow one another, so that a column is one block. */
   private readonly isRun: boolean;
 

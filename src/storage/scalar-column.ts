@@ -10,12 +10,12 @@ const enum Cell {
 }
 
 /**
- * One number of a row, at index `slot * stride + offset` of a column. A `vec` has a lane per element.
+ * One number of a row, at index `slot * stride + offset` of a column. A `vec` has one per element.
  *
  * A store that sees more than four kinds of typed array boxes every double, so each kind of cell has a view and a
  * store of its own. Signed and unsigned cells share one, since they convert to the same bits.
  */
-export class Lane {
+export class ScalarColumn {
   private readonly cell: Cell;
   /** For an unsigned cell, how far short of 32 bits it is. Otherwise -1. */
   private readonly padding: number;
@@ -29,8 +29,8 @@ export class Lane {
     column: NumberArray,
     private readonly stride: number,
     private readonly offset: number,
-    /** The lane of the row's next number. */
-    readonly next: Lane | null,
+    /** The column of the row's next number. */
+    readonly next: ScalarColumn | null,
   ) {
     const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = column;
     if (bytes === 4) this.cell = column instanceof Float32Array ? Cell.Float32 : Cell.Int32;
@@ -47,7 +47,7 @@ export class Lane {
   /** The number comes by index because a double passed to a call that is not inlined is boxed. */
   write(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = (slot * this.stride + this.offset) | 0;
+    const index = slot * this.stride + this.offset;
     const number = numbers[at];
     if (cell === Cell.Float32) this.float32[index] = number;
     else if (cell === Cell.Int32) this.int32[index] = number;
@@ -56,14 +56,30 @@ export class Lane {
     else this.int16[index] = number;
   }
 
+  /** Writes one number to each of `slots[start..end]`. */
+  fill(slots: Int32Array, start: number, end: number, numbers: Float64Array, at: number): void {
+    const { cell, stride, float32, int32 } = this;
+    const number = numbers[at];
+    if (stride === 1 && cell === Cell.Float32) for (let k = start; k < end; k++) float32[slots[k]] = number;
+    else if (stride === 1 && cell === Cell.Int32) for (let k = start; k < end; k++) int32[slots[k]] = number;
+    else for (let k = start; k < end; k++) this.write(slots[k], numbers, at);
+  }
+
   read(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = (slot * this.stride + this.offset) | 0;
+    const index = slot * this.stride + this.offset;
     if (cell === Cell.Float32) numbers[at] = this.float32[index];
     else if (cell === Cell.Float64) numbers[at] = this.float64[index];
     else {
       const signed = (cell === Cell.Int32 ? this.int32 : cell === Cell.Int8 ? this.int8 : this.int16)[index];
       numbers[at] = this.padding < 0 ? signed : (signed << this.padding) >>> this.padding;
     }
+  }
+}
+
+/** Copies row `from` of an array to every row up to `to`. Unlike `fill`, it takes no number that might be boxed. */
+export function repeat(array: NumberArray, from: number, to: number, stride: number): void {
+  for (let done = 1; from + done < to; done *= 2) {
+    array.copyWithin((from + done) * stride, from * stride, (from + Math.min(done, to - from - done)) * stride);
   }
 }

@@ -1,0 +1,23 @@
+import type { entityRef } from '../schema/fields.js';
+import type { AnySchema, NoFields, Schema, Values } from './fields.js';
+
+declare const brand: unique symbol;
+
+/** What spawn and insert take: a component, a value, a draft or a bundle. */
+export interface Part {
+  readonly [brand]: 'Part';
+}
+
+/** Calling a component gives a value to spawn or insert. The bare component means its defaults. */
+export interface Component<S extends Schema = AnySchema, Mutable extends boolean = boolean> extends Part {
+  (values?: Partial<Values<S>>): Part;
+  readonly mutable: Mutable;
+  readonly name: string;
+  readonly schema: S;
+}
+
+/** The side of a relationship that names its target, such as `ChildOf`. */
+export type Link = Component<{ target: typeof entityRef }, false>;
+
+/** Kept by the library. Users query it, observe it and remove it; inserting it throws. */
+export type Backlink = Component<NoFields, false> & { readonly link: Link };

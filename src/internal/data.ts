@@ -1,0 +1,20 @@
+// The core's data structures, and the helpers for them, that optional entry points may use.
+export { Time } from '../app/time.js';
+export { markWritten } from '../query/changes.js';
+export { LiveQuery } from '../query/query.js';
+export type { Selection, SlotList } from '../query/selection.js';
+export { Disabled } from '../query/terms.js';
+export type { Links } from '../relations/links.js';
+export { isBacklink, isLink, type Relation, relationOf } from '../relations/relation.js';
+export { ChildOf, related } from '../relations/relationship.js';
+export type { Arena, ViewType } from '../storage/arena.js';
+export { countBits, nextBit, resized, wordsFor } from '../storage/bits.js';
+export { COUNTER_MASK } from '../storage/bitset.js';
+export { ARRAY_TYPES } from '../storage/columns.js';
+export type { Entities } from '../storage/entities.js';
+export { listAlive, nextHandles, reserveFreed } from '../storage/handles.js';
+export { type Auditable, type Check, Extension } from '../storage/keyed.js';
+export type { NumberArray, ScalarColumn } from '../storage/scalar-column.js';
+export { MAX_CAPACITY } from '../storage/storage.js';
+export type { Store, Watcher } from '../storage/store.js';
+export { Change, type Rewrite, type Rewriter } from '../world/rewrite.js';

@@ -1,0 +1,54 @@
+import type { Entity } from '../api/entity.js';
+import type { Tracer } from '../lifecycle/callback.js';
+import { Op } from '../queue/buffer.js';
+import type { Definition } from '../schema/component.js';
+import { stateOf } from '../world/world.js';
+import type { Core } from './core.js';
+
+export type { Callback, Tracer } from '../lifecycle/callback.js';
+
+export function tracerOf(core: Core): Tracer | null {
+  return stateOf(core.world).tracer;
+}
+
+export function setTracer(core: Core, tracer: Tracer | null): void {
+  stateOf(core.world).tracer = tracer;
+}
+
+/** Indexed by `Op`. */
+const CALLS = ['spawn', 'insert', 'insertIfNew', 'remove', 'despawn', 'trigger', 'run'] as const;
+
+export interface QueuedCommand {
+  readonly call: (typeof CALLS)[number] | 'upkeep';
+  readonly entity: Entity;
+  /** The name of its event, or of its step of upkeep. */
+  readonly name: string;
+  /** Whether it is about all that the entity holds, and not about `listed`. */
+  readonly despawns: boolean;
+  readonly listed: readonly Definition[];
+  readonly required: readonly Definition[];
+}
+
+/** The command at this index of the buffer. */
+export function commandAt(core: Core, index: number): QueuedCommand {
+  const { buffer, plans } = stateOf(core.world);
+  const op = buffer.opAt(index);
+  const bare = {
+    call: CALLS[op],
+    entity: buffer.entityAt(index),
+    name: '',
+    despawns: op === Op.Despawn,
+    listed: [],
+    required: [],
+  };
+  if (op === Op.Despawn || op === Op.Run) return bare;
+  if (op === Op.Action) {
+    const { name, upkeep } = buffer.actions[buffer.argumentAt(index)];
+    return upkeep
+      ? { ...bare, call: 'upkeep', name, despawns: upkeep.despawns, listed: [upkeep.link] }
+      : { ...bare, name };
+  }
+  const { entries, listed } = plans.at(buffer.argumentAt(index));
+  const all = entries.map(({ store }) => store.definition);
+  return { ...bare, listed: all.slice(0, listed), required: op === Op.Remove ? [] : all.slice(listed) };
+}

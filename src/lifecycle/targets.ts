@@ -1,0 +1,58 @@
+import type { Matches, Query } from '../api/query.js';
+import { allocate, requireInteger } from '../errors.js';
+import { liveQueryOf } from '../query/query.js';
+import { wordsFor } from '../storage/bits.js';
+import { Extension } from '../storage/keyed.js';
+import type { Storage } from '../storage/storage.js';
+import type { WorldState } from './state.js';
+
+// The entities that a call on many acts on, copied to the scratch space as pairs: a word, and the slots in it. A copy,
+// because a hook that reads the same query would change its matches.
+
+/** A bit per slot, all 0 between calls. */
+const seenSlots = /* @__PURE__ */ new Extension<Int32Array, Storage>(({ capacity }) =>
+  allocate(Int32Array, wordsFor(capacity)),
+);
+
+/** Pushes the pairs for a query, a list of slots or, with neither, every entity. Returns the scratch space's array. */
+export function pushTargets(state: WorldState, which: Query | Matches | undefined): Int32Array {
+  if (typeof (which as Matches | undefined)?.count === 'number') return pushList(state, which as Matches);
+  const selection = which === undefined ? null : liveQueryOf(which, state).peek();
+  const { entities } = state;
+  const { scratch } = state.queries;
+  const end = entities.usedWords();
+  const pairs = scratch.withRoom(2 * Math.min(selection?.size ?? entities.count, end) + 2);
+  for (let word = 0; word < end; word++) {
+    if (selection !== null) word = selection.nextWord(word, end);
+    if (word < 0) break;
+    pairs[scratch.top] = word;
+    if (selection === null) entities.writeAlive(word, pairs, scratch.top + 1);
+    else pairs[scratch.top + 1] = selection.words[word];
+    if (pairs[scratch.top + 1] !== 0) scratch.top += 2;
+  }
+  return pairs;
+}
+
+/** Slots share a pair only while they ascend, which keeps the list's order. Free slots and repeats are left out. */
+function pushList(state: WorldState, { slots, count }: Matches): Int32Array {
+  const { handles, capacity } = state.entities;
+  const { scratch } = state.queries;
+  requireInteger('The `count` of a list of slots', count, 0, 2 ** 30);
+  for (let k = 0; k < count; k++) requireInteger('A slot', slots?.[k], 0, capacity - 1);
+  const seen = seenSlots.of(state);
+  const pairs = scratch.withRoom(2 * count);
+  const start = scratch.top;
+  for (let k = 0, last = capacity; k < count; k++) {
+    const slot = slots[k];
+    if (handles[slot] <= 0 || (seen[slot >> 5] & (1 << slot)) !== 0) continue;
+    if (slot < last || slot >> 5 !== last >> 5) {
+      pairs[scratch.top++] = slot >> 5;
+      pairs[scratch.top++] = 0;
+    }
+    pairs[scratch.top - 1] |= 1 << slot;
+    seen[slot >> 5] |= 1 << slot;
+    last = slot;
+  }
+  for (let at = start; at < scratch.top; at += 2) seen[pairs[at]] = 0;
+  return pairs;
+}

@@ -1,0 +1,29 @@
+import type { WorldState } from '../lifecycle/state.js';
+import type { Definition } from '../schema/component.js';
+import { Extension } from '../storage/keyed.js';
+import { Links } from './links.js';
+
+/** What a link and its backlink share. It is the `role` of both definitions. */
+export class Relation {
+  /** Its lists in each world. */
+  readonly links = new Extension<Links, WorldState>((state) => new Links(state, this));
+
+  constructor(
+    readonly link: Definition,
+    readonly backlink: Definition,
+    readonly linkedDespawn: boolean,
+  ) {}
+}
+
+/** Null unless the component is a link or a backlink. */
+export function relationOf({ role }: Definition): Relation | null {
+  return role instanceof Relation ? role : null;
+}
+
+export function isLink(definition: Definition): boolean {
+  return relationOf(definition)?.link === definition;
+}
+
+export function isBacklink(definition: Definition): boolean {
+  return relationOf(definition)?.backlink === definition;
+}
