@@ -1,5 +1,5 @@
-import type { entityRef } from '../schema/fields.js';
-import type { AnySchema, NoFields, Schema, Values } from './fields.js';
+import type { Entity } from './entity.js';
+import type { AnySchema, Field, NoFields, Schema, Values } from './fields.js';
 
 declare const brand: unique symbol;
 
@@ -17,7 +17,7 @@ export interface Component<S extends Schema = AnySchema, Mutable extends boolean
 }
 
 /** The side of a relationship that names its target, such as `ChildOf`. */
-export type Link = Component<{ target: typeof entityRef }, false>;
+export type Link = Component<{ target: Field<Entity, { [slot: number]: Entity }> }, false>;
 
 /** Kept by the library. Users query it, observe it and remove it; inserting it throws. */
 export type Backlink = Component<NoFields, false> & { readonly link: Link };

@@ -23,7 +23,13 @@ export function commandCause(core: Core, index: number, parent: Cause | null): C
   const action = `commands.${call}`;
   if (call === 'run') return new Cause(parent, action, entity, []);
   if (call === 'trigger') return new Cause(parent, action, entity, [], [name]);
-  const cause = new Cause(parent, action, entity, [...given, ...required.map((definition) => definition.name)], given);
+  const cause = new Cause(
+    parent,
+    action,
+    entity,
+    [...given, ...required.map((definition) => definition.name)],
+    despawns ? [] : given,
+  );
   if (!alive && call !== 'spawn') cause.note = SKIPPED;
   return cause;
 }

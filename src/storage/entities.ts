@@ -62,10 +62,10 @@ export class Entities {
     return (entity as unknown as number) & this.slotMask;
   }
 
-  /** A missing handle is not alive. Anything else that is no number is refused. */
+  /** What is no handle is not alive. A BigInt is refused, since it may well hold the number of one that is. */
   isAlive(entity: Entity): boolean {
     if (typeof entity === 'number') return this.handles[entity & this.slotMask] === entity;
-    requireEntity(entity ?? 0);
+    if (typeof entity === 'bigint') requireEntity(entity);
     return false;
   }
 
@@ -80,7 +80,7 @@ export class Entities {
   }
 
   private refuse(entity: Entity, call: string): never {
-    requireEntity(entity);
+    if (typeof entity !== 'number') requireEntity(entity);
     throwDeadEntity(call, entity, this.isReserved(entity));
   }
 

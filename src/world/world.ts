@@ -120,7 +120,7 @@ export class World implements WorldMethods {
     const state = this['~state'];
     state.operation.requireNoCallback('despawn');
     if (!state.entities.isAlive(entity)) {
-      requireEntity(entity);
+      if (typeof entity !== 'number') requireEntity(entity);
       return false;
     }
     despawnEntity(state, entity, state.entities.slot(entity));

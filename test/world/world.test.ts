@@ -11,8 +11,9 @@ test('the exports are exactly these', () => {
     Added AllowDisabled AnyOf App Changed ChildOf Children Disabled EcsError FixedUpdate NO_ENTITY PostUpdate PreUpdate
     Time Update Without World bool bundle component draft eachRelated entityFromNumber entityRef entityToNumber event
     f32 f64 i16 i32 i8 onAdd onDespawn onEnter onExit onInsert onRemove onReplace ref related relationship resource str
-    system u16 u32 u8 vec`;
-  assert.deepEqual(Object.keys(hookwright).sort(), expected.trim().split(/\s+/));
+    system u16 u32 u8 vec
+    accessors insertAll removeAll`;
+  assert.deepEqual(Object.keys(hookwright).sort(), expected.trim().split(/\s+/).sort());
 });
 
 worldTest('set writes only the fields that it is given', ({ world }) => {
