@@ -19,7 +19,7 @@ rows' names, such as "move" or ":kernel".
   --baseline REF also run our package as it was at that commit, in the same turns
   --host NAME    run on bun or in firefox, against bitECS: the headline rows, unless there is a filter
   --quick        time each cell for a third as long
-  --rounds N     run each scenario N times, and keep the medians (default 1)
+  --rounds N     run each scenario N times, and keep the medians (default 1). A rival far behind the rest runs once
   --timeout S    give up on a rival's cell after S seconds (default 20)
   --check        exit with 1 if a target is missed
   --json         print the results as JSON in place of the tables

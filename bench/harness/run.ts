@@ -27,6 +27,8 @@ export interface RunOptions {
 const CELL_PROGRAM = new URL('../cell.js', import.meta.url);
 /** Ours alone run the largest scenarios, and a time-out of ours fails the run. */
 const OUR_TIMEOUT_SECONDS = 120;
+/** More could run out of memory: some rivals take a gigabyte. */
+const SIDE_BY_SIDE = 2;
 
 function processFor(scenario: string, contender: string, options: RunOptions): ContenderProcess {
   const seconds = Math.max(options.timeoutSeconds, isRival(contender) ? 0 : OUR_TIMEOUT_SECONDS);
@@ -45,12 +47,20 @@ function excused(contender: string, cell: Cell): Cell {
 }
 
 /** A cell for each contender, in order. */
-async function runRound(scenario: string, contenders: readonly string[], options: RunOptions): Promise<Cell[]> {
-  const processes = contenders.map((contender) => processFor(scenario, contender, options));
+async function runRound(scenario: Scenario, contenders: readonly string[], options: RunOptions): Promise<Cell[]> {
+  const processes = contenders.map((contender) => processFor(scenario.name, contender, options));
+  if (scenario.setsUpFirst) {
+    showProgress(`${scenario.name}: setting up`);
+    const waiting = [...processes];
+    const setUp = async (): Promise<void> => {
+      while (waiting.length > 0) await waiting.shift()?.takeTurn();
+    };
+    await Promise.all(Array.from({ length: Math.min(SIDE_BY_SIDE, availableParallelism()) }, setUp));
+  }
   while (processes.some(({ cell }) => !cell)) {
     for (const [k, each] of processes.entries()) {
       if (each.cell) continue;
-      showProgress(`${scenario}: ${contenders[k]}`);
+      showProgress(`${scenario.name}: ${contenders[k]}`);
       await each.takeTurn();
     }
   }
@@ -63,6 +73,17 @@ function median(cells: readonly Cell[]): Cell {
   return [...cells].sort((a, b) => a.value - b.value)[(cells.length - 1) >> 1];
 }
 
+/** Not if it failed, or is a rival that took over twice as long as the best one in JavaScript, and so decides no ratio. */
+function isWorthRepeating(contender: string, attempts: Readonly<Record<string, Cell[]>>): boolean {
+  const firstValue = (each: string): number => {
+    const [cell] = attempts[each];
+    return isMeasured(cell) ? cell.value : Number.POSITIVE_INFINITY;
+  };
+  if (!attempts[contender].every(isMeasured)) return false;
+  const peers = Object.keys(attempts).filter((each) => isRival(each) && each !== BEVY);
+  return !peers.includes(contender) || firstValue(contender) <= 2 * Math.min(...peers.map(firstValue));
+}
+
 async function runScenario(scenario: Scenario, options: RunOptions): Promise<ScenarioResult> {
   const { name, work, unit } = scenario;
   const contenders = scenario.contenders.flatMap((each) =>
@@ -70,8 +91,8 @@ async function runScenario(scenario: Scenario, options: RunOptions): Promise<Sce
   );
   const attempts: Record<string, Cell[]> = Object.fromEntries(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < options.rounds; round++) {
-    const standing = contenders.filter((contender) => attempts[contender].every(isMeasured));
-    for (const [k, cell] of (await runRound(name, standing, options)).entries()) attempts[standing[k]].push(cell);
+    const standing = contenders.filter((contender) => round === 0 || isWorthRepeating(contender, attempts));
+    for (const [k, cell] of (await runRound(scenario, standing, options)).entries()) attempts[standing[k]].push(cell);
   }
   const cells = Object.fromEntries(contenders.map((contender) => [contender, median(attempts[contender])]));
   return { name, work, unit, cells };

@@ -18,6 +18,8 @@ export interface Scenario {
   readonly work: string;
   readonly unit: Unit;
   readonly contenders: readonly string[];
+  /** Whether `measure` times nothing in its first turn, so that contenders can set up side by side. */
+  readonly setsUpFirst?: boolean;
   /** Whether it can run on other hosts than Node. */
   readonly portable?: boolean;
   /** Runs in the contender's own process, which ends as soon as this resolves. */

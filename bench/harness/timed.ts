@@ -47,6 +47,7 @@ export function timed<Library>({
   return {
     ...scenario,
     unit: 'ns',
+    setsUpFirst: true,
     async measure(contender, effort) {
       const busy = libraryOf(contender) !== EMPTY;
       const owner = busy ? contender : contender.replace(EMPTY, OURS);

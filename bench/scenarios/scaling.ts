@@ -2,10 +2,9 @@
 import type { Workload } from '../harness/timing.js';
 
 export type ScalingLibrary = Record<
-  'despawnAll' | 'replacingLoad' | 'enter' | 'addSystems' | 'newWorld',
+  'despawnAll' | 'replacingLoad' | 'enter' | 'addSystems',
   (size: number) => Workload
 >;
 
 export const FEW = 100;
 export const ENTERING = 1000;
-export const NEW_WORLDS = 10;

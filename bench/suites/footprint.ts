@@ -68,6 +68,7 @@ export const footprint: Suite = {
       work: 'Growth in resident memory for 1,000,000 entities with position and velocity, and a query that has been read. Per entity.',
       unit: 'bytes',
       contenders: [OURS, ...PEERS],
+      setsUpFirst: true,
       measure: memoryPerEntity,
     },
     ...atScale(1),

@@ -45,6 +45,7 @@ function scenariosAt(size: string, count: number): Scenario[] {
     name: `${name}_${size}`,
     work,
     unit,
+    setsUpFirst: true,
     contenders: [OURS, 'bitecs'],
     measure: async (contender, effort) => measure(await saverFor(contender, count), effort),
   });

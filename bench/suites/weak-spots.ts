@@ -1,7 +1,7 @@
 /** Work that a design of bitsets and sorted match lists could be expected to do badly, against bitECS's sparse sets. */
 import { OURS, type Scenario, type Suite } from '../harness/suite.js';
 import { alsoEmpty, busyTargets, type TimedScenario, timed } from '../harness/timed.js';
-import { ENTERING, FEW, NEW_WORLDS, type ScalingLibrary } from '../scenarios/scaling.js';
+import { ENTERING, FEW, type ScalingLibrary } from '../scenarios/scaling.js';
 import { CROWD, MILLION, TYPED_ENTITIES, type WeakSpotLibrary } from '../scenarios/weak-spots.js';
 
 function weakSpot(scenario: Omit<TimedScenario<WeakSpotLibrary>, 'contenders'>): Scenario {
@@ -119,14 +119,6 @@ const SCALINGS: readonly Scaling[] = [
     variant: '500',
     sizes: [50, 500],
     operations: (size) => size,
-  },
-  {
-    name: 'new_world',
-    work: 'Make a small world and spawn in it. In `:late`, an earlier world has used 20,000 lists of components. Per world.',
-    workload: 'newWorld',
-    variant: 'late',
-    sizes: [0, 20_000],
-    operations: () => NEW_WORLDS,
   },
 ];
 

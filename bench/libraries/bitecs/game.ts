@@ -35,6 +35,7 @@ import { bodiesFor } from './worlds.js';
 export function gameFrame(): Workload {
   const bodies = bodiesFor(MOST_ENTITIES);
   const { world, Position, Velocity } = bodies;
+  const residents = getAllEntities(world).length;
   const [shipNumber, health, turretNumber, parent, target, frames] = Array.from(
     { length: 6 },
     () => new Int32Array(MOST_ENTITIES + 1),
@@ -128,6 +129,10 @@ export function gameFrame(): Workload {
   for (let number = 0; number < SHIPS; number++) launch(number);
   return gameWorkload(inTurn([fire, move, land, sink]), ledger, () => {
     const movers = query(world, [Position, Velocity]);
-    return [sumAt(health, ships, ships.length), sumAt(Position.x, movers, movers.length), getAllEntities(world).length];
+    return [
+      sumAt(health, ships, ships.length),
+      sumAt(Position.x, movers, movers.length),
+      getAllEntities(world).length - residents,
+    ];
   });
 }

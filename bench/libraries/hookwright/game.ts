@@ -121,6 +121,7 @@ function sinkSystem(world: World, launch: (number: number) => void): () => void 
 export function gameFrame(): Workload {
   const app = new App({ capacity: MOST_ENTITIES });
   const world = makeBusy(app.world);
+  const residents = world.entityCount;
   const { health } = world.columns(Ship);
   world.observe(Damage, (_, { entity, data }) => {
     if (world.has(entity, Ship)) health[world.slotOf(entity)] -= data.amount;
@@ -142,7 +143,7 @@ export function gameFrame(): Workload {
   const totals = (): number[] => [
     sumOver(world.query(Ship), health),
     sumOver(movers, world.columns(Position).x),
-    world.entityCount,
+    world.entityCount - residents,
   ];
   return gameWorkload(() => app.update(DT), ledger, totals);
 }

@@ -2,7 +2,7 @@
 import { App, component, onEnter, system, Update, World } from 'hookwright';
 import { load, save } from 'hookwright/snapshot';
 import type { Workload } from '../../harness/timing.js';
-import { ENTERING, FEW, NEW_WORLDS } from '../../scenarios/scaling.js';
+import { ENTERING, FEW } from '../../scenarios/scaling.js';
 import { worldFor } from './worlds.js';
 
 export { warmUp } from './warm-up.js';
@@ -56,19 +56,4 @@ export function addSystems(count: number): Workload {
     app.update(0);
   };
   return { step, checksum: () => ran / count };
-}
-
-export function newWorld(earlierLists: number): Workload {
-  const tags = Array.from({ length: 24 }, (_, n) => component(`Tag${n}`));
-  const earlier = new World();
-  for (let n = 0; n < earlierLists; n++) earlier.spawn(...tags.filter((_, k) => (Math.imul(n, 0x9e3779b1) >> k) & 1));
-  let spawned = 0;
-  const step = (): void => {
-    for (let k = 0; k < NEW_WORLDS; k++) {
-      const world = new World({ capacity: 64, memory: 'plain' });
-      world.spawn(Marked);
-      spawned += world.entityCount;
-    }
-  };
-  return { step, checksum: () => spawned };
 }
