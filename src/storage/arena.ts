@@ -25,11 +25,11 @@ let retryAt = 0;
 /**
  * Wasm memory is best had whole: JavaScriptCore writes zeros to what `grow` adds, and in V8 a `grow` keeps the memories
  * of dropped worlds through a collection in progress. But Windows counts untouched pages against its commit limit, so
- * there it grows, except on JavaScriptCore, whose errors have a `line`.
+ * there it grows, except on JavaScriptCore, whose errors have a `line`. So it does on Deno, which would collect for each.
  */
 function startsSmall(): boolean {
   const { navigator, process } = globalThis as Partial<Record<'navigator' | 'process', { platform?: string }>>;
-  return /^win/i.test(`${(navigator ?? process)?.platform}`) && !('line' in Error());
+  return 'Deno' in globalThis || (/^win/i.test(`${(navigator ?? process)?.platform}`) && !('line' in Error()));
 }
 
 /**
@@ -39,7 +39,7 @@ function startsSmall(): boolean {
  */
 export class Arena {
   readonly mode: MemoryMode;
-  /** The `memory` of the 'wasm' mode. Once it is full, arrays go in shared buffers. */
+  /** @internal The `memory` of the 'wasm' mode. Once it is full, arrays go in shared buffers. */
   readonly wasm: WebAssembly.Memory | null = null;
   /** Each growth of `wasm` gives another object for the same bytes. */
   readonly wasmBuffers = new WeakSet<ArrayBufferLike>();

@@ -84,7 +84,7 @@ export const HOSTS = [
     find: () => find('DENO', named('deno')),
     remedy: `${FROM_NPM}, or set DENO`,
     env: { DENO_NO_UPDATE_CHECK: '1' },
-    command: (program, file) => [program, 'run', '--no-config', '--allow-read', file],
+    command: (program, file) => [program, 'run', '--no-config', '--allow-read', '--allow-env', file],
   },
   {
     name: 'chromium',

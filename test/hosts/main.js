@@ -6,7 +6,8 @@ async function call(name, argument = null) {
 }
 
 const report = inBrowser ? (line) => call('report', line) : (line) => console.log(JSON.stringify(line));
-const { Worker } = 'Worker' in globalThis ? globalThis : await import('node:worker_threads');
+const webWorkers = inBrowser || ('Worker' in globalThis && !process.env.NODE_WORKERS);
+const { Worker } = webWorkers ? globalThis : await import('node:worker_threads');
 
 const host = {
   /** Starts `workers/NAME.js`, as the host's own manual would. */

@@ -21,7 +21,9 @@ const OUT = join(ROOT, '.build/hosts');
 
 /** The ways to start a host. `threads` is whether a pool can have workers there. */
 function settingsOf({ name, browser }) {
-  if (!browser) return [{ name, label: name, threads: true }];
+  const usual = { name, label: name, threads: true };
+  if (name.startsWith('node')) return [usual];
+  if (!browser) return [usual, { ...usual, label: `${name}, with node:worker_threads`, env: { NODE_WORKERS: '1' } }];
   const plain = { name, label: `${name}, plain page`, headers: {}, threads: false };
   const isolated = { name, label: `${name}, isolated page`, headers: ISOLATION, threads: true };
   if (name !== 'webkit') return [plain, isolated];

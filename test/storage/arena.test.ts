@@ -62,7 +62,7 @@ test('a refusal is remembered, the longer the slower it was, unless a world name
   assert.deepEqual(log, ['shared 1', 'shared 0', 'shared 0', 'shared 0', 'wasm 1', 'wasm 1']);
 });
 
-test('wasm memory starts at its maximum, except on Windows with an engine other than JavaScriptCore', () => {
+test('wasm memory starts at its maximum, except on Deno, and on Windows with an engine other than JavaScriptCore', () => {
   const outcomes = onMockHost(`
     const on = (platform) => {
       Object.defineProperty(globalThis, 'navigator', { value: { platform }, configurable: true });
@@ -74,8 +74,10 @@ test('wasm memory starts at its maximum, except on Windows with an engine other 
     };
     const outcomes = ['Linux x86_64', 'darwin', 'Win32'].map(on);
     Error.prototype.line = 1;
-    return [...outcomes, on('Win32')];`);
-  assert.deepEqual(outcomes, ['4352,simd,3', '4352,simd,3', '1,simd,3', '4352,simd,3']);
+    outcomes.push(on('Win32'));
+    globalThis.Deno = {};
+    return [...outcomes, on('Linux x86_64')];`);
+  assert.deepEqual(outcomes, ['4352,simd,3', '4352,simd,3', '1,simd,3', '4352,simd,3', '1,simd,3']);
 });
 
 test('on Windows, wasm memory that cannot grow spills into shared buffers, and grows again later', () => {
