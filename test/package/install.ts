@@ -59,11 +59,17 @@ function checkWithPeers(folder) {
   checkImports(folder, entries);
 }
 
+/** As docs/hosting.md says, an old compiler needs them round a hook that returns a call with its own component. */
+const withBraces = (source) => source.replace(/^( +on[A-Z]\w+: \(.*\) =>) (world\..*\)),$/gm, '$1 { $2; },');
+
 /** Every entry point's declarations, in a consumer's project. With the DOM, it has the type tests' programs too. */
 function checkTypes(folder, compiler, lib, ...options) {
   const all = lib.includes('dom') ? readdirSync(join(ROOT, 'test/types')) : [];
   const programs = all.filter((name) => name.endsWith('.check.ts'));
-  for (const name of programs) copyFileSync(join(ROOT, 'test/types', name), join(folder, name));
+  for (const name of programs) {
+    const source = read(ROOT, 'test/types', name);
+    writeFileSync(join(folder, name), compiler === TSC ? source : withBraces(source));
+  }
   copyFileSync(join(HERE, 'consumer.ts'), join(folder, 'consumer.ts'));
   writeFileSync(
     join(folder, 'entries.ts'),
