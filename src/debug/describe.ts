@@ -11,6 +11,7 @@ import { grouped, printable } from './text.js';
 
 const MAX_ITEMS = 16;
 const MAX_CHARACTERS = 80;
+const HANDLE_LIMIT = 2 ** 30;
 
 export type Row = readonly [name: string, value: string];
 
@@ -54,9 +55,21 @@ function showValues(core: Core, { definition, columns }: Store, entity: Entity):
   return fields.join(', ');
 }
 
-export function entityTitle({ entities }: Core, entity: Entity): string {
+/** Whether a handle that is not alive once was. A slot's handles rise, so its latest one tells. */
+function hasLived({ entities, capacity }: Core, entity: Entity): boolean {
+  const handle = entity as unknown as number;
+  const slot = entities.slot(entity);
+  if (handle <= entities.slotMask || handle >= HANDLE_LIMIT || slot >= capacity) return false;
+  const resting = (entities.resting[slot >> 5] & (1 << slot)) !== 0;
+  const stored = entities.handles[slot];
+  return resting || handle <= (stored < 0 ? ~stored % HANDLE_LIMIT : stored);
+}
+
+export function entityTitle(core: Core, entity: Entity): string {
+  const { entities } = core;
   if (entities.isAlive(entity)) return `Entity #${entity} in slot ${entities.slot(entity)}`;
-  return `Entity #${entity} is ${entities.isReserved(entity) ? 'not yet spawned' : 'dead'}`;
+  if (entities.isReserved(entity)) return `Entity #${entity} is not yet spawned`;
+  return `Entity #${entity} ${hasLived(core, entity) ? 'is dead' : 'does not exist in this world'}`;
 }
 
 /** A row for each component of the entity. */

@@ -7,8 +7,8 @@ import { entityFromNumber, NO_ENTITY, requireEntity } from '../schema/entity.js'
 import { listen } from './cause-tracer.js';
 import { storesUsed } from './census.js';
 import { entityRows, entityTitle, occupancy } from './describe.js';
+import { History } from './history.js';
 import { addPanel } from './panel.js';
-import { Recording } from './recording.js';
 import { SystemTimes } from './system-times.js';
 import { grouped, printable } from './text.js';
 import { drawTree } from './tree.js';
@@ -21,9 +21,6 @@ export interface Inspector {
 }
 
 const REFRESH_MS = 250;
-/** Records of the whole world, in which an entity's past is looked up when it is selected. */
-const WORLD_RECORDS = 10_000;
-const ENTITY_RECORDS = 20;
 
 /** The next entity after `entity` that has the component, going round. NO_ENTITY if none has. */
 function nextMember({ entities, capacity }: Core, { words }: Store, entity: Entity): Entity {
@@ -32,7 +29,7 @@ function nextMember({ entities, capacity }: Core, { words }: Store, entity: Enti
 }
 
 /**
- * Adds a panel to the page with counts per component, time per system, and one entity's values and recent causes.
+ * Adds a panel to the page with one entity's values and recent causes, counts per component, and time per system.
  * It floats at the top right, or with `parent` fills that element's width.
  */
 export function inspect(world: DeferredWorld, options: { parent?: Element } = {}): Inspector {
@@ -43,33 +40,28 @@ export function inspect(world: DeferredWorld, options: { parent?: Element } = {}
     throwBadArgument('`parent`', 'an element of a page (with no page, use `describe` and `trace`)', parent);
   }
   const times = new SystemTimes(world);
-  const everything = new Recording(core, WORLD_RECORDS, {});
+  const history = new History(core);
   let selected = NO_ENTITY;
-  let history: Recording | null = null;
-  let stopHistory: (() => void) | undefined;
   let shown: Store[] = [];
   let closed = false;
 
   const refresh = (): void => {
-    shown = storesUsed(core);
+    // A new component goes last, so that no row moves from under the pointer.
+    shown = [...new Set([...shown, ...storesUsed(core)])];
+    const records = history.read();
+    const silence = selected === NO_ENTITY ? 'none' : 'Nothing recorded since the inspector opened';
     panel.draw({
       title: occupancy(core),
       components: shown.map(({ definition, size }) => [printable(definition.name), grouped(size), size]),
       systems: times.read().map(([name, time]) => [printable(name), `${time.toFixed(2)} ms`, time]),
       entity: selected === NO_ENTITY ? 'Nothing is selected' : entityTitle(core, selected),
       values: entityRows(core, selected),
-      causes: drawTree(history?.causes() ?? []).join('\n') || 'none',
+      causes: drawTree([...records.keys()], records).join('\n') || silence,
     });
   };
-  // The entity gets a recording of its own, where a busy world cannot crowd its records out.
   const follow = (entity: Entity): void => {
-    stopHistory?.();
     selected = entity;
-    history = entity === NO_ENTITY ? null : new Recording(core, ENTITY_RECORDS, { entity });
-    if (history !== null) {
-      for (const cause of everything.causes()) history.hear(cause);
-      stopHistory = listen(core, history);
-    }
+    history.select(entity);
     refresh();
   };
   const select = (entity: Entity): void => {
@@ -83,13 +75,13 @@ export function inspect(world: DeferredWorld, options: { parent?: Element } = {}
     typed: (text) => follow(entityFromNumber(Number(/^\s*#?(\d{1,10})\s*$/.exec(text)?.[1] ?? 0))),
   });
 
-  const stops = [listen(core, everything), listen(core, times)];
+  const stops = [listen(core, history), listen(core, times)];
   const timer = setInterval(refresh, REFRESH_MS);
   refresh();
   const close = (): void => {
     closed = true;
     clearInterval(timer);
-    for (const stop of [...stops, stopHistory]) stop?.();
+    for (const stop of stops) stop();
     panel.host.remove();
   };
   return { select, close };

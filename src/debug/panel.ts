@@ -79,19 +79,28 @@ export function addPanel(parent: Element, controls: Controls): Panel {
   const frame = add(root, 'details');
   frame.open = true;
   const title = add(frame, 'summary');
-  const components = add(addSection(frame, 'Components'), 'div', 'components');
-  const systems = add(addSection(frame, 'Systems, per frame'), 'div', 'systems');
-  const selection = addSection(frame, 'Entity');
-  const input = add(selection, 'input');
-  const entity = add(selection, 'p');
-  const values = add(selection, 'div', 'values');
-  const causes = add(addSection(frame, 'Recent causes'), 'pre');
+  const columns = add(frame, 'div', 'columns');
+  const [selection, lists] = [add(columns, 'div', 'selection'), add(columns, 'div', 'lists')];
+  const subject = addSection(selection, 'Entity');
+  const input = add(subject, 'input');
+  const entity = add(subject, 'p');
+  const values = add(subject, 'div', 'values');
+  const causes = add(addSection(selection, 'Recent causes'), 'pre');
+  const components = add(addSection(lists, 'Components'), 'div', 'components');
+  const systems = add(addSection(lists, 'Systems, per frame'), 'div', 'systems');
 
   input.placeholder = 'Type a handle, or click a component';
   input.setAttribute('aria-label', 'Entity handle');
   input.addEventListener('input', () => controls.typed(input.value));
   // What is typed here must not steer the game.
-  input.addEventListener('keydown', (event) => event.stopPropagation());
+  input.addEventListener('keydown', (event) => {
+    event.stopPropagation();
+    if (event.key === 'Enter' || event.key === 'Escape') input.blur();
+  });
+  // The keyboard goes back to the game after Escape, and after a click anywhere but in the field.
+  const release = (): void => (root.activeElement as HTMLElement | null)?.blur();
+  frame.addEventListener('keydown', (event) => event.key === 'Escape' && release());
+  frame.addEventListener('click', (event) => event.detail > 0 && event.target !== input && release());
 
   const draw = (view: View): void => {
     write(title, view.title);

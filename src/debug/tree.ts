@@ -21,13 +21,18 @@ function byParent(causes: readonly Cause[]): Map<Cause | null, Cause[]> {
   return children;
 }
 
-/** A line for each cause and each ancestor. The recursion is shallow, since a cause keeps few ancestors. */
-export function drawTree(causes: readonly Cause[]): string[] {
+/**
+ * A line for each cause and each ancestor, marked with its `times` if it stands for several.
+ * The recursion is shallow, since a cause keeps few ancestors.
+ */
+export function drawTree(causes: readonly Cause[], times?: ReadonlyMap<Cause, number>): string[] {
   const children = byParent(causes);
   const lines: string[] = [];
   const draw = (cause: Cause, branch: string, indent: string): void => {
     const between = cause.parent === null ? 0 : cause.depth - cause.parent.depth - 1;
-    lines.push(`${branch}${between > 0 ? `… ${grouped(between)} levels down: ` : ''}${labelOf(cause)}`);
+    const gap = between > 0 ? `… ${grouped(between)} levels down: ` : '';
+    const count = times?.get(cause) ?? 1;
+    lines.push(`${branch}${gap}${labelOf(cause)}${count > 1 ? ` ×${grouped(count)}` : ''}`);
     children.get(cause)?.forEach((child, i, { length }) => {
       if (i === length - 1) draw(child, `${indent}└─ `, `${indent}   `);
       else draw(child, `${indent}├─ `, `${indent}│  `);

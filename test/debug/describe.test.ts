@@ -1,6 +1,20 @@
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
-import { bool, ChildOf, component, Disabled, entityRef, f32, f64, ref, str, u8, vec, World } from 'hookwright';
+import {
+  bool,
+  ChildOf,
+  component,
+  Disabled,
+  entityFromNumber,
+  entityRef,
+  f32,
+  f64,
+  ref,
+  str,
+  u8,
+  vec,
+  World,
+} from 'hookwright';
 import { describe } from 'hookwright/debug';
 import { test } from 'uvu';
 
@@ -60,6 +74,29 @@ test('an entity that is not alive says which way', () => {
   assert.equal(describe(world, dead), `Entity #${dead} is dead`);
   assert.equal(describe(world, reserved), `Entity #${reserved} is not yet spawned`);
   assert.throws(() => describe(world, 'ship' as never), { code: 'BAD_ARGUMENT' });
+});
+
+test('a handle that the world never gave out is not called dead', () => {
+  const world = new World({ capacity: 100 });
+  const [dead, alive] = [world.spawn(), world.spawn()].map(Number);
+  world.despawn(entityFromNumber(dead));
+  const nextGenerations = [dead + 128, alive + 128];
+  const unusedSlots = [dead + 2, dead + 99, dead + 127];
+  for (const handle of [0, 1, ...nextGenerations, ...unusedSlots]) {
+    assert.equal(describe(world, entityFromNumber(handle)), `Entity #${handle} does not exist in this world`);
+  }
+  world.commands.spawn();
+  assert.equal(describe(world, entityFromNumber(dead)), `Entity #${dead} is dead`);
+});
+
+test('a handle is still called dead when its slot has run out of generations', () => {
+  const world = new World({ capacity: 2 ** 20, memory: 'plain' });
+  const handles = Array.from({ length: 1030 }, () => {
+    const entity = world.spawn();
+    world.despawn(entity);
+    return entity;
+  });
+  for (const entity of handles) assert.equal(describe(world, entity), `Entity #${entity} is dead`);
 });
 
 test('names and strings cannot steer a terminal', () => {

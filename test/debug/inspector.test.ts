@@ -41,6 +41,16 @@ test('it counts each component, and keeps up', () => {
   assert.equal(body.find('components').children[1].properties.get('--share'), '25%');
 });
 
+test('a row keeps its place when another component comes into use', () => {
+  const world = new World();
+  world.query(Position);
+  world.spawn(Tag);
+  const { rows } = open(world);
+  world.spawn(Position);
+  tick();
+  assert.deepEqual(rows('components').flat(), ['Tag', '1', 'Position', '1']);
+});
+
 test("a system's time is per frame, and includes its commands but not the time between frames", () => {
   const spend = (milliseconds: number) => () => {
     now += milliseconds;
@@ -91,6 +101,79 @@ test('a selected entity shows its values and its causes, however busy the world'
   assert.deepEqual([text('p'), text('pre')], ['Nothing is selected', 'none']);
 });
 
+test('repeats fold into their latest, so they leave room for what is rare', () => {
+  const app = new App();
+  const { world } = app;
+  const { inspector, text } = open(world);
+  const entity = world.spawn(Tag);
+  const move = system('move', () => () => world.insert(entity, Position));
+  const tag = system('tag', () => () => world.commands.insert(entity, Tag));
+  app.addSystems(Update, move, tag);
+  for (let frame = 0; frame < 6000; frame++) app.update(0);
+  world.insert(entity, Position);
+  inspector.select(entity);
+  assert.deepEqual(text('pre').split('\n'), [
+    `world.spawn(Tag) #${entity}`,
+    'frame 6000: system move',
+    `└─ world.insert(Position) #${entity} ×6,000`,
+    'frame 6000: system tag',
+    `└─ commands.insert(Tag) #${entity} ×6,000`,
+    `world.insert(Position) #${entity}`,
+  ]);
+});
+
+test('it keeps the last 20 kinds of record, and a call that threw is its own kind', () => {
+  const world = new World();
+  const { inspector, text } = open(world);
+  const entity = world.spawn();
+  for (let k = 0; k < 30; k++) world.insert(entity, component(`C${k}`));
+  world.insert(entity, Tag);
+  world.despawn(entity);
+  assert.throws(() => world.insert(entity, Tag));
+  inspector.select(entity);
+  const lines = text('pre').split('\n');
+  assert.deepEqual(
+    [lines.length, lines[0], lines[17], lines[19]],
+    [20, ...['C13', 'Tag'].map((name) => `world.insert(${name}) #${entity}`), `${lines[17]} (threw DEAD_ENTITY)`],
+  );
+});
+
+test("a busy world does not crowd out a living entity's past before it is selected", () => {
+  const world = new World();
+  const older = world.spawn();
+  const { inspector, text } = open(world);
+  const churn = () => {
+    for (let i = 0; i < 6000; i++) world.despawn(world.spawn(Tag));
+  };
+  const causesOf = (entity) => {
+    inspector.select(entity);
+    return text('pre');
+  };
+  const [gone, quiet] = [world.spawn(Tag), world.spawn(Position)];
+  churn();
+  world.despawn(gone);
+  const heir = world.spawn(Position, Tag);
+  churn();
+  for (let visit = 0; visit < 2; visit++) {
+    assert.equal(causesOf(quiet), `world.spawn(Position) #${quiet}`);
+    assert.equal(causesOf(heir), `world.spawn(Position, Tag) #${heir}`);
+    assert.equal(causesOf(older), 'Nothing recorded since the inspector opened');
+    churn();
+  }
+});
+
+test('a batch is among the causes of the selected entity only if it changed it', () => {
+  const world = new World();
+  const { inspector, text } = open(world);
+  const entity = world.spawn(Tag);
+  inspector.select(entity);
+  world.spawnBatch(3, Position);
+  world.despawnAll(world.query(Position));
+  world.despawnAll();
+  tick();
+  assert.equal(text('pre'), `world.spawn(Tag) #${entity}\nworld.despawnAll`);
+});
+
 test('clicks on a component go round its entities, and a handle can be typed', () => {
   const world = new World();
   const [first, other, second] = [world.spawn(Tag), world.spawn(Position), world.spawn(Tag)];
@@ -108,6 +191,8 @@ test('clicks on a component go round its entities, and a handle can be typed', (
     return text('p');
   };
   assert.equal(type(` #${other} `), `Entity #${other} in slot 1`);
+  const beyond = 2 ** 32 + Number(other);
+  assert.equal(type(`${beyond}`), `Entity #${beyond} does not exist in this world`);
   assert.equal(type('ship'), 'Nothing is selected');
 });
 
