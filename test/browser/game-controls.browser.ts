@@ -130,7 +130,7 @@ test('a control that was clicked leaves Space and the arrows to the game', () =>
       assert.equal(await page.evaluate('document.activeElement.tagName'), 'BODY', control);
       if (control === '#limit') await page.fill('#limit', '0');
     }
-    await hold(page, 'ArrowUp', `${FIGHTER}.y > -25`);
+    await hold(page, 'ArrowDown', `${FIGHTER}.y < -35`);
     await hold(page, 'Space', `probe.number('score') > 0`);
   }));
 

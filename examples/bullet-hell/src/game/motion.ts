@@ -1,13 +1,8 @@
-import { ChildOf, type Entity, f32, type Matches, system, Time, type World } from 'hookwright';
+import { ChildOf, type Entity, f32, system, Time } from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import { Glow, HALF_HEIGHT, HALF_WIDTH, Model, Mount, Position, Spark, Velocity } from './components.js';
 
 const MARGIN = 2;
-
-/** Queues the despawn of the slots that a kernel flagged. */
-export function despawnFlagged(world: World, { slots, count }: Matches): void {
-  for (let k = 0; k < count; k++) world.commands.despawn(world.entityAt(slots[k]));
-}
 
 /** One SIMD kernel moves every bullet, shot and spark, and flags those that have left the field. */
 export const moveGlows = system('moveGlows', (world) => {
@@ -24,7 +19,7 @@ export const moveGlows = system('moveGlows', (world) => {
   return () => {
     move.params.delta = time.delta;
     move.run();
-    despawnFlagged(world, move.flagged);
+    world.despawnAll(move.flagged);
   };
 });
 
@@ -41,7 +36,7 @@ export const fadeSparks = system('fadeSparks', (world) => {
   return () => {
     fade.params.kept = Math.exp(-3.5 * time.delta);
     fade.run();
-    despawnFlagged(world, fade.flagged);
+    world.despawnAll(fade.flagged);
   };
 });
 

@@ -1,4 +1,15 @@
-import { bundle, ChildOf, type DeferredWorld, draft, type Entity, f32, system, Time, type World } from 'hookwright';
+import {
+  accessors,
+  bundle,
+  ChildOf,
+  type DeferredWorld,
+  draft,
+  type Entity,
+  f32,
+  system,
+  Time,
+  type World,
+} from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import {
   Bullet,
@@ -19,7 +30,6 @@ import {
   Velocity,
 } from './components.js';
 import { cellAt, Grid, Hitbox } from './grid.js';
-import { despawnFlagged } from './motion.js';
 
 export const SHIELD_RADIUS = 5;
 const SPEED = 42;
@@ -40,10 +50,11 @@ export function spawnPlayer(world: World): void {
   world.flush();
 }
 
-/** 0 once the game is over. */
-export function livesLeft(world: World): number {
+/** The result gives the player's lives, or 0 once the game is over. */
+export function livesReader(world: World): () => number {
   const players = world.query(Player);
-  return players.count() === 0 ? 0 : world.get(players.single(), Health).points;
+  const { points } = accessors(world, Health);
+  return () => (players.count() === 0 ? 0 : points.get(players.single()));
 }
 
 function raiseShield({ commands }: DeferredWorld, player: Entity): void {
@@ -132,8 +143,9 @@ export const landBullets = system('landBullets', (world) => {
     touch.params.y = y[slot];
     touch.params.radius = shielded ? SHIELD_RADIUS : CORE_RADIUS;
     touch.run();
-    despawnFlagged(world, touch.flagged);
-    if (shielded || touch.flagged.count === 0) return;
+    const hit = touch.flagged.count > 0;
+    world.despawnAll(touch.flagged);
+    if (shielded || !hit) return;
     raiseShield(world, player);
     if (!settings.invincible) world.commands.trigger(Damage, player);
   };

@@ -18,7 +18,7 @@ import {
   Velocity,
 } from './components.js';
 import { Footprint, Hitbox } from './grid.js';
-import { livesLeft } from './player.js';
+import { livesReader } from './player.js';
 
 /** The meshes and the grid are not saved: hooks build them again as the entities arrive. */
 const FORMAT: SnapshotOptions = {
@@ -51,7 +51,7 @@ export interface Standing {
 }
 
 export function standingOf(world: World): Standing {
-  return { ...world.resource(Progress), lives: livesLeft(world) };
+  return { ...world.resource(Progress), lives: livesReader(world)() };
 }
 
 /** How far a saved game got. It is loaded into a world of its own, so it throws as `loadGame` does. */

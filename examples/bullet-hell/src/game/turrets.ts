@@ -35,14 +35,19 @@ export const fireTurrets = system('fireTurrets', (world) => {
     muzzle.x = x[turret];
     muzzle.y = y[turret];
     glow.radius = Math.min(0.65, 5 / limit ** 0.31);
-    world.spawnBatch(count, bullet, (slot, k) => {
-      const layer = Math.floor(k / perLayer);
-      const along = (k % perLayer) / perLayer;
-      const angle = curve.angle(along) + turned + 0.006 * layer;
-      const speed = curve.speed(along) * (1 - 0.008 * layer);
-      velocity.x[slot] = speed * Math.sin(angle) * mirror;
-      velocity.y[slot] = speed * -Math.cos(angle);
-      hue[slot] = curve.hue - 0.006 * layer;
+    world.spawnBatch(count, bullet, {
+      fill(slots) {
+        for (let k = 0; k < count; k++) {
+          const slot = slots[k];
+          const layer = Math.floor(k / perLayer);
+          const along = (k % perLayer) / perLayer;
+          const angle = curve.angle(along) + turned + 0.006 * layer;
+          const speed = curve.speed(along) * (1 - 0.008 * layer);
+          velocity.x[slot] = speed * Math.sin(angle) * mirror;
+          velocity.y[slot] = speed * -Math.cos(angle);
+          hue[slot] = curve.hue - 0.006 * layer;
+        }
+      },
     });
   };
   const tick = (_: Entity, slot: number): void => {

@@ -1,6 +1,6 @@
 import { type App, onAdd, PostUpdate, PreUpdate, system, Time, Update } from 'hookwright';
 import { Position, Progress } from '../game/components.js';
-import { livesLeft } from '../game/player.js';
+import { livesReader } from '../game/player.js';
 import { show } from './page.js';
 
 const METER_SECONDS = 1;
@@ -32,10 +32,11 @@ export function display(app: App): void {
 
 const showProgress = system('showProgress', (world) => {
   const progress = world.resource(Progress);
+  const lives = livesReader(world);
   return () => {
     show('entities', world.entityCount);
     show('score', progress.score);
     show('wave', progress.wave);
-    show('lives', '▲'.repeat(livesLeft(world)) || '–');
+    show('lives', '▲'.repeat(lives()) || '–');
   };
 });

@@ -1,4 +1,4 @@
-import { type App, type Entity, NO_ENTITY, onAdd, type World } from 'hookwright';
+import { type App, accessors, type Entity, NO_ENTITY, onAdd, type World } from 'hookwright';
 import { type Inspector, inspect } from 'hookwright/debug';
 import { Health, Player, Position } from '../game/components.js';
 import { arrange, element, onPress, tell } from './page.js';
@@ -31,11 +31,11 @@ export function inspector({ world }: App): void {
 }
 
 function shipNear(world: World, point: Point): Entity {
+  const { x, y } = accessors(world, Position);
   let nearest = NO_ENTITY;
   let least = REACH;
   for (const ship of world.query(Health)) {
-    const { x, y } = world.get(ship, Position);
-    const distance = Math.hypot(x - point.x, y - point.y);
+    const distance = Math.hypot(x.get(ship) - point.x, y.get(ship) - point.y);
     if (distance < least) [nearest, least] = [ship, distance];
   }
   return nearest;

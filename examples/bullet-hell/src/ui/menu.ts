@@ -1,7 +1,7 @@
 import { type App, PostUpdate, system } from 'hookwright';
 import { Settings } from '../game/components.js';
 import { restart } from '../game/index.js';
-import { livesLeft } from '../game/player.js';
+import { livesReader } from '../game/player.js';
 import { type Banner, showBanner } from './banner.js';
 import { element, onPress, show, tell } from './page.js';
 import { SaveMenu } from './save-menu.js';
@@ -14,9 +14,10 @@ const GAME_OVER: Banner = { headline: 'Game over', buttons: ['again'] };
 export function menu(app: App): void {
   const { world } = app;
   const saves = new SaveMenu(app);
+  const lives = livesReader(world);
   bindSettings(app);
 
-  /** Any other button takes back a question, and the answer to the button before it. */
+  /** These buttons take back a question about saving, and clear the status line. */
   const bind = (ids: string[], act: () => void): void => {
     for (const id of ids) {
       onPress(id, () => {
@@ -34,8 +35,11 @@ export function menu(app: App): void {
     restart(world);
     app.timeScale = 1;
   });
-  bind(['save'], () => saves.save());
   bind(['load'], () => saves.load());
+  onPress('save', () => {
+    tell('');
+    saves.save();
+  });
   onPress('keep', () => saves.answer(false));
   onPress('replace', () => saves.answer(true));
 
@@ -51,7 +55,7 @@ export function menu(app: App): void {
   element('field').addEventListener('webglcontextrestored', () => tell(''));
 
   const showMenu = system('showMenu', () => () => {
-    const over = livesLeft(world) === 0;
+    const over = lives() === 0;
     const paused = app.timeScale === 0 && !over;
     showBanner(saves.question ?? (over ? GAME_OVER : paused ? PAUSED : null));
     show('pause-label', paused ? 'Resume' : 'Pause');

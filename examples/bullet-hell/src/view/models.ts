@@ -1,4 +1,4 @@
-import { type Entity, type System, system, Time, type World } from 'hookwright';
+import { accessors, type Entity, type System, system, Time, type World } from 'hookwright';
 import type { Scene } from 'three';
 import { Damage, Health, Model, Position, Velocity } from '../game/components.js';
 import { Figure } from './figure.js';
@@ -25,16 +25,15 @@ export function showModels(world: World, scene: Scene): System {
 
   return system('placeModels', () => {
     const time = world.resource(Time);
-    const { x, y } = world.columns(Position);
-    const velocity = world.columns(Velocity);
-    const { points, full } = world.columns(Health);
+    const { x, y } = accessors(world, Position);
+    const velocity = accessors(world, Velocity);
+    const { points, full } = accessors(world, Health);
 
     const place = (figure: Figure, entity: Entity): void => {
-      const slot = world.slotOf(entity);
       const offset = (time.alpha - 1) * time.step;
-      figure.group.position.x = x[slot] + velocity.x[slot] * offset;
-      figure.group.position.y = y[slot] + velocity.y[slot] * offset;
-      figure.animate(time.delta, world.has(entity, Health) ? points[slot] / full[slot] : 1);
+      figure.group.position.x = x.get(entity) + velocity.x.get(entity) * offset;
+      figure.group.position.y = y.get(entity) + velocity.y.get(entity) * offset;
+      figure.animate(time.delta, world.has(entity, Health) ? points.get(entity) / full.get(entity) : 1);
     };
     return () => figures.forEach(place);
   });
