@@ -4,7 +4,7 @@
  * Other packages stay outside, as their authors published them.
  */
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { HostJob } from './on-host.js';
@@ -32,7 +32,7 @@ export function esbuild(entry: URL, flags: readonly string[]): string {
   const { status, stdout, stderr, error } = spawnSync(
     createRequire(esbuildHome()).resolve(program),
     [fileURLToPath(entry), ...common, ...flags],
-    { encoding: 'utf8' },
+    { encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY },
   );
   if (status !== 0) throw error ?? new Error(stderr);
   return stdout;
@@ -45,7 +45,12 @@ function outputFor(path: string): URL {
 
 function writeBundle(entry: URL, out: URL, ...flags: string[]): URL {
   const minify = process.env.BENCH_KEEP_NAMES ? '--minify-syntax' : '--minify';
-  esbuild(entry, [minify, `--outfile=${fileURLToPath(out)}`, ...flags]);
+  const code = esbuild(entry, [minify, ...flags]);
+  // Another process may be reading the same bundle, so it is replaced in one step.
+  const draft = new URL(`${out.href}.${process.pid}`);
+  mkdirSync(new URL('./', out), { recursive: true });
+  writeFileSync(draft, code);
+  renameSync(draft, out);
   return out;
 }
 
