@@ -7,8 +7,14 @@ const isOptional = new RegExp(`[\\\\/]\\.build[\\\\/]src[\\\\/](${optional.join(
 const removeOldChunks = {
   name: 'remove-old-chunks',
   renderStart() {
-    for (const file of readdirSync('dist')) if (file.endsWith('.js')) rmSync(`dist/${file}`);
+    for (const file of readdirSync('dist')) if (/\.js(\.map)?$/.test(file)) rmSync(`dist/${file}`);
   },
+};
+
+/** So that the maps lead back to `src`, which ships beside them. */
+const readCompilerMaps = {
+  name: 'read-compiler-maps',
+  load: (id) => ({ code: readFileSync(id, 'utf8'), map: readFileSync(`${id}.map`, 'utf8') }),
 };
 
 export default {
@@ -17,10 +23,12 @@ export default {
     ...Object.fromEntries(optional.map((name) => [name, `.build/src/${name}/index.js`])),
   },
   external: ['react'],
-  plugins: [removeOldChunks],
+  plugins: [removeOldChunks, readCompilerMaps],
   output: {
     dir: 'dist',
     format: 'es',
+    sourcemap: true,
+    sourcemapExcludeSources: true,
     chunkFileNames: '[name].js',
     minifyInternalExports: false,
     // One module for the whole core: V8 calls within a module faster than across two.
