@@ -20,6 +20,9 @@ export interface Inspector {
   close(): void;
 }
 
+/** `Element`, in words that compile without the DOM lib too. */
+type PageElement = typeof globalThis extends { Element: { prototype: infer Type } } ? Type : never;
+
 const REFRESH_MS = 250;
 
 /** The next entity after `entity` that has the component, going round. NO_ENTITY if none has. */
@@ -32,7 +35,7 @@ function nextMember({ entities, capacity }: Core, { words }: Store, entity: Enti
  * Adds a panel to the page with one entity's values and recent causes, counts per component, and time per system.
  * It floats at the top right, or with `parent` fills that element's width.
  */
-export function inspect(world: DeferredWorld, options: { parent?: Element } = {}): Inspector {
+export function inspect(world: DeferredWorld, options: { parent?: PageElement } = {}): Inspector {
   const core = coreOf(world);
   requireOptions(options, ['parent']);
   const { parent = globalThis.document?.body } = options;

@@ -14,8 +14,11 @@ import { RowCopier } from './row-copier.js';
 import type { SlotIndex } from './slot-index.js';
 import { Writer } from './writer.js';
 
+/** `Uint8Array<ArrayBuffer>`, in words that TypeScript before 5.7 can read too. */
+type PlainBytes = ReturnType<Uint8Array['slice']>;
+
 /** Every entity of `world`, or the `roots` and their descendants, as a plain buffer that `load` takes. */
-export function save(world: WorldMethods, options: SnapshotOptions): Uint8Array<ArrayBuffer> {
+export function save(world: WorldMethods, options: SnapshotOptions): PlainBytes {
   const core = coreOf(world);
   if (core.inCallback) throwUnsettled('inside a hook, observer or init', 'Queue the save with `commands.run`');
   if (core.hasWaitingCommands) {
