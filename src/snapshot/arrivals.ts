@@ -1,8 +1,8 @@
 import type { Entity } from '../api/entity.js';
+import type { LoadContext } from '../internal/codec.js';
 import type { Core } from '../internal/core.js';
 import { type Entities, nextHandles, type Rewriter } from '../internal/data.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
-import type { LoadContext } from './codec.js';
 import { throwNoRoom } from './errors.js';
 import type { Saved } from './parse.js';
 import { isAscending, SlotIndex } from './slot-index.js';

@@ -1,7 +1,8 @@
 import { show } from '../errors.js';
+import { attempt } from '../internal/codec.js';
 import type { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
-import { attempt, throwMismatch } from './errors.js';
+import { throwMismatch } from './errors.js';
 import type { Catalog } from './options.js';
 import type { RowSet } from './row-set.js';
 

@@ -1,5 +1,4 @@
-import { callbackFailed, EcsError, show } from '../errors.js';
-import { NO_ENTITY } from '../schema/entity.js';
+import { EcsError, show } from '../errors.js';
 
 // Names may come from a file, so they go through `show`, which quotes and shortens them.
 
@@ -68,13 +67,4 @@ export function throwTooLarge(bytes: number, limit: number): never {
     'SNAPSHOT_TOO_LARGE',
     `Cannot save ${bytes} bytes: a snapshot holds at most ${limit}. Save parts of the world with \`roots\`.`,
   );
-}
-
-/** Runs users' functions. What they throw ends the save or the load, as CALLBACK_FAILED. */
-export function attempt<T>(role: string, run: () => T): T {
-  try {
-    return run();
-  } catch (error) {
-    throw callbackFailed(role, 1, [error], NO_ENTITY);
-  }
 }

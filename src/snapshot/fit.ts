@@ -1,4 +1,6 @@
 import { show } from '../errors.js';
+import type { Encoded } from '../internal/codec.js';
+import { attempt } from '../internal/codec.js';
 import { ARRAY_TYPES, type NumberArray } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
@@ -6,8 +8,7 @@ import type { ShapeField } from '../schema/shape.js';
 import { typeName } from '../schema/type-name.js';
 import { partValue } from '../schema/value.js';
 import type { Arrivals } from './arrivals.js';
-import type { Encoded } from './codec.js';
-import { attempt, throwMismatch, throwTooNew } from './errors.js';
+import { throwMismatch, throwTooNew } from './errors.js';
 import type { Catalog } from './options.js';
 import type { Saved, SavedComponent, SavedField } from './parse.js';
 import type { RowSet } from './row-set.js';

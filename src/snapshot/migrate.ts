@@ -1,9 +1,9 @@
+import { attempt } from '../internal/codec.js';
 import type { Definition } from '../schema/component.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
 import { leavesOf, partValue, type Value } from '../schema/value.js';
 import type { Arrivals } from './arrivals.js';
-import { attempt } from './errors.js';
 import { columnOf } from './fit.js';
 import type { Migration, MigrationContext } from './options.js';
 import type { Saved, SavedComponent, SavedField } from './parse.js';

@@ -2,11 +2,11 @@ import type { Component, Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { Query } from '../api/query.js';
 import { requireFunction, requireInteger, requireName, requireOptions, throwBadArgument } from '../errors.js';
+import { type Codec, CodecDefinition, type LoadContext } from '../internal/codec.js';
 import type { Core } from '../internal/core.js';
 import { ChildOf, Disabled, isBacklink, relationOf } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import { definitionOf } from '../schema/value.js';
-import { type Codec, CodecDefinition, type LoadContext } from './codec.js';
 import { throwDuplicateName } from './errors.js';
 
 export interface MigrationContext extends LoadContext {

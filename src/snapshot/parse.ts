@@ -1,7 +1,7 @@
 import { show } from '../errors.js';
+import type { Encoded } from '../internal/codec.js';
 import { ARRAY_TYPES, type NumberArray } from '../internal/data.js';
 import { Kind } from '../schema/fields.js';
-import type { Encoded } from './codec.js';
 import { readEntities } from './entities.js';
 import { FIELD_KINDS } from './format.js';
 import { Membership } from './members.js';

@@ -1,7 +1,7 @@
 import { throwBadArgument } from '../errors.js';
+import type { Encoded } from '../internal/codec.js';
 import type { ViewType } from '../internal/data.js';
 import { checksum } from './checksum.js';
-import type { Encoded } from './codec.js';
 import { throwDamaged, throwNotASnapshot, throwTooNew } from './errors.js';
 import { ALIGNMENT, Content, FORMAT_VERSION, Header, MAGIC, MAX_FILE_BYTES } from './format.js';
 

@@ -1,9 +1,8 @@
 import type { Resource } from '../api/resource.js';
+import type { CodecDefinition, LoadContext } from '../internal/codec.js';
+import { attempt, putResource } from '../internal/codec.js';
 import type { Core } from '../internal/core.js';
-import { NO_ENTITY } from '../schema/entity.js';
 import type { ResourceDefinition } from '../schema/resource.js';
-import type { CodecDefinition, LoadContext } from './codec.js';
-import { attempt } from './errors.js';
 import type { Catalog } from './options.js';
 import type { Saved } from './parse.js';
 
@@ -33,24 +32,9 @@ export function decodeResources(catalog: Catalog, saved: Saved, context: LoadCon
   return loaded;
 }
 
-/** The load can no longer be refused, so what an `assign` throws is reported as a hook's is. */
 export function writeResources(core: Core, loaded: readonly LoadedResource[]): void {
   for (const { binding, value, wasSaved } of loaded) {
-    const { coder } = binding;
-    const owner = binding.owner as unknown as Resource<unknown>;
-    const isPresent = core.world.hasResource(owner);
-    const current = isPresent ? core.world.resource(owner) : undefined;
-    if (coder.assign !== undefined && isObject(current) && isObject(value)) {
-      try {
-        // Clearing one to fill it from the other would lose both.
-        if (current !== value) coder.assign(current, value);
-      } catch (error) {
-        core.addFault(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
-      }
-    } else if (wasSaved || isPresent) core.world.insertResource(owner, value);
+    if (wasSaved || core.world.hasResource(binding.owner as unknown as Resource<unknown>))
+      putResource(core, binding, value);
   }
-}
-
-function isObject(value: unknown): boolean {
-  return typeof value === 'object' && value !== null;
 }

@@ -1,12 +1,13 @@
 import type { Entity } from '../api/entity.js';
 import type { Resource } from '../api/resource.js';
 import type { WorldMethods } from '../api/world.js';
+import { attempt } from '../internal/codec.js';
 import { type Core, coreOf } from '../internal/core.js';
 import { type NumberArray, relationOf, type Store } from '../internal/data.js';
 import { Kind } from '../schema/fields.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
 import { writeEntities } from './entities.js';
-import { attempt, throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
+import { throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
 import { FIELD_KINDS } from './format.js';
 import { writeMembers } from './members.js';
 import { Catalog, type SnapshotOptions } from './options.js';

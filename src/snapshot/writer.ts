@@ -1,5 +1,5 @@
+import type { Encoded } from '../internal/codec.js';
 import { checksum } from './checksum.js';
-import type { Encoded } from './codec.js';
 import { throwTooLarge } from './errors.js';
 import { ALIGNMENT, Content, FORMAT_VERSION, Header, MAGIC, MAX_FILE_BYTES } from './format.js';
 

@@ -2,12 +2,14 @@ import type { Component } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { Schema, Values } from '../api/fields.js';
 import type { Resource } from '../api/resource.js';
-import { requireFunction, throwBadArgument } from '../errors.js';
-import { Time } from '../internal/data.js';
+import { Time } from '../app/time.js';
+import { callbackFailed, requireFunction, throwBadArgument } from '../errors.js';
 import type { Definition } from '../schema/component.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
 import { type ResourceDefinition, resourceDefinitionOf } from '../schema/resource.js';
 import { definitionOf } from '../schema/value.js';
+import type { Core } from './core.js';
 
 declare const brand: unique symbol;
 
@@ -77,4 +79,36 @@ export function codec(owner: unknown, second: unknown, third?: unknown): unknown
   const field = definition.fields.find(({ name, type }) => name === second && type.kind === Kind.Ref);
   if (field === undefined) throwBadArgument('The field of a codec', `the name of a ref of ${definition.name}`, second);
   return new CodecDefinition(definition, field.name, third as Coder<unknown>);
+}
+
+/** Runs users' functions. What they throw ends the call, as CALLBACK_FAILED. */
+export function attempt<T>(role: string, run: () => T): T {
+  try {
+    return run();
+  } catch (error) {
+    throw callbackFailed(role, 1, [error], NO_ENTITY);
+  }
+}
+
+/**
+ * Puts a decoded resource in the world, in place if its codec can. It is too late to refuse, so what `assign` throws is
+ * reported as a hook's fault is.
+ */
+export function putResource(core: Core, { coder, owner }: CodecDefinition, value: unknown): void {
+  const resource = owner as unknown as Resource<unknown>;
+  const current = core.world.hasResource(resource) ? core.world.resource(resource) : undefined;
+  if (coder.assign === undefined || !isObject(current) || !isObject(value)) {
+    core.world.insertResource(resource, value);
+    return;
+  }
+  try {
+    // Clearing one to fill it from the other would lose both.
+    if (current !== value) coder.assign(current, value);
+  } catch (error) {
+    core.addFault(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
+  }
+}
+
+function isObject(value: unknown): boolean {
+  return typeof value === 'object' && value !== null;
 }
