@@ -45,10 +45,15 @@ export type Target =
   | { readonly row: string; readonly times: number; readonly of: string }
   /** The row's value is at most this many times what it is in an empty world. */
   | { readonly row: string; readonly withinEmpty: number }
+  /** The row allocates less than `SOME_GARBAGE`. */
+  | { readonly row: string; readonly garbageFree: true }
   /** The row's value is at most this. */
   | { readonly row: string; readonly atMost: number }
   /** The row's value is at most `within` times that of another row in the suite. */
   | { readonly row: string; readonly within: number; readonly of: string };
+
+/** In bytes per operation. Less is the noise of counting. */
+export const SOME_GARBAGE = 0.1;
 
 export const OURS = 'hookwright';
 /** Our package at another commit, and in an empty world. These twins have our variants, each for its own row alone. */

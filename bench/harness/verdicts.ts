@@ -1,5 +1,5 @@
 import { isMeasured, lead, type Row, type Verdict } from './results.js';
-import type { Target } from './suite.js';
+import { SOME_GARBAGE, type Target } from './suite.js';
 
 /** Judges the targets whose rows were run. */
 export function judge(targets: readonly Target[], rows: readonly Row[]): Verdict[] {
@@ -12,6 +12,12 @@ export function judge(targets: readonly Target[], rows: readonly Row[]): Verdict
 function outcome(target: Target, row: Row, rows: readonly Row[]): Omit<Verdict, 'target'> {
   if (!isMeasured(row.ours)) return { status: 'missed' };
   if ('atMost' in target) return bounded(row.ours.value, target.atMost);
+  if ('garbageFree' in target) {
+    const actual = row.ours.bytes;
+    return actual === undefined
+      ? { status: 'not measured' }
+      : { status: actual < SOME_GARBAGE ? 'met' : 'missed', actual };
+  }
   if ('withinEmpty' in target) {
     return isMeasured(row.empty)
       ? bounded(row.ours.value / row.empty.value, target.withinEmpty)

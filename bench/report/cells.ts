@@ -32,6 +32,7 @@ function rivalsText(rivals: readonly string[]): string {
 function targetText(target: Target, unit: Unit): string {
   if ('atMost' in target) return `at most ${FORMATS[unit](target.atMost)}`;
   if ('within' in target) return `within ${ratioText(target.within)} of ${target.of}`;
+  if ('garbageFree' in target) return 'no garbage';
   if ('withinEmpty' in target) return `within ${ratioText(target.withinEmpty)} of an empty world`;
   if ('of' in target) return `${ratioText(target.times)} ${target.of}`;
   const { times, rivals } = target;
@@ -44,7 +45,7 @@ export function verdictLines(suites: readonly SuiteResult[]): string[][] {
     const rows = rowsOf(scenarios);
     return verdicts.map(({ target, status, actual }) => {
       const { unit } = rows.find(({ name }) => name === target.row) as Row;
-      const format = 'atMost' in target ? FORMATS[unit] : ratioText;
+      const format = 'atMost' in target ? FORMATS[unit] : 'garbageFree' in target ? bytesText : ratioText;
       const verdict = status === 'missed' ? 'MISSED' : status;
       return [target.row, targetText(target, unit), actual === undefined ? '' : format(actual), verdict];
     });

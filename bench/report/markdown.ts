@@ -1,6 +1,6 @@
 import { BEVY } from '../harness/libraries.js';
 import { type Cell, isMeasured, lead, type Results, type Row, rowsOf, type SuiteResult } from '../harness/results.js';
-import { OURS, type Unit } from '../harness/suite.js';
+import { OURS, SOME_GARBAGE, type Unit } from '../harness/suite.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
 
 /** The first `textColumns` are set to the left, and the rest to the right. A column with no figures is left out. */
@@ -14,7 +14,7 @@ function table([headings, ...lines]: readonly string[][], textColumns = 1): stri
 function cellText(cell: Cell | undefined, unit: Unit, best: number): string {
   if (!isMeasured(cell)) return cell?.failure ?? '';
   const value = cell.value === best ? `**${valueText(cell, unit)}**` : valueText(cell, unit);
-  return (cell.bytes ?? 0) >= 0.1 ? `${value}, ${bytesText(cell.bytes ?? 0)}` : value;
+  return (cell.bytes ?? 0) >= SOME_GARBAGE ? `${value}, ${bytesText(cell.bytes ?? 0)}` : value;
 }
 
 function leadText(row: Row, among = Object.keys(row.rivals).filter((rival) => rival !== BEVY)): string {

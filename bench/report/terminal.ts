@@ -1,5 +1,5 @@
 import { isMeasured, lead, type Results, rowsOf, type ScenarioResult } from '../harness/results.js';
-import { isRival } from '../harness/suite.js';
+import { isRival, SOME_GARBAGE } from '../harness/suite.js';
 import { aligned } from '../support/text.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
 
@@ -26,7 +26,6 @@ export function scenarioText(scenario: ScenarioResult): string {
 }
 
 const SLOWER = 1.1;
-const SOME_GARBAGE = 0.1;
 
 /** Our figure over the baseline's: above 1×, we have become slower or larger. */
 function baselineLines({ suites, versions }: Results): string[][] {

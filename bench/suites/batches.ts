@@ -16,7 +16,7 @@ function wave(name: string, setting: Setting, work: string, ...others: string[])
   return portable<BatchLibrary>({
     name,
     work,
-    contenders: [SINGLE, ...others],
+    contenders: [OURS, SINGLE, ...others],
     module,
     operations: 2 * BATCH,
     call: ['batch', setting],
@@ -49,7 +49,7 @@ const scenarios = [
   portable<BatchLibrary>({
     name: 'tag_all',
     work: 'Give a tag to the random half of 20,000 churned entities that have a velocity, count them, and take it away. Ours is `insertAll` and `removeAll`. Per add or remove.',
-    contenders: [SINGLE, BEVY, 'oecs'],
+    contenders: [OURS, SINGLE, BEVY, 'oecs'],
     module,
     operations: () => 2 * countMoving(TAGGED_WORLD),
     call: ['tagAll'],
@@ -61,5 +61,11 @@ export const batches: Suite = {
   name: 'batches',
   title: 'Batches',
   scenarios,
-  targets: [...busyTargets(scenarios)],
+  targets: [
+    { row: 'batch_100k', times: 1.5, rivals: ['piecs'] },
+    { row: 'batch_100k_churned', times: 2, of: 'batch_100k_churned:single' },
+    { row: 'batch_100k_hooked', times: 1.5, of: 'batch_100k_hooked:single' },
+    { row: 'tag_all', times: 5, of: 'tag_all:single' },
+    ...busyTargets(scenarios),
+  ],
 };

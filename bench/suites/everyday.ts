@@ -4,6 +4,8 @@ import { isOurs, OURS, type Scenario, type Suite } from '../harness/suite.js';
 import { alsoEmpty, busyTargets, portable } from '../harness/timed.js';
 import { ACTORS, type EverydayLibrary } from '../scenarios/everyday.js';
 
+const ACCESSORS = `${OURS}:accessors`;
+
 function everydayCall(name: string, method: keyof EverydayLibrary, work: string, ...variants: string[]): Scenario {
   return alsoEmpty(
     portable<EverydayLibrary>({
@@ -18,8 +20,8 @@ function everydayCall(name: string, method: keyof EverydayLibrary, work: string,
 }
 
 const scenarios = [
-  everydayCall('get', 'get', 'Read both fields of the position of each of 1,000 entities. Per entity.'),
-  everydayCall('set', 'set', 'Write both, and mark the change. Per entity.'),
+  everydayCall('get', 'get', 'Read both fields of the position of each of 1,000 entities. Per entity.', ACCESSORS),
+  everydayCall('set', 'set', 'Write both, and mark the change. Per entity.', ACCESSORS),
   everydayCall('has', 'has', 'Ask each whether it has a velocity, as half do. Per entity.'),
   everydayCall('for_of', 'forOf', 'Loop over their query with `for…of`, and compare each handle. Per entity.'),
 ];
@@ -29,6 +31,10 @@ export const everyday: Suite = {
   title: 'Everyday calls',
   scenarios,
   targets: [
+    { row: 'get:accessors', times: 4, rivals: ['koota'] },
+    { row: 'set:accessors', times: 8, rivals: ['koota'] },
+    { row: 'get:accessors', garbageFree: true },
+    { row: 'set:accessors', garbageFree: true },
     { row: 'get', times: 0.35, rivals: ['koota'] },
     { row: 'set', times: 2, rivals: ['koota'] },
     { row: 'for_of', times: 0.9, rivals: ['koota'] },

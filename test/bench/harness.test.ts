@@ -74,6 +74,7 @@ test('a target is judged against the best of its rivals', () => {
     [{ row: 'race:batch', times: 5, of: 'race' }, 'met', 5],
     [{ row: 'race:batch', times: 6, of: 'race' }, 'missed', 5],
     [{ row: 'race', withinEmpty: 1.2 }, 'not measured', undefined],
+    [{ row: 'race', garbageFree: true }, 'met', 0],
     [{ row: 'race', atMost: 10 }, 'met', 10],
     [{ row: 'race', within: 2, of: 'race:batch' }, 'missed', 5],
   ];
@@ -129,6 +130,7 @@ test('the baseline and the empty world are compared with their own row alone, an
       ['met', 1],
     ],
   );
+  assert.equal(judge([{ row: 'twins', garbageFree: true }], rows)[0].status, 'missed');
   assert.deepEqual(problemsOf([twins]), []);
   const results = resultsOf(twins);
   assert.match(summaryText(results), /twins +10 ns +5 ns +2× +8 B +0 B +WORSE NEW GARBAGE\ntwins:batch +2 ns +skipped/);
