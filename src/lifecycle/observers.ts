@@ -37,7 +37,7 @@ export class Subscription {
 
   constructor(
     private readonly observers: Observers,
-    private listeners: Listener[],
+    public listeners: Listener[],
     readonly scope: Entity | undefined,
   ) {}
 
@@ -73,7 +73,7 @@ export class Observers {
   transitions: { fire(step: Step): void } | null = null;
   /** Attached during the present operation, which they must not hear. */
   private readonly waiting = new Set<Subscription>();
-  private readonly byEntity = new Map<Entity, Set<Subscription>>();
+  readonly byEntity = new Map<Entity, Set<Subscription>>();
   private readonly scopedSlots: Int32Array;
   private attached = 0;
 

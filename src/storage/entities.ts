@@ -26,7 +26,7 @@ export class Entities {
   /** No slot in this word or above has been used. */
   topWord = 0;
   /** No slot in this word or above is in use. `usedWords` lowers it. */
-  private endWord = 0;
+  endWord = 0;
   /** A bit per free slot below `topWord`. No word before `cursor` has one. */
   readonly free: Int32Array;
   cursor = 0;
