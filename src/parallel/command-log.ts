@@ -38,6 +38,8 @@ export class CommandLog {
   readonly stack = new ValueStack();
   /** Where the last whole entry ends. A refused call may have pushed more. */
   length = 0;
+  /** Whether something could not be recorded, for want of memory. The run's commands are then given up. */
+  incomplete = false;
   /** The chunk in progress, or -1. */
   chunk = -1;
   spawns = 0;
@@ -46,6 +48,11 @@ export class CommandLog {
 
   get numbers(): Float64Array {
     return this.stack.values.numbers;
+  }
+
+  clear(): void {
+    this.length = 0;
+    this.incomplete = false;
   }
 
   beginChunk(chunk: number): void {
@@ -87,6 +94,7 @@ export class CommandLog {
 
   recordThrow(error: unknown): void {
     const text = JSON.stringify(describe(error));
+    if (!this.makeRoom(Segment.Header + Head.Length + text.length)) return;
     const stack = this.open();
     for (let i = 0; i < text.length; i++) stack.pushNumber(text.charCodeAt(i));
     this.close(LogOp.Throw, 0, []);
@@ -101,11 +109,20 @@ export class CommandLog {
 
   /** Adds the first `count` numbers of a page of another thread's log. */
   append(page: Float64Array, count: number): void {
-    const { stack } = this;
-    stack.truncate(this.length, 0);
-    for (let i = 0; i < count; i++) stack.pushNumber(0);
+    if (!this.makeRoom(count)) return;
     const { numbers, length } = this;
     for (let i = 0; i < count; i++) numbers[length + i] = page[i];
     this.length = length + count;
+  }
+
+  /** Whether `count` more numbers fit. If they cannot be made to, the log is incomplete. */
+  private makeRoom(count: number): boolean {
+    try {
+      if (this.length + count > this.numbers.length) this.stack.resize(2 * (this.length + count));
+      return true;
+    } catch {
+      this.incomplete = true;
+      return false;
+    }
   }
 }

@@ -9,6 +9,12 @@ export function describe(error: unknown): Thrown {
   return parts.map((part) => (typeof part === 'string' ? part : '')) as Thrown;
 }
 
+/** Anything thrown, for a message. A template would itself throw on a symbol. */
+export function textOf(error: unknown): string {
+  const [name, message] = describe(error);
+  return `${name}: ${message}`;
+}
+
 export function rebuild([name, message, stack, code]: Thrown): Error {
   return Object.assign(new Error(message), { name, stack }, code && { code });
 }
@@ -76,6 +82,13 @@ export function spawnsRefused(job: string, wanted: number, spare: number, capaci
   );
 }
 
+export function commandsLost(job: string): EcsError {
+  return new EcsError(
+    'OUT_OF_MEMORY',
+    `Job ${job} has run, but the host refused the memory for its commands, so none is queued. Queue fewer in one run.`,
+  );
+}
+
 export function startFailed(why: string, cause?: unknown): EcsError {
   return new EcsError(
     'WORKER_START_FAILED',
@@ -99,10 +112,11 @@ export function workerTimeout(when: string, timeout: number): EcsError {
 }
 
 export function notIsolated(): EcsError {
-  return new EcsError(
-    'NOT_ISOLATED',
-    'Jobs run on the main thread, because this page is not cross-origin isolated. Serve it over HTTPS or from localhost, with `Cross-Origin-Opener-Policy: same-origin` and `Cross-Origin-Embedder-Policy: require-corp`.',
-  );
+  const why =
+    globalThis.crossOriginIsolated === false
+      ? 'this page is not cross-origin isolated. Serve it over HTTPS or from localhost, with `Cross-Origin-Opener-Policy: same-origin` and `Cross-Origin-Embedder-Policy: require-corp`'
+      : 'this host has no SharedArrayBuffer. No header gives it one: only a setting of the host can, or a newer version';
+  return new EcsError('NOT_ISOLATED', `Jobs run on the main thread, because ${why}.`);
 }
 
 export function plainMemory(): EcsError {

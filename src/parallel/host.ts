@@ -1,7 +1,7 @@
 import { throwBadArgument } from '../errors.js';
-import { throwNotAWorker } from './errors.js';
+import { textOf, throwNotAWorker } from './errors.js';
 
-// All that differs between Node and browsers.
+// All that differs between hosts.
 
 /** A `Worker`, of a browser or of `node:worker_threads`. */
 export interface WorkerLike {
@@ -33,8 +33,9 @@ function isEmitter(port: Port): port is Port & Emitter {
 }
 
 export function requireWorker(given: WorkerLike): WorkerLike {
-  const listens = typeof given?.terminate === 'function' && (isEmitter(given) || 'addEventListener' in given);
-  if (!listens) throwBadArgument('What `worker` returns', 'a new Worker', given);
+  const has = (method: string): boolean => typeof (given as never)?.[method] === 'function';
+  const fits = has('terminate') && has('postMessage') && (has('on') || has('addEventListener'));
+  if (!fits) throwBadArgument('What `worker` returns', 'a new Worker', given);
   return given;
 }
 
@@ -55,11 +56,22 @@ export function onMessage<Message>(port: Port, hear: (message: Message) => void)
 /** Hears that a worker has failed or ended, perhaps more than once. A browser tells of failures alone. */
 export function onEnd(worker: WorkerLike, hear: (why: string, cause?: unknown) => void): void {
   if (isEmitter(worker)) {
-    worker.on('error', (error) => hear(`it threw ${error}`, error));
+    worker.on('error', (error) => hear(`it threw ${textOf(error)}`, error));
     worker.on('exit', (code) => hear(`it exited with code ${code}`));
   } else {
-    (worker as Worker).addEventListener('error', ({ message }) => hear(message || 'its script could not be loaded'));
+    (worker as Worker).addEventListener('error', (event) => {
+      // A page only logs it, but Deno would end the process.
+      if (!('document' in globalThis)) event.preventDefault();
+      hear(event.message || 'its script could not be loaded');
+    });
   }
+}
+
+/** Asks a worker to stop, and resolves to whether it surely has. A browser never says, and Deno says so too soon. */
+export async function terminate(worker: WorkerLike): Promise<boolean> {
+  const ending = worker.terminate();
+  await ending;
+  return ending instanceof Promise && !('Deno' in globalThis);
 }
 
 /** In a worker, the way to the thread that made it. */

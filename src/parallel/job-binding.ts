@@ -1,5 +1,5 @@
 import type { Resource } from '../api/resource.js';
-import { throwBadArgument } from '../errors.js';
+import { allocate, throwBadArgument } from '../errors.js';
 import type { Core } from '../internal/core.js';
 import { ARRAY_TYPES, markWritten, type NumberArray, type Selection, type Store } from '../internal/data.js';
 import { Definition } from '../schema/component.js';
@@ -43,7 +43,7 @@ export class JobBinding {
       const length = type.length || 1;
       return {
         given: job.params['~value'].numbers.subarray(at, at + length),
-        typed: new ARRAY_TYPES[type.kind](new ArrayBuffer(8 * length), 0, length),
+        typed: new ARRAY_TYPES[type.kind](allocate(Float64Array, length).buffer, 0, length),
         shared: this.memory.params.subarray(at, at + length),
       };
     });

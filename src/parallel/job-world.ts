@@ -1,7 +1,7 @@
 import type { Component } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { DeferredWorld } from '../api/world.js';
-import { throwDeadEntity } from '../errors.js';
+import { throwBadArgument, throwDeadEntity } from '../errors.js';
 import { entityFromNumber, entityToNumber, requireEntity } from '../schema/entity.js';
 import { definitionOf } from '../schema/value.js';
 import type { CommandLog } from './command-log.js';
@@ -17,8 +17,12 @@ export interface JobWorld extends Pick<DeferredWorld, 'isAlive' | 'has' | 'slotO
 
 export function jobWorld(job: JobDefinition, { handles, slotMask, members }: JobMemory, log: CommandLog): JobWorld {
   const slot = (entity: Entity): number => entityToNumber(entity) & slotMask;
-  const isAlive = (entity: Entity): boolean =>
-    entityToNumber(entity) > 0 && handles[slot(entity)] === entityToNumber(entity);
+  const isAlive = (entity: Entity): boolean => {
+    const handle = entityToNumber(entity);
+    if (typeof handle === 'number') return handle > 0 && handles[handle & slotMask] === handle;
+    if (typeof handle === 'bigint') requireEntity(handle);
+    return false;
+  };
   return {
     commands: new Recorder(job, log),
     isAlive,
@@ -31,6 +35,9 @@ export function jobWorld(job: JobDefinition, { handles, slotMask, members }: Job
       requireEntity(entity);
       throwDeadEntity('slotOf', entity, entityToNumber(entity) < 0);
     },
-    entityAt: (at: number): Entity => entityFromNumber(Math.max(0, handles[at] | 0)),
+    entityAt(at: number): Entity {
+      if (typeof at !== 'number') throwBadArgument('A slot', 'a number', at);
+      return entityFromNumber(Math.max(0, handles[at] | 0));
+    },
   };
 }

@@ -4,10 +4,12 @@ import type { AnySchema, Columns, DraftValues, NoFields, ReadonlyColumn, Schema,
 import type { Matches } from '../api/query.js';
 import type { Resource } from '../api/resource.js';
 import {
+  Branded,
   requireFunction,
   requireInteger,
   requireName,
   requireOptions,
+  requireOwn,
   throwBadArgument,
   throwImmutable,
 } from '../errors.js';
@@ -73,7 +75,7 @@ interface Access {
 }
 
 /** What a `Job` is at run time. */
-export class JobDefinition {
+export class JobDefinition extends Branded {
   readonly accesses: Access[];
   /** Every component and event that it declares, in an order that all threads agree on. */
   readonly subjects: Subject[];
@@ -86,6 +88,7 @@ export class JobDefinition {
     options: JobOptions<object, object, Schema>,
     readonly setup: (data: object, world: JobWorld) => JobStep,
   ) {
+    super();
     requireName(name);
     requireOptions(options, ['reads', 'writes', 'params', 'uses', 'chunkSize']);
     requireFunction('`setup`', setup);
@@ -98,7 +101,7 @@ export class JobDefinition {
     if (twice !== undefined) throwBadArgument('A key of `writes`', 'one that `reads` does not have', twice);
 
     const components = this.accesses.map(({ source }) => source).filter((source) => source instanceof Definition);
-    this.subjects = [...new Set([...components, ...uses.map(subjectOf)])];
+    this.subjects = [...new Set([...components, ...Array.from(uses, subjectOf)])];
     this.subjects.sort((a, b) => (labelOf(a) < labelOf(b) ? -1 : 1));
     requireDistinct(this.subjects.map(labelOf));
     this.shape = new Params('params', params);
@@ -113,13 +116,14 @@ export class JobDefinition {
 }
 
 function accessesOf(option: 'reads' | 'writes', given: object): Access[] {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) {
+  if (typeof given !== 'object' || given === null || Symbol.iterator in given) {
     throwBadArgument(`\`${option}\``, 'an object such as { position: Position }', given);
   }
   const written = option === 'writes';
   return Object.entries(given).map(([key, item]) => {
     const source = item instanceof ResourceDefinition ? item : (item as HasValue | undefined)?.['~value']?.component;
     if (!source) throwBadArgument(`${option}.${key}`, 'a component or a resource', item);
+    requireOwn(source);
     if (written && source instanceof Definition && !source.mutable) throwImmutable(source.name);
     return { key, source, written };
   });
@@ -128,6 +132,7 @@ function accessesOf(option: 'reads' | 'writes', given: object): Access[] {
 function subjectOf(given: unknown): Subject {
   const shape = typeof given === 'function' && (given as Partial<HasValue>)['~value']?.shape;
   if (!shape) throwBadArgument('Each of `uses`', 'a component or an event type', given);
+  requireOwn(shape);
   return shape as Subject;
 }
 
@@ -137,8 +142,11 @@ export function labelOf(named: Source | Subject): string {
 }
 
 function requireDistinct(labels: string[]): void {
-  const repeated = labels.find((label, i) => labels.indexOf(label) !== i);
-  if (repeated !== undefined) throwDuplicateName(repeated);
+  const seen = new Set<string>();
+  for (const label of labels) {
+    if (seen.has(label)) throwDuplicateName(label);
+    seen.add(label);
+  }
 }
 
 export function jobDefinitionOf(given: unknown): JobDefinition {
@@ -148,7 +156,7 @@ export function jobDefinitionOf(given: unknown): JobDefinition {
 
 export function jobDefinitionsOf(given: unknown): JobDefinition[] {
   if (!Array.isArray(given)) throwBadArgument('The jobs', 'an array', given);
-  const jobs = [...new Set(given.map(jobDefinitionOf))];
+  const jobs = [...new Set(Array.from(given, jobDefinitionOf))];
   requireDistinct(jobs.map(({ name }) => `job ${name}`));
   return jobs;
 }

@@ -1,7 +1,7 @@
 import type { Part } from '../api/component.js';
 import type { EventValue } from '../api/event.js';
+import { allocate, type EcsError } from '../errors.js';
 import type { Core } from '../internal/core.js';
-import { resized } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import { entityFromNumber, entityToNumber } from '../schema/entity.js';
 import type { EventDefinition } from '../schema/event.js';
@@ -9,22 +9,29 @@ import { Kind } from '../schema/fields.js';
 import { Layout } from '../schema/layout.js';
 import { Value } from '../schema/value.js';
 import { type CommandLog, Head, LogOp, Segment } from './command-log.js';
-import { jobFailed, rebuild, spawnsRefused } from './errors.js';
+import { commandsLost, jobFailed, rebuild, spawnsRefused } from './errors.js';
 import type { Subject } from './job.js';
 import type { JobBinding } from './job-binding.js';
 import { Limit } from './protocol.js';
 import type { Split } from './split.js';
 
+/** What a run's chunks threw, and the first of them that did. */
+interface Failure {
+  readonly chunk: number;
+  readonly errors: Error[];
+}
+
 /** Queues the commands of a run on the world, in the order of their chunks, just as one loop would have. */
 export class Merger {
   /** Per chunk, where its segment starts, or -1. */
-  private readonly segments = new Int32Array(Limit.Chunks);
-  /** The handles of the present chunk's spawns so far. */
-  private spawned: Int32Array = new Int32Array(64);
-  private spawns = 0;
+  private readonly segments: Int32Array = allocate(Int32Array, Limit.Chunks);
+  /** The handles of the run's spawns. Those of the present chunk are from `firstSpawn` up to `spawnEnd`. */
+  private spawned: Int32Array = allocate(Int32Array, 64);
+  private firstSpawn = 0;
+  private spawnEnd = 0;
   private readonly root = new Layout();
   /** A window on the log, which `commands` takes as a part or an event. */
-  private readonly value = new Value(new Float64Array(0), 0, []);
+  private readonly value = new Value(allocate(Float64Array, 0), 0, []);
 
   constructor(
     private readonly core: Core,
@@ -32,40 +39,74 @@ export class Merger {
     private readonly split: Split,
   ) {}
 
-  /** The log holds the segments of every thread. Throws, once all are queued, if a chunk did or the spawns do not fit. */
+  /**
+   * The log holds the segments of every thread. Throws, once all are queued, if a chunk did or the spawns do not fit.
+   * If memory runs out, it queues none.
+   */
   merge(binding: JobBinding): void {
-    const { segments, split, log, core } = this;
-    const { numbers } = log;
-    const { job } = binding;
+    const { log, core } = this;
+    const { name, subjects } = binding.job;
     const { spare } = core.entities;
-    const wanted = this.findSegments();
-    let errors: Error[] | null = null;
-    let firstFailed = 0;
+    const mark = core.commandMark;
+    // An incomplete log may end in the middle of a segment.
+    const wanted = log.incomplete ? 0 : this.findSegments();
+    let failure: Failure | null;
+    try {
+      if (log.incomplete) throw commandsLost(name);
+      if (wanted <= spare && wanted > this.spawned.length) this.spawned = allocate(Int32Array, 2 * wanted);
+      failure = this.queueAll(subjects, wanted <= spare);
+    } catch (error) {
+      core.discardCommands(mark);
+      this.abandon(binding);
+      throw (error as EcsError).code === 'OUT_OF_MEMORY' ? commandsLost(name) : error;
+    }
+    const refusal = wanted > spare ? spawnsRefused(name, wanted, spare, core.capacity) : null;
+    if (refusal === null) this.resolveStandIns(binding);
+    else this.abandon(binding);
+    if (failure === null && refusal === null) return;
+    if (failure === null) throw refusal;
+    const { chunk, errors } = failure;
+    throw jobFailed(name, `in ${this.split.describe(chunk)}`, refusal ? [...errors, refusal] : errors);
+  }
+
+  private queueAll(subjects: Subject[], spawning: boolean): Failure | null {
+    const { segments, split, log } = this;
+    const { numbers } = log;
+    let failure: Failure | null = null;
+    this.spawnEnd = 0;
     for (let chunk = 0; chunk < split.chunks; chunk++) {
       const start = segments[chunk];
       if (start < 0) continue;
       const end = start + (numbers[start + Segment.Length] | 0);
-      this.spawns = 0;
+      this.firstSpawn = this.spawnEnd;
       for (let at = start + Segment.Header; at < end; ) {
-        if (numbers[at + Head.LogOp] !== LogOp.Throw) this.queue(job.subjects, at, wanted <= spare);
+        if (numbers[at + Head.LogOp] !== LogOp.Throw) this.queue(subjects, at, spawning);
         else {
-          if (errors === null) firstFailed = chunk;
-          errors ??= [];
-          errors.push(rebuild(log.thrownAt(at)));
+          failure ??= { chunk, errors: [] };
+          failure.errors.push(rebuild(log.thrownAt(at)));
         }
         at += Head.Length + (numbers[at + Head.Values] | 0) + (numbers[at + Head.Subjects] | 0);
       }
-      if (numbers[start + Segment.Spawns] > 0) this.resolveColumns(binding, chunk * split.chunkSize, split.end(chunk));
     }
-    const refusal = wanted > spare ? spawnsRefused(job.name, wanted, spare, core.capacity) : null;
-    if (errors === null && refusal === null) return;
-    if (errors === null) throw refusal;
-    throw jobFailed(job.name, `in ${split.describe(firstFailed)}`, refusal ? [...errors, refusal] : errors);
+    return failure;
+  }
+
+  /** Puts the real handles in the columns. It comes last, since only then is it sure that the spawns will happen. */
+  private resolveStandIns(binding: JobBinding): void {
+    const { segments, split } = this;
+    const { numbers } = this.log;
+    this.spawnEnd = 0;
+    for (let chunk = 0; chunk < split.chunks; chunk++) {
+      const spawns = segments[chunk] < 0 ? 0 : numbers[segments[chunk] + Segment.Spawns] | 0;
+      this.firstSpawn = this.spawnEnd;
+      this.spawnEnd += spawns;
+      if (spawns > 0) this.resolveColumns(binding, chunk * split.chunkSize, split.end(chunk));
+    }
   }
 
   /** For a run whose commands cannot be had: its spawns never happen, so no column may name one. */
   abandon(binding: JobBinding): void {
-    this.spawns = 0;
+    this.firstSpawn = this.spawnEnd = 0;
     this.resolveColumns(binding, 0, this.split.matches);
   }
 
@@ -90,8 +131,7 @@ export class Merger {
     const target = entityFromNumber(this.resolve(given));
     const part = this.load(subjects, at, entry) as unknown as Part & EventValue;
     if (entry === LogOp.Spawn) {
-      if (this.spawns === this.spawned.length) this.spawned = resized(this.spawned, 2 * this.spawns);
-      this.spawned[this.spawns++] = entityToNumber(commands.spawn(part));
+      this.spawned[this.spawnEnd++] = entityToNumber(commands.spawn(part));
     } else if (entry === LogOp.Insert) commands.insert(target, part);
     else if (entry === LogOp.InsertIfNew) commands.insertIfNew(target, part);
     else if (entry === LogOp.Despawn) commands.despawn(target);
@@ -140,6 +180,6 @@ export class Merger {
   /** The handle that a job's handle stands for: 0 for a spawn that did not happen. */
   private resolve(handle: number): number {
     if (handle >= 0) return handle;
-    return ~handle < this.spawns ? this.spawned[~handle] : 0;
+    return ~handle < this.spawnEnd - this.firstSpawn ? this.spawned[this.firstSpawn + ~handle] : 0;
   }
 }

@@ -91,7 +91,7 @@ class WorldPool implements Pool {
     try {
       this.#runChunks(index, selection);
     } catch (error) {
-      // The run itself has failed, for want of memory or of stack, and workers may still be in it.
+      // The run itself has failed, as it does for want of stack, and workers may still be in it.
       this.#busy = false;
       void this.close();
       throw error;
@@ -102,7 +102,7 @@ class WorldPool implements Pool {
       this.#merger.abandon(binding);
       throw this.#group.fault;
     }
-    if (this.#log.length > 0) this.#merger.merge(binding);
+    if (this.#log.length > 0 || this.#log.incomplete) this.#merger.merge(binding);
   }
 
   #runChunks(index: number, selection: Selection): void {

@@ -30,7 +30,7 @@ export const enum Status {
   Seen,
   /** One more than the chunk that it is in, or 0. */
   Chunk,
-  /** The length of its log in this run. */
+  /** The length of its log in this run, or -1 if that is incomplete. */
   Recorded,
   /** If not 0, the main thread wants the page of the log that starts here. */
   Page,

@@ -2,7 +2,7 @@ import type { Commands } from '../api/commands.js';
 import type { Component, Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { EventValue } from '../api/event.js';
-import { throwBadArgument } from '../errors.js';
+import { requireOwn, throwBadArgument } from '../errors.js';
 import type { Definition } from '../schema/component.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY, requireEntity } from '../schema/entity.js';
 import type { EventDefinition } from '../schema/event.js';
@@ -20,16 +20,17 @@ const NO_SUBJECTS: readonly number[] = [];
 
 export function indexIn(job: JobDefinition, subject: Subject): number {
   const index = job.subjects.indexOf(subject);
-  if (index < 0) throwUndeclared(job.name, subject.name);
-  return index;
+  if (index >= 0) return index;
+  requireOwn(subject);
+  throwUndeclared(job.name, subject.name);
 }
 
-/** A job's commands on one thread. All that could refuse one is checked here, so that a merge never stops halfway. */
+/** A job's commands on one thread. All that could refuse one is checked here, so that a merge needs only memory. */
 export class Recorder implements JobCommands {
   readonly #job: JobDefinition;
   readonly #log: CommandLog;
-  /** The subjects of each list that has been accepted. A backlink can be removed, but not inserted. */
   readonly #root = new Layout();
+  /** The subjects of each list that has been accepted. A backlink can be removed, but not inserted. */
   readonly #written = new Map<Layout, number[]>();
   readonly #removed = new Map<Layout, number[]>();
   /** For each subject, a list of it alone. */

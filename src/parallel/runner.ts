@@ -1,4 +1,4 @@
-import { requireFunction, throwAsyncCallback } from '../errors.js';
+import { allocate, requireFunction, throwAsyncCallback } from '../errors.js';
 import { draftOf } from '../schema/draft.js';
 import type { HasValue } from '../schema/value.js';
 import type { CommandLog } from './command-log.js';
@@ -12,7 +12,7 @@ const GETTER_WARM_UP = 100;
 export class Runner {
   private readonly step: (...args: Parameters<JobStep>) => unknown;
   private readonly params: HasValue;
-  private slots: Int32Array = new Int32Array(0);
+  private slots: Int32Array = allocate(Int32Array, 0);
   private matches = 0;
   private chunkSize = 0;
 
@@ -36,7 +36,7 @@ export class Runner {
     this.slots = slots;
     this.matches = matches;
     this.chunkSize = chunkSize;
-    this.log.length = 0;
+    this.log.clear();
   }
 
   run(chunk: number): void {

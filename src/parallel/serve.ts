@@ -46,7 +46,7 @@ class Server {
       const before = this.log.length;
       runner.run(chunk);
       this.copyOut(0, before);
-      status[Status.Recorded] = this.log.length;
+      status[Status.Recorded] = this.log.incomplete ? -1 : this.log.length;
     }
     status[Status.Chunk] = 0;
     this.done();

@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import { countBits, wordsFor } from '../internal/data.js';
 import { sharedArray } from './shared-array.js';
 
@@ -8,7 +9,7 @@ export class SlotList {
 
   constructor(capacity: number) {
     this.slots = sharedArray(Int32Array, capacity);
-    this.listed = new Int32Array(wordsFor(capacity));
+    this.listed = allocate(Int32Array, wordsFor(capacity));
   }
 
   /** Rewrites the list from the first word that has changed. No word from `end` on has ever had a member. */

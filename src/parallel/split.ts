@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import { Limit } from './protocol.js';
 
 /** With no fraction on the way, which uncompiled code would box. */
@@ -8,7 +9,7 @@ function divideUp(count: number, by: number): number {
 
 /** The matches of one run, and how they are split. The split depends on nothing but their number and the job. */
 export class Split {
-  slots: Int32Array = new Int32Array(0);
+  slots: Int32Array = allocate(Int32Array, 0);
   matches = 0;
   chunkSize = 0;
   chunks = 0;

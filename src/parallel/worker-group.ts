@@ -1,7 +1,7 @@
 import type { EcsError } from '../errors.js';
 import { COUNTER_MASK } from '../internal/data.js';
 import type { CommandLog } from './command-log.js';
-import { startFailed, workerDied, workerTimeout } from './errors.js';
+import { startFailed, textOf, workerDied, workerTimeout } from './errors.js';
 import { every, mayBlock, requireWorker, type WorkerLike } from './host.js';
 import type { JobBinding } from './job-binding.js';
 import type { Settings } from './options.js';
@@ -45,7 +45,7 @@ export class WorkerGroup {
     const starts: Promise<void>[] = [];
     try {
       while (workers.length < count) {
-        const worker = new WorkerHandle(this.construct());
+        const worker = new WorkerHandle(() => this.construct());
         workers.push(worker);
         starts.push(worker.start(jobs, shared, settings.startTimeout, died));
       }
@@ -68,13 +68,13 @@ export class WorkerGroup {
     try {
       made = (this.settings.worker as () => WorkerLike)();
     } catch (error) {
-      throw startFailed(`\`worker\` threw ${error}`, error);
+      throw startFailed(`\`worker\` threw ${textOf(error)}`, error);
     }
     if (this.workers.some(({ worker }) => worker === made)) throw startFailed('`worker` must make a new one each time');
     return requireWorker(made);
   }
 
-  /** Shares out a run, and adds the workers' tapes to `log`. If a worker is lost, it sets `fault`. */
+  /** Shares out a run, and adds the workers' logs to `log`. If a worker is lost, it sets `fault`. */
   run(job: number, split: Split, runner: Runner, log: CommandLog): void {
     const { control, workers } = this;
     control[Control.Run] = (control[Control.Run] + 1) & COUNTER_MASK;
@@ -119,7 +119,8 @@ export class WorkerGroup {
   private collect({ status, outbox }: WorkerHandle, log: CommandLog): boolean {
     const length = status[Status.Recorded];
     status[Status.Recorded] = 0;
-    for (let page = 0; page < length; page += Limit.Page) {
+    if (length < 0) log.incomplete = true;
+    for (let page = 0; page < length && !log.incomplete; page += Limit.Page) {
       if (page > 0) {
         this.control[Control.Done] = 0;
         Atomics.store(status, Status.Page, page);
@@ -139,7 +140,8 @@ export class WorkerGroup {
   }
 
   private fail(fault: EcsError): void {
-    if (this.stopping !== null) return;
+    // Not by `stopping`: Deno reports a worker's exit from inside `terminate`, before that is set.
+    if (this.control[Control.Stopped] !== 0) return;
     this.fault = fault;
     void this.stop();
   }

@@ -1,5 +1,6 @@
-import { jobFailed, rebuild, startFailed } from './errors.js';
-import { onEnd, onMessage, type WorkerLike } from './host.js';
+import { EcsError } from '../errors.js';
+import { jobFailed, rebuild, startFailed, textOf } from './errors.js';
+import { onEnd, onMessage, terminate, type WorkerLike } from './host.js';
 import type { JobDefinition } from './job.js';
 import { Limit, type Reply, type Start, Status } from './protocol.js';
 import { sharedArray } from './shared-array.js';
@@ -13,11 +14,15 @@ const POLL_MS = 20;
 export class WorkerHandle {
   readonly status = sharedArray(Int32Array, Status.Length);
   readonly outbox = sharedArray(Float64Array, Limit.Page);
+  readonly worker: WorkerLike;
   private lastSeen = 0;
   private silences = 0;
   private cancelStart: (() => void) | undefined;
 
-  constructor(readonly worker: WorkerLike) {}
+  /** The worker is made last, so that a refused array leaves no thread behind. */
+  constructor(makeWorker: () => WorkerLike) {
+    this.worker = makeWorker();
+  }
 
   /** The chunk that it is in, or -1. */
   get chunk(): number {
@@ -56,7 +61,7 @@ export class WorkerHandle {
             resolve();
           }
         } catch (error) {
-          reject(error);
+          reject(error instanceof EcsError ? error : startFailed(`sharing the world threw ${textOf(error)}`, error));
         }
       });
     }).finally(() => clearTimeout(timer));
@@ -73,12 +78,9 @@ export class WorkerHandle {
   /** Resolves once the worker can no longer write. */
   async stop(): Promise<void> {
     this.cancelStart?.();
-    const ending = this.worker.terminate();
-    if (ending instanceof Promise) await ending;
-    else {
-      for (let waited = 0; this.chunk >= 0 && waited < TERMINATION_MS; waited += POLL_MS) {
-        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      }
+    if (await terminate(this.worker)) return;
+    for (let waited = 0; this.chunk >= 0 && waited < TERMINATION_MS; waited += POLL_MS) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
   }
 }
