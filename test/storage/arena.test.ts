@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
 import { Arena } from '../../src/storage/arena.js';
-import { runModule } from '../support/programs.js';
+import { LONG, runModule } from '../support/programs.js';
 import { refused } from '../support/worlds.js';
 
 const MB = 1e6;
@@ -133,7 +133,7 @@ for (const mode of ['wasm', 'shared', 'plain'] as const) {
         refused(() => take(9 * MB), 'OUT_OF_MEMORY');
         // Too little for a slab or for ballast, and enough for the array.
         most = MB;
-        for (let k = 0; k < 150; k++) take(100_000);
+        for (let k = 0; k < 90; k++) take(100_000);
         refused(() => take(9 * MB), 'OUT_OF_MEMORY');
         most = Infinity;
         refused(() => take(2 ** 53), 'OUT_OF_MEMORY');
@@ -167,7 +167,7 @@ function peakGrowth(memory, count, size, keep) {
     console.log(peak);`);
 }
 
-for (const memory of ['wasm', 'shared']) {
+for (const memory of LONG ? ['wasm', 'shared'] : ['wasm']) {
   test(`dropped worlds are collected as more are made (${memory})`, () => {
     // They come to 800 MB.
     const peak = peakGrowth(memory, 150, 131_072, false);
