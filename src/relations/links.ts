@@ -17,7 +17,7 @@ import { End, SourceLists } from './lists.js';
 import type { Relation } from './relation.js';
 
 /** The commands of upkeep. */
-const enum Upkeep {
+export const enum Upkeep {
   /** Lists a source under its target. */
   Join,
   /** Despawns a source with its target. */
@@ -40,7 +40,7 @@ export class Links implements Auditable {
   readonly links: Store;
   readonly backlinks: Store;
   readonly targets: { readonly [slot: number]: Entity };
-  private readonly linkPlan: Plan;
+  protected readonly linkPlan: Plan;
   private readonly backlinkPlan: Plan;
   /** The index of its first command among the world's actions. */
   private readonly firstAction: number;
@@ -48,7 +48,7 @@ export class Links implements Auditable {
   private readonly overdue: Uint8Array;
 
   constructor(
-    private readonly state: WorldState,
+    protected readonly state: WorldState,
     readonly relation: Relation,
   ) {
     const { link, backlink } = relation;
@@ -86,6 +86,13 @@ export class Links implements Auditable {
   isListed(source: number): boolean {
     const target = this.lists.owner[source];
     return target === this.targets[source] && this.state.entities.isAlive(target);
+  }
+
+  /** Whether `source` is alive, and its link names `target`. */
+  joins(source: Entity, target: Entity): boolean {
+    const { entities } = this.state;
+    const slot = entities.slot(source);
+    return entities.isAlive(source) && this.links.has(slot) && this.targets[slot] === target;
   }
 
   /**
@@ -140,10 +147,10 @@ export class Links implements Auditable {
   }
 
   /** The backlink's onReplace. The list stays readable for the phases that are left. */
-  backlinkLeaving(slot: number): void {
+  backlinkLeaving(slot: number, step: Upkeep = Upkeep.Sever): void {
     const { first, next, owner } = this.lists;
     for (let source = first[slot]; source !== End.Slot; source = next[source]) owner[source] = NO_ENTITY;
-    this.queueForSources(Upkeep.Sever, slot);
+    this.queueForSources(step, slot);
   }
 
   /** The backlink's onDespawn, with `linkedDespawn`. */
@@ -159,7 +166,7 @@ export class Links implements Auditable {
     }
   }
 
-  private queue(step: Upkeep, entity: Entity): void {
+  protected queue(step: Upkeep, entity: Entity): void {
     const { buffer, entities, cascade, faults } = this.state;
     const slot = entities.slot(entity);
     try {
@@ -186,7 +193,7 @@ export class Links implements Auditable {
     }
   };
 
-  private apply(step: Upkeep, entity: Entity, slot: number): void {
+  protected apply(step: Upkeep, entity: Entity, slot: number): void {
     const { state } = this;
     if (step === Upkeep.Join) this.join(entity, slot);
     else if (step === Upkeep.Follow) despawn(state, entity, slot);

@@ -6,13 +6,17 @@ import { Links } from './links.js';
 /** What a link and its backlink share. It is the `role` of both definitions. */
 export class Relation {
   /** Its lists in each world. */
-  readonly links = new Extension<Links, WorldState>((state) => new Links(state, this));
+  readonly links = new Extension<Links, WorldState>((state) => this.createLinks(state));
 
   constructor(
     readonly link: Definition,
     readonly backlink: Definition,
     readonly linkedDespawn: boolean,
   ) {}
+
+  protected createLinks(state: WorldState): Links {
+    return new Links(state, this);
+  }
 }
 
 /** Null unless the component is a link or a backlink. */

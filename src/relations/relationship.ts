@@ -1,7 +1,7 @@
 import type { Backlink, Link } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { DeferredWorld } from '../api/world.js';
-import { requireFunction, requireOptions, throwBadArgument } from '../errors.js';
+import { requireOptions } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { component } from '../schema/component.js';
 import { entityRef } from '../schema/fields.js';
@@ -9,8 +9,7 @@ import { definitionOf } from '../schema/value.js';
 import { stateOf } from '../world/world.js';
 import { throwBacklinkInsert } from './errors.js';
 import type { Links } from './links.js';
-import { End } from './lists.js';
-import { Relation, relationOf } from './relation.js';
+import { Relation } from './relation.js';
 
 /**
  * Defines a link, which sources hold, and the backlink that the library keeps on their targets. With `linkedDespawn`,
@@ -49,7 +48,7 @@ export function relationship(
   const relation: Relation = new Relation(definitionOf(link), definitionOf(backlink), linkedDespawn);
   relation.link.role = relation;
   relation.backlink.role = relation;
-  relation.backlink.refuseInsert = () => throwBacklinkInsert(backlinkName, linkName);
+  relation.backlink.refuseInsert = () => throwBacklinkInsert(backlinkName, `Insert ${linkName} on the other entity`);
   return [link, Object.assign(backlink, { link })];
 }
 
@@ -75,45 +74,4 @@ export const ChildOf: Link = /* @__PURE__ */ childOf();
 /** The backlink of `ChildOf`. */
 export const Children: Backlink = /* @__PURE__ */ children();
 
-/** Visits the entities that link to `entity` now and still do when their turn comes, in link order. */
-export function eachRelated(
-  world: DeferredWorld,
-  entity: Entity,
-  backlink: Backlink,
-  visit: (entity: Entity, slot: number) => void,
-): void {
-  const state = stateOf(world);
-  const definition = definitionOf(backlink);
-  const relation = relationOf(definition);
-  if (relation?.backlink !== definition)
-    throwBadArgument('The third argument', 'a backlink such as Children', backlink);
-  requireFunction('The visitor', visit);
-  const { entities } = state;
-  if (!entities.isAlive(entity) || !state.findStore(definition)?.has(entities.slot(entity))) return;
-
-  const slot = entities.slot(entity);
-  const { lists, links, targets } = relation.links.of(state);
-  const { scratch } = state.queries;
-  let count = 0;
-  for (let source = lists.first[slot]; source !== End.Slot; source = lists.next[source]) count++;
-  const visits = scratch.withRoom(count) as unknown as Entity[];
-  const start = scratch.top;
-  for (let source = lists.first[slot]; source !== End.Slot; source = lists.next[source]) {
-    visits[scratch.top++] = entities.at(source);
-  }
-  try {
-    for (let k = start; k < start + count; k++) {
-      const source = entities.slot(visits[k]);
-      if (entities.isAlive(visits[k]) && links.has(source) && targets[source] === entity) visit(visits[k], source);
-    }
-  } finally {
-    scratch.top = start;
-  }
-}
-
-/** The entities that link to `entity`, in link order. None link to a dead one. */
-export function related(world: DeferredWorld, entity: Entity, backlink: Backlink): Entity[] {
-  const sources: Entity[] = [];
-  eachRelated(world, entity, backlink, (source) => sources.push(source));
-  return sources;
-}
+export { eachRelated, related } from './related.js';

@@ -1,0 +1,109 @@
+import type { Entity } from '../api/entity.js';
+import { despawn } from '../lifecycle/despawn.js';
+import type { WorldState } from '../lifecycle/state.js';
+import { Op } from '../queue/buffer.js';
+import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
+import type { Value } from '../schema/value.js';
+import type { Auditable, Check } from '../storage/keyed.js';
+import type { Store } from '../storage/store.js';
+import { Chain, HashChains, mix } from './hash-chains.js';
+import { PairLinks } from './pair-links.js';
+import { type PairType, pairTypeOf } from './pair-type.js';
+import { RowWatcher } from './row-watcher.js';
+
+/**
+ * The pairs of one type in one world. `chains` has the slot of each entity that holds the pair's component and both
+ * links, by its two ends. It watches all three stores, and so follows every path that writes them.
+ */
+export class Pairs extends RowWatcher implements Auditable {
+  readonly store: Store;
+  readonly sources: PairLinks;
+  readonly targets: PairLinks;
+  private readonly chains: HashChains;
+  private readonly disconnectAction: number;
+  /** The last pair whose despawn began. Any other that loses a component has yet to be despawned. */
+  private dying: Entity = NO_ENTITY;
+
+  constructor(
+    private readonly state: WorldState,
+    readonly type: PairType,
+  ) {
+    super();
+    const { definition } = type;
+    this.store = state.storeOf(definition);
+    this.chains = new HashChains(state);
+    this.sources = new PairLinks(state, type.source, this);
+    this.targets = new PairLinks(state, type.target, this);
+    const apply = (source: Entity, { numbers, at }: Value): void => {
+      const slot = this.find(source, entityFromNumber(numbers[at] | 0));
+      if (slot !== Chain.End) despawn(state, state.entities.at(slot), slot);
+    };
+    const action = { name: definition.name, upkeep: null, call: { name: 'disconnect', definition }, apply };
+    this.disconnectAction = state.buffer.actions.push(action) - 1;
+    for (const store of [this.store, this.sources.links, this.targets.links]) this.follow(store);
+  }
+
+  /** The slot of the pair entity, or -1. */
+  find(source: Entity, target: Entity): number {
+    const { chains } = this;
+    let slot = chains.first(this.hash(source, target));
+    while (slot !== Chain.End && (this.sources.targets[slot] !== source || this.targets.targets[slot] !== target)) {
+      slot = chains.next(slot);
+    }
+    return slot;
+  }
+
+  queueDisconnect(source: Entity, target: Entity): void {
+    const { buffer } = this.state;
+    buffer.open().pushNumber(entityToNumber(target));
+    buffer.close(Op.Action, this.disconnectAction, source);
+  }
+
+  noteDeath(pair: Entity): void {
+    this.dying = pair;
+  }
+
+  written(slot: number): void {
+    if (!this.isWhole(slot)) return;
+    const { chains } = this;
+    const hash = this.hash(this.sources.targets[slot], this.targets.targets[slot]);
+    this.dying = NO_ENTITY;
+    if (chains.hashOf(slot) === hash) return;
+    if (chains.has(slot)) chains.delete(slot);
+    chains.add(slot, hash);
+  }
+
+  leaving(slot: number): void {
+    if (!this.chains.has(slot)) return;
+    this.chains.delete(slot);
+    const pair = this.state.entities.at(slot);
+    if (pair !== this.dying && !this.state.operation.restoring) this.sources.dissolve(pair);
+  }
+
+  audit(check: Check): void {
+    const { entities, stores } = this.state;
+    const { store, sources, targets } = this;
+    const { name } = store.definition;
+    const others = stores.filter((one) => one !== store && pairTypeOf(one.definition)?.definition === one.definition);
+    for (let slot = 0; slot < Math.min(entities.capacity, entities.topWord << 5); slot++) {
+      const isPair = store.has(slot) || sources.links.has(slot) || targets.links.has(slot);
+      check(isPair === this.isWhole(slot), 'a pair has its component and both links', slot, name);
+      check(isPair === this.chains.has(slot), 'the lookup has the pairs', slot, name);
+      if (!isPair) continue;
+      check(!others.some((other) => other.has(slot)), 'a pair has one type', slot, name);
+      check(sources.isListed(slot) && targets.isListed(slot), "a pair's ends are alive, and list it", slot, name);
+      check(this.find(sources.targets[slot], targets.targets[slot]) === slot, 'two ends have one pair', slot, name);
+    }
+    sources.audit(check);
+    targets.audit(check);
+  }
+
+  private isWhole(slot: number): boolean {
+    return this.store.has(slot) && this.sources.links.has(slot) && this.targets.links.has(slot);
+  }
+
+  private hash(source: Entity, target: Entity): number {
+    const { entities } = this.state;
+    return mix(entities.slot(source), entities.slot(target));
+  }
+}
