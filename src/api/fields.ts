@@ -7,6 +7,9 @@ export interface Field<Value, Column, Held = Value> {
   default(value: Value): Field<Value, Column, Held>;
 }
 
+/** A list of values, or an enum. */
+export type Choices<V> = readonly V[] | { readonly [name: string]: V };
+
 export type Schema = Record<string, { readonly [brand]: [unknown, unknown, unknown] }>;
 // biome-ignore lint/suspicious/noExplicitAny: a schema is both read and written, so only `any` stands for all of them
 export type AnySchema = any;

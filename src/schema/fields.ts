@@ -1,6 +1,6 @@
 import type { Entity } from '../api/entity.js';
-import type { Field } from '../api/fields.js';
-import { Branded, requireFunction, requireInteger, throwBadArgument } from '../errors.js';
+import type { Choices, Field } from '../api/fields.js';
+import { Branded, requireFunction, requireInteger, show, throwBadArgument } from '../errors.js';
 
 /** Kinds before `Bool` are plain numbers. Kinds before `Str` live in typed arrays. */
 export const enum Kind {
@@ -24,6 +24,9 @@ export function isVector(value: unknown, length: number): value is ArrayLike<num
 
 /** What a `Field` is at run time. `length` is 0 unless it is a `vec`. */
 export class FieldType extends Branded {
+  /** The values that it may hold, if it is from `oneOf`. */
+  declare readonly choices?: readonly unknown[];
+
   constructor(
     readonly kind: Kind,
     readonly initial: unknown = 0,
@@ -70,6 +73,77 @@ export function ref<T>(create?: () => T): Omit<Field<T, T[]>, 'default'> {
   return field(Kind.Ref, 0, 0, create);
 }
 
+/** A field that `oneOf` has narrowed. */
+class ChoiceType extends FieldType {
+  constructor(
+    kind: Kind,
+    initial: unknown,
+    override readonly choices: readonly unknown[],
+  ) {
+    super(kind, initial);
+  }
+
+  override default(value: unknown): FieldType {
+    if (!this.choices.includes(value)) throwBadArgument('This default', listChoices(this.choices), value);
+    return new ChoiceType(this.kind, value, this.choices);
+  }
+}
+
+export function listChoices(choices: readonly unknown[]): string {
+  return `one of ${choices.slice(0, 20).map(show).join(', ')}${choices.length > 20 ? ', …' : ''}`;
+}
+
+/** Indexed by `Kind`, from `I8` on: the least and the most that an integer type holds. */
+const RANGES = [
+  [-0x80, 0x7f],
+  [0, 0xff],
+  [-0x8000, 0x7fff],
+  [0, 0xffff],
+  [-0x80000000, 0x7fffffff],
+  [0, 0xffffffff],
+];
+
+/** Null unless the kind is an integer type. */
+export function rangeOf(kind: Kind): readonly number[] | null {
+  return RANGES[kind - Kind.I8] ?? null;
+}
+
+function holdsExactly(kind: Kind, value: unknown): boolean {
+  if (typeof value !== 'number') return kind === Kind.Str && typeof value === 'string';
+  const range = rangeOf(kind);
+  if (range !== null) return Number.isInteger(value) && value >= range[0] && value <= range[1];
+  return kind !== Kind.Str && value === (kind === Kind.F32 ? Math.fround(value) : value);
+}
+
+/** The values of an enum. TypeScript also maps each number of one back to its name, and those entries are left out. */
+function membersOf(given: Record<string, unknown>): unknown[] {
+  const isReverse = (key: string, name: unknown): boolean =>
+    typeof name === 'string' && typeof given[name] === 'number' && String(given[name]) === key;
+  return Object.entries(given).flatMap(([key, value]) => (isReverse(key, value) ? [] : [value]));
+}
+
+/** A `str` field narrowed to a list of strings, or to an enum. The first is its default. */
+export function oneOf<const V extends string>(of: Field<string, string[]>, choices: Choices<V>): Field<V, V[]>;
+/** A number field narrowed to a list of numbers, or to an enum. The first is its default. */
+export function oneOf<C, const V extends number>(of: Field<number, C>, choices: Choices<V>): Field<V, C>;
+export function oneOf(of: unknown, given: unknown): unknown {
+  if (!(of instanceof FieldType) || (of.kind >= Kind.Bool && of.kind !== Kind.Str) || of.length > 0) {
+    throwBadArgument('The type of `oneOf`', '`str` or a number type such as u8', of);
+  }
+  const isObject = typeof given === 'object' && given !== null;
+  const choices = Array.isArray(given)
+    ? Array.from(given)
+    : isObject
+      ? membersOf(given as Record<string, unknown>)
+      : [];
+  if (choices.length === 0) throwBadArgument('The choices of `oneOf`', 'an array or an enum, with at least one', given);
+  for (const choice of choices) {
+    if (!holdsExactly(of.kind, choice))
+      throwBadArgument('A choice', "a value that the field's type holds exactly", choice);
+  }
+  return new ChoiceType(of.kind, choices[0], choices);
+}
+
 /** One column, `length` numbers per slot. In a draft it is a Float64Array to write into. */
 export function vec<C>(of: Field<number, C>, length: number): Field<ArrayLike<number>, C, Float64Array> {
   if (!(of instanceof FieldType) || of.kind >= Kind.Bool || of.length > 0) {
@@ -77,4 +151,13 @@ export function vec<C>(of: Field<number, C>, length: number): Field<ArrayLike<nu
   }
   requireInteger('The length of a vec', length, 1, 65_536);
   return field(of.kind, new Array(length).fill(of.initial), length);
+}
+
+/** The shortest decimal that is stored as this f32: 0.1, not 0.10000000149011612. */
+export function shortestF32(value: number): number {
+  for (let digits = 1; digits < 10; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Object.is(Math.fround(rounded), value)) return rounded;
+  }
+  return value;
 }

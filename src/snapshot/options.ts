@@ -42,7 +42,7 @@ export interface SnapshotOptions {
   readonly replace?: boolean;
 }
 
-function listOf<T>(option: string, given: readonly T[]): T[] {
+export function listOf<T>(option: string, given: readonly T[]): T[] {
   if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);
   return Array.from(given);
 }

@@ -9,7 +9,7 @@ import { ALIGNMENT, Content, FORMAT_VERSION, Header, MAGIC, MAX_FILE_BYTES } fro
 const UNITS_PER_CALL = 4096;
 
 /** By tag and not by `instanceof`, which fails on a buffer from an iframe or a test runner's sandbox. */
-const tagOf = (given: unknown): string => Object.prototype.toString.call(given).slice(8, -1);
+export const tagOf = (given: unknown): string => Object.prototype.toString.call(given).slice(8, -1);
 
 /** The input as plain bytes whose columns can be read in place: aligned, and out of other threads' reach. */
 function bytesOf(input: Uint8Array | ArrayBuffer): Uint8Array {
