@@ -1,37 +1,25 @@
-import { flush } from '../commands/flush.js';
+import { finish } from '../commands/flush.js';
 import { requireFunction, requireOptions, throwBadArgument } from '../errors.js';
-import { type Callback, call, NO_CONTEXT } from '../lifecycle/callback.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { WORLD_OPTIONS, type WorldOptions } from '../world/options.js';
 import { stateOf, World } from '../world/world.js';
-import { throwAppBusy } from './errors.js';
+import { Engine } from './engine.js';
+import { throwAppBusy, throwStageBusy } from './errors.js';
 import { startFrames } from './frames.js';
-import { inOrder, type System, type SystemDefinition, systemDefinitionOf } from './system.js';
-import { Time, Timer } from './time.js';
-
-export interface Stage {
-  readonly name: string;
-}
-
-export const PreUpdate: Stage = { name: 'PreUpdate' };
-/** Runs zero or more times a frame, `fixedHz` times per second of game time. */
-export const FixedUpdate: Stage = { name: 'FixedUpdate' };
-export const Update: Stage = { name: 'Update' };
-export const PostUpdate: Stage = { name: 'PostUpdate' };
-const STAGES = [PreUpdate, FixedUpdate, Update, PostUpdate];
+import type { StateMachine } from './machine.js';
+import { type Stage, stageDefinitionOf } from './stage.js';
+import { machineOf } from './states.js';
+import { type System, systemDefinitionOf } from './system.js';
+import { Time, Timing } from './time.js';
 
 /** A world, and the systems that run on it each frame. */
 export class App {
   readonly world: World;
   readonly #state: WorldState;
-  readonly #timer: Timer;
-  /** Per stage, the systems in the order added, and their steps in the order run. */
-  readonly #added: SystemDefinition[][] = STAGES.map(() => []);
-  readonly #schedules: Callback[][] = STAGES.map(() => []);
-  readonly #steps = new Map<SystemDefinition, Callback>();
-  #updating = false;
-  #running = false;
+  readonly #engine: Engine;
+  /** Starts the frames again, if `run` has been stopped by an error and not by its `stop`. */
+  #restart: (() => void) | null = null;
 
   /** `fixedHz` is 60 by default. */
   constructor(options: WorldOptions & { fixedHz?: number } = {}) {
@@ -42,31 +30,51 @@ export class App {
     }
     this.world = new World(worldOptions);
     this.#state = stateOf(this.world);
-    this.#timer = new Timer(1 / fixedHz);
-    this.world.insertResource(Time, this.#timer.time);
+    this.#engine = new Engine(this.#state, 1 / fixedHz);
+    this.world.insertResource(Time, this.#engine.timer.time);
+    this.world.insertResource(Timing, this.#engine.timer.timing);
   }
 
   /** Game seconds per real second, from the next frame on. It starts at 1, and 0 is a pause. */
   get timeScale(): number {
-    return this.#timer.scale;
+    return this.#engine.timer.scale;
   }
 
   set timeScale(scale: number) {
     if (typeof scale !== 'number' || !(scale >= 0 && scale <= 1000)) {
       throwBadArgument('`timeScale`', 'a number from 0 to 1000', scale);
     }
-    this.#timer.scale = scale;
+    this.#engine.timer.scale = scale;
   }
 
   /** Systems added while their stage is running first run the next time that it does. */
   addSystems(stage: Stage, ...systems: System[]): this {
-    const index = STAGES.indexOf(stage);
-    if (index < 0) throwBadArgument('The stage', 'PreUpdate, FixedUpdate, Update or PostUpdate', stage);
-    const added = [...this.#added[index], ...systems.map(systemDefinitionOf)];
-    const repeated = added.find((one, i) => added.indexOf(one) !== i);
-    if (repeated) throwBadArgument('Each system', `added to ${stage.name} only once`, repeated.name);
-    this.#schedules[index] = inOrder(added).map((one) => this.#stepOf(one));
-    this.#added[index] = added;
+    const definition = stageDefinitionOf(stage);
+    this.#engine.systems.add(definition, systems.map(systemDefinitionOf));
+    if (definition.machine !== null) this.#engine.states.add(definition.machine);
+    return this;
+  }
+
+  /** Takes them out of every stage, and ends what their `setup` made. Any that the app lacks is ignored. */
+  removeSystems(...systems: System[]): this {
+    const definitions = systems.map(systemDefinitionOf);
+    this.#disposing('app.removeSystems', () => this.#engine.systems.remove(definitions));
+    return this;
+  }
+
+  /** For hot reloading: takes the place of the one system of that name, in every stage and in others' `before` and `after`. */
+  replaceSystem(system: System): this {
+    const definition = systemDefinitionOf(system);
+    this.#disposing('app.replaceSystem', () => {
+      this.#engine.systems.replace(definition);
+      this.#restart?.();
+    });
+    return this;
+  }
+
+  /** Implied by `addSystems` on one of a machine's stages. */
+  addStates(...machines: StateMachine<string>[]): this {
+    for (const machine of machines.map(machineOf)) this.#engine.states.add(machine);
     return this;
   }
 
@@ -79,79 +87,75 @@ export class App {
 
   /** One frame. With no argument, the clock gives the seconds. */
   update(deltaSeconds?: number): void {
-    const state = this.#state;
-    const timer = this.#timer;
-    state.operation.requireNoCallback('app.update');
-    if (this.#updating) throwAppBusy('app.update', 'Call it between frames');
-    if (deltaSeconds === undefined) timer.readClock();
-    else if (typeof deltaSeconds === 'number' && deltaSeconds >= 0) timer.delta = deltaSeconds;
+    const engine = this.#engine;
+    this.#state.operation.requireNoCallback('app.update');
+    if (engine.depth > 0) throwAppBusy('app.update', 'Call it between frames');
+    if (deltaSeconds === undefined) engine.timer.readClock();
+    else if (typeof deltaSeconds === 'number' && deltaSeconds >= 0) engine.timer.delta = deltaSeconds;
     else throwBadArgument('The length of a frame', 'zero or more seconds', deltaSeconds);
+    engine.frame(deltaSeconds === undefined);
+  }
 
-    this.#updating = true;
-    state.faults.defer();
-    timer.beginFrame();
-    this.#runStage(0);
-    while (timer.nextStep()) this.#runStage(1);
-    this.#runStage(2);
-    this.#runStage(3);
-    flush(state);
-    state.faults.resume();
-    this.#updating = false;
-    state.faults.report(NO_ENTITY);
+  /** One fixed step and nothing else, whatever the clock and `timeScale` say. */
+  step(): void {
+    const engine = this.#engine;
+    this.#state.operation.requireNoCallback('app.step');
+    if (engine.stepping === true || engine.fixed.running === true) throwStageBusy('app.step', 'a fixed step');
+    engine.runAlone(null);
+  }
+
+  /** Runs a stage's systems now: between frames, or from a system of another stage. */
+  runStage(stage: Stage): void {
+    const schedule = this.#engine.systems.scheduleOf(stageDefinitionOf(stage));
+    this.#state.operation.requireNoCallback('app.runStage');
+    schedule.requireIdle('app.runStage');
+    this.#engine.runAlone(schedule);
   }
 
   /** Frames by requestAnimationFrame, or by timer where there is none, until an unhandled error. Returns `stop`. */
   run(): () => void {
-    if (this.#running) throwAppBusy('app.run', 'Call the `stop` that it returned first');
-    this.#running = true;
-    this.#timer.forgetClock();
-    let stopped = false;
-    const stop = (): void => {
-      if (stopped) return;
-      stopped = true;
-      this.#running = false;
-      cancel();
-    };
-    const cancel = startFrames(() => {
+    const { timer, systems } = this.#engine;
+    if (systems.context.looping) throwAppBusy('app.run', 'Call the `stop` that it returned first');
+    let cancel: (() => void) | null = null;
+    const frame = (): void => {
       try {
         this.update();
       } catch (error) {
-        stop();
+        if (cancel !== null) this.#restart = start;
+        halt();
         throw error;
       }
-    });
-    return stop;
-  }
-
-  #runStage(index: number): void {
-    const schedule = this.#schedules[index];
-    for (let i = 0; i < schedule.length; i++) {
-      call(this.#state, schedule[i], NO_CONTEXT);
-      flush(this.#state);
-    }
-  }
-
-  #stepOf(system: SystemDefinition): Callback {
-    const callback = this.#steps.get(system) ?? {
-      run: this.#state.listeners.wrap(stepper(this.world, system)),
-      role: `system ${system.name}`,
-      system: system.name,
     };
-    this.#steps.set(system, callback);
-    return callback;
+    const start = (): void => {
+      this.#restart = null;
+      timer.forgetClock();
+      cancel = startFrames(frame);
+      systems.context.looping = true;
+    };
+    const halt = (): void => {
+      if (cancel === null) return;
+      cancel();
+      cancel = null;
+      systems.context.looping = false;
+    };
+    start();
+    return (): void => {
+      if (this.#restart === start) this.#restart = null;
+      halt();
+    };
   }
-}
 
-/** A `setup` that throws is tried again in the next frame. */
-function stepper(world: World, { name, setup, options: { runIf } }: SystemDefinition): () => unknown {
-  let step: (() => unknown) | undefined;
-  return () => {
-    if (runIf !== undefined && !runIf(world)) return undefined;
-    if (step === undefined) {
-      const made = setup(world);
-      requireFunction(`What the setup of ${name} returns`, made);
-      step = made;
+  /** Makes a change that may run disposers. Then applies their commands, and reports what they threw. */
+  #disposing(call: string, change: () => void): void {
+    const state = this.#state;
+    state.operation.requireNoCallback(call);
+    const mark = state.buffer.length;
+    state.faults.defer();
+    try {
+      change();
+    } finally {
+      state.faults.resume();
     }
-    return step();
-  };
+    finish(state, mark, NO_ENTITY);
+  }
 }

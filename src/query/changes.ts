@@ -9,7 +9,7 @@ import type { Store, Watcher } from '../storage/store.js';
 import type { Matcher } from './matcher.js';
 import { LiveQuery } from './query.js';
 import { Selection } from './selection.js';
-import { filter, Test } from './terms.js';
+import { type Choice, type Clause, filter, Test } from './terms.js';
 
 /**
  * When each row of one component was added and last changed. Ticks are doubles that stay in typed arrays, so they are
@@ -55,8 +55,16 @@ function ticksOf(storage: Storage, store: Store): Ticks {
   return ticks;
 }
 
-/** One `Added` or `Changed` term of one query. */
-class ChangeCursor {
+/** One term of one query that needs news. */
+interface Cursor {
+  isNew(slot: number): boolean;
+  /** Clears the slots of one word that have no news. */
+  sift(words: Int32Array, word: number): void;
+  consume(): void;
+}
+
+/** An `Added` or a `Changed`, for slots that have its component. */
+class ChangeCursor implements Cursor {
   private readonly ticks: Ticks;
   private readonly stamps: Float64Array;
   /** One entry: the tick of the last consuming read. Rows from before tracking began have tick 0, which is later. */
@@ -71,7 +79,6 @@ class ChangeCursor {
     return this.stamps[slot] > this.since[0];
   }
 
-  /** Clears the slots of one word that have no news. */
   sift(words: Int32Array, word: number): void {
     let kept = 0;
     for (let left = this.ticks.latest[word] > this.since[0] ? words[word] : 0; left !== 0; left &= left - 1) {
@@ -83,6 +90,44 @@ class ChangeCursor {
   consume(): void {
     this.since[0] = this.ticks.now[0]++;
   }
+}
+
+/** An `AnyOf` with an `Added` or a `Changed` in it. An option with no cursor needs only its component. */
+class ChoiceCursor implements Cursor {
+  private readonly stores: Store[];
+  private readonly cursors: (Cursor | null)[];
+
+  constructor(storage: Storage, { definitions, options }: Choice) {
+    this.stores = definitions.map((definition) => storage.storeOf(definition));
+    this.cursors = options.map((option) => (option.track ? cursorOf(storage, option) : null));
+  }
+
+  isNew(slot: number): boolean {
+    const { stores, cursors } = this;
+    for (let i = 0; i < stores.length; i++) if (stores[i].has(slot) && cursors[i]?.isNew(slot) !== false) return true;
+    return false;
+  }
+
+  sift(words: Int32Array, word: number): void {
+    const { stores, cursors } = this;
+    const all = words[word];
+    let kept = 0;
+    for (let i = 0; i < stores.length; i++) {
+      words[word] = all & ~kept & stores[i].words[word];
+      cursors[i]?.sift(words, word);
+      kept |= words[word];
+    }
+    words[word] = kept;
+  }
+
+  consume(): void {
+    for (let i = 0; i < this.cursors.length; i++) this.cursors[i]?.consume();
+  }
+}
+
+function cursorOf(storage: Storage, clause: Clause): Cursor {
+  if (clause.test === Test.AnyOf) return new ChoiceCursor(storage, clause as Choice);
+  return new ChangeCursor(storage, storage.storeOf(clause.definitions[0]), clause.test);
 }
 
 /** For code that has written these components' columns on a whole selection, whose words are all below `end`. */
@@ -102,13 +147,15 @@ function emptySelection({ capacity }: Storage): Selection {
 interface ChangeReads {
   /** Runs before each consuming read, and may refuse it by throwing. */
   guard: ((matcher: Matcher) => void) | null;
+  /** Hears of each new query with a change filter. */
+  made: ((matcher: Matcher) => void) | null;
 }
 
-export const changeReads = /* @__PURE__ */ new Extension<ChangeReads, Storage>(() => ({ guard: null }));
+export const changeReads = /* @__PURE__ */ new Extension<ChangeReads, Storage>(() => ({ guard: null, made: null }));
 
 /** The matches of `base` that have news. The world keeps no reference to it, so a dropped one costs nothing. */
 class ChangeQuery extends LiveQuery {
-  private readonly cursors: ChangeCursor[];
+  private readonly cursors: Cursor[];
   /** Apart from `selection`, so that `count` and `single` never disturb a result that a loop is still reading. */
   private readonly peeked: Selection;
   private readonly reads: ChangeReads;
@@ -121,9 +168,8 @@ class ChangeQuery extends LiveQuery {
     const { storage } = base;
     this.peeked = emptySelection(storage);
     this.reads = changeReads.of(storage);
-    this.cursors = matcher.clauses
-      .filter((clause) => clause.track)
-      .map(({ definitions, test }) => new ChangeCursor(storage, storage.storeOf(definitions[0]), test));
+    this.cursors = matcher.clauses.filter((clause) => clause.track).map((clause) => cursorOf(storage, clause));
+    this.reads.made?.(matcher);
   }
 
   peek(): Selection {
@@ -151,7 +197,9 @@ class ChangeQuery extends LiveQuery {
     const from = this.base.peek();
     const end = this.storage.entities.topWord;
     const { words } = into;
-    for (let word = into.nextWord(0, end); word >= 0; word = into.nextWord(word + 1, end)) {
+    // Not up to `end`, which a restore may have lowered.
+    for (let word = -1; into.size > 0; ) {
+      word = into.nextWord(word + 1, words.length);
       words[word] = 0;
       into.noteChange(word);
     }

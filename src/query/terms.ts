@@ -37,9 +37,28 @@ export function Without(...components: Component[]): Filter {
   return filter(Test.Without, components);
 }
 
-/** Matches entities that have at least one of these. */
-export function AnyOf(...components: Component[]): Filter {
-  return filter(Test.AnyOf, components);
+/** An `AnyOf`. Each of its `options` is about one component, which must be present, added or changed. */
+export class Choice extends Clause {
+  constructor(readonly options: readonly Clause[]) {
+    super(
+      Test.AnyOf,
+      options.map(({ definitions }) => definitions[0]),
+      options.find(({ track }) => track)?.track,
+    );
+  }
+}
+
+function optionsOf(term: Term): readonly Clause[] {
+  if (term instanceof Choice) return term.options;
+  if (!(term instanceof Clause)) return [new Clause(Test.With, [definitionOf(term)])];
+  if (!term.track) throwBadArgument('A term of `AnyOf`', 'a component, `Added`, `Changed` or `AnyOf`', term);
+  return [term];
+}
+
+/** Matches entities that have at least one of these components, or news for one of these `Added` or `Changed`. */
+export function AnyOf(...terms: Term[]): Filter {
+  if (terms.length === 0) throwBadArgument('The arguments of a filter', 'one or more components', undefined);
+  return new Choice(terms.flatMap(optionsOf)) as unknown as Filter;
 }
 
 /** Entities with this tag are left out of every query that names neither it nor `AllowDisabled`. */
