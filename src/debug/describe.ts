@@ -5,7 +5,7 @@ import { show } from '../errors.js';
 import { type Core, coreOf } from '../internal/core.js';
 import { isBacklink, related, type Store } from '../internal/data.js';
 import { NO_ENTITY, requireEntity } from '../schema/entity.js';
-import { Kind } from '../schema/fields.js';
+import { Kind, shortestF32 } from '../schema/fields.js';
 import { storesHeld, storesUsed } from './census.js';
 import { grouped, printable } from './text.js';
 
@@ -15,20 +15,11 @@ const HANDLE_LIMIT = 2 ** 30;
 
 export type Row = readonly [name: string, value: string];
 
-/** The shortest decimal that is stored as this f32: 0.1, not 0.10000000149011612. */
-function shortest(value: number): number {
-  for (let digits = 1; digits < 10; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Object.is(Math.fround(rounded), value)) return rounded;
-  }
-  return value;
-}
-
 function showScalar(core: Core, kind: Kind, value: unknown): string {
   if (kind === Kind.Entity) {
     return value === NO_ENTITY ? 'none' : `#${value}${core.entities.isAlive(value as Entity) ? '' : ' (not alive)'}`;
   }
-  if (kind === Kind.F32) return String(shortest(value as number));
+  if (kind === Kind.F32) return String(shortestF32(value as number));
   if (typeof value === 'string') return show(value) + (value.length > MAX_CHARACTERS ? '…' : '');
   // Only the class: a mesh or a socket has more in it than anyone wants to read here.
   if (typeof value === 'object' && value !== null)

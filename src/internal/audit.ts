@@ -54,17 +54,18 @@ function auditEntities(state: WorldState): void {
   }
   check(alive === entities.count, 'entityCount is the number alive');
   if (!isAtRest(state)) return;
-  check(vacant === entities.spare, 'every slot that is not taken is spare');
   let spawns = 0;
+  let held = 0;
   for (let index = 0; index < buffer.length; index++) {
     const op = buffer.opAt(index);
     if (op > Op.InsertIfNew) continue;
-    spawns += state.plans.at(buffer.argumentAt(index)).heldSlots(buffer.stack.values.objects, buffer.objectAt(index));
+    held += state.plans.at(buffer.argumentAt(index)).heldSlots(buffer.stack.values.objects, buffer.objectAt(index));
     if (op !== Op.Spawn) continue;
     spawns++;
     check(entities.isReserved(buffer.entityAt(index)), 'a queued spawn has a reserved handle');
   }
-  check(spawns === entities.reserved, 'every reserved handle has a queued spawn');
+  check(vacant === entities.spare + held, 'every slot that is not taken is spare, or held for a command');
+  check(spawns + held === entities.reserved, 'every reserved handle has a queued spawn');
 }
 
 /** Each bit of the masks is in a bitset, and the bitsets have no more bits than that. */

@@ -21,6 +21,8 @@ export interface PlanEntry {
 
 /** The role of a part that acts once its entity has arrived. The part's one field is a `ref`, which holds `payload`. */
 export interface FollowUp {
+  /** Refuses now what it could not do later, and allocates what it will need. */
+  admit(storage: Storage, payload: unknown): void;
   /** How many entities it will spawn. Their slots are held from the moment when the call is accepted. */
   slots(payload: unknown): number;
   /** Runs after the entity's callbacks, with those slots just given back. It may only queue, and must not throw. */
@@ -87,6 +89,9 @@ export class Plan {
     for (let i = 0; i < this.listed; i++) {
       const entry = this.entries[i];
       entry.store.definition.requireInsertable(objects, objectAt + entry.objectAt);
+    }
+    for (let i = 0; i < this.followUps.length; i++) {
+      this.followUps[i].role.admit(this.storage, objects[objectAt + this.followUps[i].objectAt]);
     }
     this.storage.entities.hold(spawns + targets * this.heldSlots(objects, objectAt));
     this.storage.entities.unhold(spawns);

@@ -92,6 +92,8 @@ export class Recorder implements JobCommands {
 
   #accept(lists: Map<Layout, number[]>, layout: Layout): number[] {
     const subjects = layout.definitions().map((definition: Definition) => {
+      if (definition.isFollowUp)
+        throwBadArgument('A part in a job', 'a component or a value of one', definition.component);
       const index = indexIn(this.#job, definition);
       if (lists === this.#written) definition.requireInsertable([], 0);
       return index;

@@ -77,7 +77,7 @@ export class CommandBuffer {
     if (this.length * Cell.Count === this.records.length) this.resize(2 * this.length);
   }
 
-  private resize(room: number): void {
+  resize(room: number): void {
     const records = resized(this.records, room * Cell.Count);
     this.levels = resized(this.levels, room * 2);
     this.records = records;

@@ -126,7 +126,8 @@ export class Links implements Auditable {
     if (target === source) {
       this.refuse('SELF_LINK', source);
     } else if (entities.isAlive(target) || entities.isReserved(target)) {
-      this.queue(Upkeep.Join, source);
+      // A rewrite has listed it already.
+      if (this.lists.owner[slot] !== target) this.queue(Upkeep.Join, source);
     } else {
       this.refuse('DEAD_TARGET', source);
     }

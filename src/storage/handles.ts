@@ -5,9 +5,12 @@ import { type Entities, Handle } from './entities.js';
 // Handles for whole sets of entities, as a load needs them. These are not methods, so that other programs leave them out.
 
 /** The living slots, ascending. */
-export function listAlive({ handles, count }: Entities): Int32Array {
+export function listAlive({ handles, free, count }: Entities): Int32Array {
   const slots = allocate(Int32Array, count);
-  for (let slot = 0, index = 0; index < count; slot++) if (handles[slot] > 0) slots[index++] = slot;
+  for (let slot = 0, index = 0; index < count; slot++) {
+    if (handles[slot] > 0) slots[index++] = slot;
+    else if (free[slot >> 5] === -1) slot |= 31;
+  }
   return slots;
 }
 
@@ -20,23 +23,24 @@ export function unreserve(entities: Entities, entity: Entity): void {
 }
 
 /**
- * The next handles of the living slots that `count` spawns would take if every entity were despawned. The other
- * spawns would take slots that are free already. There must be room.
+ * The next handles of the living slots that `count` spawns would take if every entity were despawned but those
+ * in the slots `kept`. The other spawns would take slots that are free already. There must be room.
  */
-export function nextHandles(entities: Entities, count: number): Int32Array {
+export function nextHandles(entities: Entities, count: number, kept?: ReadonlySet<number>): Int32Array {
   const { handles, free, slotMask, spare } = entities;
   const span = slotMask + 1;
   const end = entities.topWord << 5;
   const next = allocate(Int32Array, Math.min(count, entities.count));
   let found = 0;
   for (let slot = 0, left = count; slot < end && left > 0; slot++) {
+    if (kept?.has(slot)) continue;
     if (handles[slot] > 0 && handles[slot] + span < Handle.Limit) next[found++] = handles[slot] + span;
     else if ((free[slot >> 5] & (1 << slot)) === 0) continue;
     left--;
   }
   // A slot in its last generation would rest, so it starts again only if nothing else is left.
   for (let slot = 0; found + spare < count; slot++) {
-    if (handles[slot] + span >= Handle.Limit) next[found++] = span + slot;
+    if (handles[slot] + span >= Handle.Limit && !kept?.has(slot)) next[found++] = span + slot;
   }
   return next.subarray(0, found);
 }

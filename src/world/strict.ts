@@ -18,11 +18,12 @@ export function checkValues(shape: Shape, values: object): void {
   }
   for (const field of shape.fields) {
     const given = givenFor(field, values);
-    const { kind, length, initial } = field.type;
+    const { kind, length, initial, choices } = field.type;
     if (given === undefined || kind === Kind.Ref) continue;
     for (const item of length > 0 ? Array.from(shape.requireVector(field, given)) : [given]) {
       const type = length > 0 ? 'number' : typeof initial;
       if (typeof item !== type || Number.isNaN(item)) throwBadValue(shape.name, field.name, `a ${type}`, item);
+      if (choices?.includes(item) === false) throwBadValue(shape.name, field.name, `one of ${choices}`, item);
       if (type !== 'number' || kind <= Kind.F64) continue;
       const cell = allocate(ARRAY_TYPES[kind] as unknown as Int32ArrayConstructor, 1).fill(item as number);
       if (cell[0] !== item)
