@@ -20,7 +20,7 @@ export function commandCause(core: Core, index: number, parent: Cause | null): C
   const alive = core.entities.isAlive(entity);
   const given = despawns ? namesHeld(core, entity) : listed.map((definition) => definition.name);
   if (call === 'upkeep') return alive ? new Cause(parent, name, entity, given) : null;
-  const action = `commands.${call}`;
+  const action = call === 'function' ? `queued ${name}` : `commands.${call}`;
   if (call === 'run') return new Cause(parent, action, entity, []);
   if (call === 'trigger') return new Cause(parent, action, entity, [], [name]);
   const cause = new Cause(

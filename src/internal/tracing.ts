@@ -19,9 +19,9 @@ export function setTracer(core: Core, tracer: Tracer | null): void {
 const CALLS = ['spawn', 'insert', 'insertIfNew', 'remove', 'despawn', 'trigger', 'run'] as const;
 
 export interface QueuedCommand {
-  readonly call: (typeof CALLS)[number] | 'upkeep';
+  readonly call: (typeof CALLS)[number] | 'upkeep' | 'function';
   readonly entity: Entity;
-  /** The name of its event, or of its step of upkeep. */
+  /** The name of its event, of its step of upkeep, or of the function that queued it. */
   readonly name: string;
   /** Whether it is about all that the entity holds, and not about `listed`. */
   readonly despawns: boolean;
@@ -43,7 +43,8 @@ export function commandAt(core: Core, index: number): QueuedCommand {
   };
   if (op === Op.Despawn || op === Op.Run) return bare;
   if (op === Op.Action) {
-    const { name, upkeep } = buffer.actions[buffer.argumentAt(index)];
+    const { name, upkeep, call } = buffer.actions[buffer.argumentAt(index)];
+    if (call) return { ...bare, call: 'function', name: call.name, listed: [call.definition] };
     return upkeep
       ? { ...bare, call: 'upkeep', name, despawns: upkeep.despawns, listed: [upkeep.link] }
       : { ...bare, name };
