@@ -95,15 +95,18 @@ function transition(name: string, step: Step, terms: Term[]): Trigger<Required<E
   if (changing) throwBadArgument(`A term of ${name}`, 'neither Added nor Changed (observe onInsert)', changing);
   const named = clauses.slice(0, terms.length).flatMap((clause) => clause.definitions.map((one) => one.name));
   const role = `${name} observer of ${named.join(', ') || 'any entity'}`;
-  return triggerOf((state, run, observers) => {
-    const matcher = new Matcher(state, clauses);
-    observers.transitions ??= new Transitions(state);
-    const channels = matcher.stores().map((store) => observers.channelOf(store, step));
-    if (matcher.matchesEmpty) channels.push((observers.transitions as Transitions).bare(step));
-    return channels.map(
-      (channel) => new Listener(run, role, channel, (slot) => crosses(state.operation, matcher, slot)),
-    );
-  });
+  return triggerOf(
+    (state, run, observers) => {
+      const matcher = new Matcher(state, clauses);
+      observers.transitions ??= new Transitions(state);
+      const channels = matcher.stores().map((store) => observers.channelOf(store, step));
+      if (matcher.matchesEmpty) channels.push((observers.transitions as Transitions).bare(step));
+      return channels.map(
+        (channel) => new Listener(run, role, channel, (slot) => crosses(state.operation, matcher, slot)),
+      );
+    },
+    { name, definitions: [], clauses },
+  );
 }
 
 /** An entity has started to match these terms. It fires once the operation is complete. */

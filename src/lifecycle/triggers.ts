@@ -1,14 +1,26 @@
 import type { Component } from '../api/component.js';
 import type { EntityContext } from '../api/hooks.js';
 import type { LifecycleTrigger, Trigger } from '../api/observers.js';
+import type { Clause } from '../query/terms.js';
+import type { Definition } from '../schema/component.js';
 import { Step } from '../schema/order.js';
 import { definitionOf } from '../schema/value.js';
 import { Listener } from './channel.js';
 import { observeBy } from './observers.js';
 import type { Operation } from './operation.js';
 
-export function triggerOf<Context>(listen: Parameters<typeof observeBy>[0]): Trigger<Context> {
-  return { '~observe': observeBy(listen) } as unknown as Trigger<Context>;
+/** What a trigger has under the key '~about', for an inbox. */
+export interface About {
+  /** Of the function that made it, such as 'onAdd'. */
+  readonly name: string;
+  /** The components whose rows it is about. */
+  readonly definitions: readonly Definition[];
+  /** The terms of an `onEnter` or an `onExit`. */
+  readonly clauses?: readonly Clause[];
+}
+
+export function triggerOf<Context>(listen: Parameters<typeof observeBy>[0], about?: About): Trigger<Context> {
+  return { '~observe': observeBy(listen), '~about': about } as unknown as Trigger<Context>;
 }
 
 /** The first component of the present step that is one of `ids`. */
@@ -21,18 +33,24 @@ function firstOf({ touched, stepStart }: Operation, ids: ReadonlySet<number>): n
 function lifecycleTrigger<T>(name: string, step: Step): T {
   return ((...components: Component[]): Trigger<unknown> => {
     if (components.length === 0 && step === Step.DespawnObservers) {
-      return triggerOf((_, run, observers) => [new Listener(run, 'onDespawn observer', observers.despawning, null)]);
+      return triggerOf((_, run, observers) => [new Listener(run, 'onDespawn observer', observers.despawning, null)], {
+        name,
+        definitions: [],
+      });
     }
     const definitions = [...new Set([components[0], ...components].map(definitionOf))];
-    return triggerOf((state, run, observers) => {
-      const stores = definitions.map((definition) => state.storeOf(definition));
-      const ids = new Set(stores.map((store) => store.id));
-      return stores.map((store) => {
-        const role = `${name} observer of ${store.definition.name}`;
-        const accepts = ids.size === 1 ? null : (): boolean => firstOf(state.operation, ids) === store.id;
-        return new Listener(run, role, observers.channelOf(store, step), accepts);
-      });
-    });
+    return triggerOf(
+      (state, run, observers) => {
+        const stores = definitions.map((definition) => state.storeOf(definition));
+        const ids = new Set(stores.map((store) => store.id));
+        return stores.map((store) => {
+          const role = `${name} observer of ${store.definition.name}`;
+          const accepts = ids.size === 1 ? null : (): boolean => firstOf(state.operation, ids) === store.id;
+          return new Listener(run, role, observers.channelOf(store, step), accepts);
+        });
+      },
+      { name, definitions },
+    );
   }) as T;
 }
 
