@@ -1,16 +1,19 @@
 import type { Entity } from './entity.js';
-import type { AnySchema, Field, NoFields, Schema, Values } from './fields.js';
+import type { AnySchema, Field, NoFields, Schema, SomeValues } from './fields.js';
 
 declare const brand: unique symbol;
 
 /** What spawn and insert take: a component, a value, a draft or a bundle. */
 export interface Part {
   readonly [brand]: 'Part';
+  readonly '~backlink'?: undefined;
 }
 
 /** Calling a component gives a value to spawn or insert. The bare component means its defaults. */
-export interface Component<S extends Schema = AnySchema, Mutable extends boolean = boolean> extends Part {
-  (values?: Partial<Values<S>>): Part;
+export interface Component<S extends Schema = AnySchema, Mutable extends boolean = boolean> {
+  // Not by `extends Part`, which would rule out a backlink as a component too.
+  readonly [brand]: 'Part';
+  (values?: SomeValues<S>): Part;
   readonly mutable: Mutable;
   readonly name: string;
   readonly schema: S;
@@ -20,4 +23,7 @@ export interface Component<S extends Schema = AnySchema, Mutable extends boolean
 export type Link = Component<{ target: Field<Entity, { [slot: number]: Entity }> }, false>;
 
 /** Kept by the library. Users query it, observe it and remove it; inserting it throws. */
-export type Backlink = Component<NoFields, false> & { readonly link: Link };
+export type Backlink = Component<NoFields, false> & {
+  readonly link: Link;
+  readonly '~backlink'?: 'kept by the library: insert its link on the other entity';
+};

@@ -7,21 +7,35 @@ export interface Field<Value, Column, Held = Value> {
   default(value: Value): Field<Value, Column, Held>;
 }
 
-/** A list of values, or an enum. */
-export type Choices<V> = readonly V[] | { readonly [name: string]: V };
-
 export type Schema = Record<string, { readonly [brand]: [unknown, unknown, unknown] }>;
 // biome-ignore lint/suspicious/noExplicitAny: a schema is both read and written, so only `any` stands for all of them
 export type AnySchema = any;
 export type NoFields = Record<never, never>;
-export type Values<S extends Schema> = { -readonly [K in keyof S]: S[K][typeof brand][0] };
-export type DraftValues<S extends Schema> = { -readonly [K in keyof S]: S[K][typeof brand][2] };
+
+/** Adds nothing to a parameter's type but a remedy, which the compiler prints when an argument does not fit. */
+export type Hint<Remedy extends string> = { readonly '~hint'?: Remedy };
+
+/** `Schema`, under a name that has a remedy in it. */
+interface OnlySchema<_Remedy extends string> extends Schema {}
+
+export type Values<S extends OnlySchema<'for a component, write Values<typeof Health.schema>'>> = {
+  -readonly [K in keyof S]: S[K][typeof brand][0];
+};
+export type DraftValues<S extends OnlySchema<'for a component, write DraftValues<typeof Health.schema>'>> = {
+  -readonly [K in keyof S]: S[K][typeof brand][2];
+};
+
+/** Some of the fields. Without the hint, a tag's would be `{}`, which takes any object. */
+export type SomeValues<S extends Schema> = Partial<Values<S>> & Hint<'give only the fields of its schema'>;
 
 export type ReadonlyColumn<C> = C extends ArrayBufferView
   ? Omit<Readonly<C>, 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin'>
   : Readonly<C>;
 
 /** One array per field, indexed by slot. */
-export type Columns<S extends Schema, Mutable extends boolean = true> = {
+export type Columns<
+  S extends OnlySchema<'for a component, write Columns<typeof Health.schema>'>,
+  Mutable extends boolean = true,
+> = {
   readonly [K in keyof S]: [Mutable] extends [false] ? ReadonlyColumn<S[K][typeof brand][1]> : S[K][typeof brand][1];
 };

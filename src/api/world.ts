@@ -2,7 +2,7 @@ import type { Commands } from './commands.js';
 import type { Component, Part } from './component.js';
 import type { Entity } from './entity.js';
 import type { EventContext, EventType, EventValue } from './event.js';
-import type { Columns, Schema, Values } from './fields.js';
+import type { Columns, Hint, Schema, Values } from './fields.js';
 import type { Hooks } from './hooks.js';
 import type { ObserveOptions, Observer, Trigger } from './observers.js';
 import type { Matches, Query, Term } from './query.js';
@@ -18,7 +18,11 @@ export interface DeferredWorld {
   /** A copy. Throws if the entity is dead or lacks the component. */
   get<S extends Schema>(entity: Entity, component: Component<S>): Readonly<Values<S>>;
   /** Writes fields in place and marks the change. Fires no hook. */
-  set<S extends Schema>(entity: Entity, component: Component<S, true>, values: NoInfer<Partial<Values<S>>>): void;
+  set<S extends Schema>(
+    entity: Entity,
+    component: Component<S, true> & Hint<'an immutable component changes only by insert'>,
+    values: NoInfer<Partial<Values<S>>>,
+  ): void;
   /** For `Changed` queries, after a write to a column. */
   markChanged(entity: Entity, component: Component): void;
   /** The same arrays for the life of the world. */
@@ -73,7 +77,7 @@ export interface WorldMethods extends DeferredWorld {
   ): void;
   observe<C>(on: Trigger<C>, run: (world: DeferredWorld, context: C) => void, options?: ObserveOptions): Observer;
   observe<S extends Schema>(
-    on: EventType<S>,
+    on: EventType<S> & Hint<'to hear of a component, pass a trigger such as onAdd(Health)'>,
     run: (world: DeferredWorld, context: Required<EventContext<S>>) => void,
     options?: ObserveOptions,
   ): Observer;

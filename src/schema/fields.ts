@@ -1,5 +1,5 @@
 import type { Entity } from '../api/entity.js';
-import type { Choices, Field } from '../api/fields.js';
+import type { Field } from '../api/fields.js';
 import { Branded, requireFunction, requireInteger, show, throwBadArgument } from '../errors.js';
 
 /** Kinds before `Bool` are plain numbers. Kinds before `Str` live in typed arrays. */
@@ -123,9 +123,17 @@ function membersOf(given: Record<string, unknown>): unknown[] {
 }
 
 /** A `str` field narrowed to a list of strings, or to an enum. The first is its default. */
-export function oneOf<const V extends string>(of: Field<string, string[]>, choices: Choices<V>): Field<V, V[]>;
-/** A number field narrowed to a list of numbers, or to an enum. The first is its default. */
-export function oneOf<C, const V extends number>(of: Field<number, C>, choices: Choices<V>): Field<V, C>;
+export function oneOf<const V extends string>(
+  of: Field<string, string[]>,
+  choices: readonly V[] | { readonly [name: string]: V },
+): Field<V, V[]>;
+/** A number field narrowed to a list of numbers. The first is its default. */
+export function oneOf<C, const V extends number>(of: Field<number, C>, choices: readonly V[]): Field<V, C>;
+/** A number field narrowed to an enum. Its first member is the default. */
+export function oneOf<C, const E extends Record<keyof E, number>>(
+  of: Field<number, C>,
+  choices: E,
+): Field<E[keyof E], C>;
 export function oneOf(of: unknown, given: unknown): unknown {
   if (!(of instanceof FieldType) || (of.kind >= Kind.Bool && of.kind !== Kind.Str) || of.length > 0) {
     throwBadArgument('The type of `oneOf`', '`str` or a number type such as u8', of);
