@@ -1,0 +1,43 @@
+import { SimulationCheckpoint } from '../app/checkpoint.js';
+import { isMachine } from '../app/states.js';
+import { Time, Timing } from '../app/time.js';
+import { hasUnheardChanges } from '../change/on-change.js';
+import { type Simulation, simulations } from '../change/simulation.js';
+import { pairTypeOf } from '../pairs/pair-type.js';
+import { isLink, relationOf } from '../relations/relation.js';
+import type { Definition } from '../schema/component.js';
+import { stateOf } from '../world/world.js';
+import type { Core } from './core.js';
+
+export { App } from '../app/app.js';
+export { isMachine, pairTypeOf, type Simulation, type SimulationCheckpoint };
+
+// What a timeline needs of the App, of inboxes and of pairs. None of it needs the world to have them.
+
+export function simulationOf(core: Core): Simulation {
+  return simulations.of(stateOf(core.world));
+}
+
+/** Room for the count of fixed steps, the states and the simulation's inboxes. */
+export function simulationCheckpoint(core: Core): SimulationCheckpoint {
+  return new SimulationCheckpoint(stateOf(core.world));
+}
+
+/** Whether an `onChange` observer has marks still to hear. */
+export function hasUnheardMarks(core: Core): boolean {
+  return hasUnheardChanges(stateOf(core.world));
+}
+
+export function isClock(resource: unknown): boolean {
+  return resource === Time || resource === Timing;
+}
+
+/** All that listing a component stands for: both sides of a relationship, or the five components of a pair type. */
+export function partsOf(definition: Definition): readonly Definition[] {
+  const relation = relationOf(definition);
+  return pairTypeOf(definition)?.definitions ?? (relation ? [relation.link, relation.backlink] : [definition]);
+}
+
+export function isPairLink(definition: Definition): boolean {
+  return isLink(definition) && pairTypeOf(definition) !== null;
+}

@@ -1,0 +1,129 @@
+import type { Entity } from '../api/entity.js';
+import { discard } from '../commands/flush.js';
+import type { WorldState } from '../lifecycle/state.js';
+import { changeReads } from '../query/changes.js';
+import { NO_ENTITY } from '../schema/entity.js';
+import { Steps } from '../schema/order.js';
+import type { Store } from '../storage/store.js';
+import { stateOf } from '../world/world.js';
+import type { Core } from './core.js';
+
+export { attachWord, detachWord } from '../storage/words.js';
+
+/** The allocator of a world at rest, by words. From `top` on, no slot has been used. */
+export interface AllocatorWords {
+  readonly top: number;
+  readonly count: number;
+  readonly alive: Int32Array;
+  readonly resting: Int32Array;
+}
+
+/** What a timeline needs of a world beyond its `Core`. Unlike that one's helpers, these take no closure. */
+export class TimelineCore {
+  readonly #state: WorldState;
+  readonly #word = new Int32Array(1);
+
+  constructor(core: Core) {
+    this.#state = stateOf(core.world);
+  }
+
+  /** Holds structure still until `unlock`. No callback may be running. */
+  lock(): void {
+    this.#state.operation.lock();
+  }
+
+  unlock(): void {
+    this.#state.operation.unlock();
+  }
+
+  /** Keeps faults from being reported until `resumeFaults`. */
+  deferFaults(): void {
+    this.#state.faults.defer();
+  }
+
+  resumeFaults(): void {
+    this.#state.faults.resume();
+  }
+
+  reportFaults(): void {
+    this.#state.faults.report(NO_ENTITY);
+  }
+
+  dropWaitingCommands(): void {
+    discard(this.#state, this.#state.cascade.claimed);
+  }
+
+  /** Whether a callback runs when this component comes, goes or is replaced. */
+  isHeard(store: Store): boolean {
+    return (store.flags & (Steps.Arrival | Steps.Death)) !== 0;
+  }
+
+  /** Whether a callback can run for a spawn or a despawn, whatever its components. */
+  get hearsEntities(): boolean {
+    const { flags, scopedSlots } = this.#state.listeners;
+    return (flags & (Steps.Arrival | Steps.Death)) !== 0 || scopedSlots !== null;
+  }
+
+  /** Ends the observers of an entity that is about to go. */
+  orphan(entity: Entity): void {
+    const { listeners, entities } = this.#state;
+    if (listeners.isScoped(entities.slot(entity))) listeners.observers?.orphan(entity);
+  }
+
+  /** Gives a despawn's callbacks the order of this list, with any others last. Null undoes that. */
+  orderComponents(stores: readonly Store[] | null): void {
+    this.#state.listeners.sortComponents = stores && sorterFor(stores);
+  }
+
+  /** `guard` runs before each consuming read of an `Added` or `Changed` query, with the name of such a component. */
+  guardChangeReads(isRefused: (() => boolean) | null, refuse: (name: string) => never): void {
+    changeReads.of(this.#state).guard =
+      isRefused &&
+      (({ clauses }): void => {
+        if (isRefused()) refuse(clauses.find((clause) => clause.track)?.definitions[0].name ?? '');
+      });
+  }
+
+  /**
+   * Puts the allocator back, once the handles below `top` have been. `topWord` never shrinks, since queries look no
+   * further: the words above `top` become as they were when first opened, which no spawn can tell from unopened ones.
+   */
+  writeAllocator({ top, count, alive, resting }: AllocatorWords): void {
+    const { entities, living } = this.#state;
+    const { handles, free, freeSummary, capacity } = entities;
+    const end = Math.max(top, entities.topWord);
+    for (let slot = top << 5, last = Math.min(capacity, end << 5); slot < last; slot++) handles[slot] = ~slot;
+    for (let word = 0; word < end; word++) {
+      const left = capacity - (word << 5);
+      const slots = left < 32 ? ~(-1 << left) : -1;
+      entities.resting[word] = word < top ? resting[word] : 0;
+      free[word] = word < top ? slots & ~(alive[word] | resting[word]) : slots;
+      if (free[word] !== 0) freeSummary[word >> 5] |= 1 << word;
+    }
+    for (let word = 0; living !== null && word < end; word++) {
+      const wanted = word < top ? alive[word] : 0;
+      if (living.words[word] === wanted) continue;
+      this.#word[0] = ~wanted;
+      living.deleteWord(word, this.#word, 0);
+      if (wanted !== 0) living.addWord(word, alive, word);
+    }
+    entities.topWord = end;
+    entities.endWord = Math.max(1, top);
+    entities.cursor = 0;
+    entities.spare = capacity - count;
+  }
+}
+
+function sorterFor(stores: readonly Store[]): (ids: Int32Array, count: number) => void {
+  const ranks = new Int32Array(1 + Math.max(0, ...stores.map(({ id }) => id))).fill(stores.length);
+  for (const [rank, { id }] of stores.entries()) ranks[id] = rank;
+  const rankOf = (id: number): number => (id < ranks.length ? ranks[id] : stores.length);
+  return (ids, count) => {
+    for (let i = 1; i < count; i++) {
+      const id = ids[i];
+      let at = i;
+      for (; at > 0 && rankOf(ids[at - 1]) > rankOf(id); at--) ids[at] = ids[at - 1];
+      ids[at] = id;
+    }
+  };
+}

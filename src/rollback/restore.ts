@@ -1,0 +1,143 @@
+import { allocate } from '../errors.js';
+import { Change, type Rewrite, type Rewriter, wordsFor } from '../internal/data.js';
+import type { Difference } from './difference.js';
+import type { Frame, Subject } from './subject.js';
+import { Role, type Table } from './table.js';
+import { writeEntities } from './write.js';
+
+/** Makes the world that of a checkpoint. Callbacks run entity by entity, in slot order, for what differs and no more. */
+export class Restore implements Rewrite {
+  readonly isRestore = true;
+  private frame: Frame | null = null;
+  private readonly rewriter: Rewriter;
+  /** The first `heardCount` are the tables that have a listener. */
+  private readonly heard: Table[] = [];
+  private heardCount = 0;
+  /** The slots that have a row in one of those that differs. */
+  private readonly touched: Int32Array;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly difference: Difference,
+  ) {
+    this.rewriter = subject.core.rewriter;
+    this.touched = allocate(Int32Array, wordsFor(subject.core.capacity));
+  }
+
+  /** The world must be at rest. Faults are kept, for the caller to report. */
+  run(frame: Frame): void {
+    const { control, observers } = this.subject;
+    this.subject.findUnlisted();
+    this.frame = frame;
+    control.deferFaults();
+    try {
+      this.rewriter.run(this);
+    } finally {
+      control.resumeFaults();
+    }
+    // A spawn that a hook queued has been given back, but reserving it may have woken the slots that were resting.
+    if (this.difference.isHeard) control.writeAllocator(frame.handles);
+    observers.reorder();
+  }
+
+  leave(rewriter: Rewriter): void {
+    const { difference, subject } = this;
+    subject.control.lock();
+    difference.find(this.frame as Frame);
+    subject.control.unlock();
+    if (difference.isHeard) this.announce(rewriter, true);
+  }
+
+  write(): void {
+    const { subject, difference } = this;
+    const { control, observers, resources, core } = subject;
+    const frame = this.frame as Frame;
+    observers.leave(frame.observers);
+    for (let word = 0; control.hearsEntities && word < difference.end; word++) {
+      for (let left = difference.going[word]; left !== 0; left &= left - 1) {
+        control.orphan(core.entities.at((word << 5) | (31 - Math.clz32(left & -left))));
+      }
+    }
+    control.lock();
+    writeEntities(subject, difference, frame, false);
+    for (let i = 0; i < resources.length; i++) resources[i].restore(frame.resources[i]);
+    control.unlock();
+    frame.app.restore();
+    observers.arrive(frame.observers);
+  }
+
+  arrive(rewriter: Rewriter): void {
+    if (this.difference.isHeard) this.announce(rewriter, false);
+  }
+
+  private announce(rewriter: Rewriter, isLeaving: boolean): void {
+    const { touched, subject } = this;
+    const { going, coming, unlike, end } = this.difference;
+    const whole = isLeaving ? going : coming;
+    const rebuilds = subject.locals.length > 0 && !subject.hooks.isHeld;
+    this.findHeard(isLeaving);
+    for (let word = 0; word < end; word++) {
+      const rebuilt = rebuilds ? unlike[word] : 0;
+      for (let left = touched[word] | rebuilt; left !== 0; left &= left - 1) {
+        const bit = left & -left;
+        const slot = (word << 5) | (31 - Math.clz32(bit));
+        if ((whole[word] & bit) !== 0) {
+          if (isLeaving) rewriter.fireDespawn(slot);
+          else rewriter.fireSpawn(slot);
+          continue;
+        }
+        if (isLeaving && (rebuilt & bit) !== 0) this.rebuildLocals(slot, true);
+        this.noteChanges(rewriter, slot);
+        if (isLeaving) rewriter.fireLeaving(slot);
+        else rewriter.fireArriving(slot);
+        if (!isLeaving && (rebuilt & bit) !== 0) this.rebuildLocals(slot, false);
+      }
+    }
+  }
+
+  /** Fills `heard` and `touched`, for the entities that exist on this side. */
+  private findHeard(isLeaving: boolean): void {
+    const { touched, difference } = this;
+    const { tables, control } = this.subject;
+    const { end } = difference;
+    const here = isLeaving ? difference.going : difference.coming;
+    const there = isLeaving ? difference.coming : difference.going;
+    const all = control.hearsEntities ? -1 : 0;
+    for (let word = 0; word < end; word++) touched[word] = here[word] & all;
+    this.heardCount = 0;
+    for (let i = 0; i < tables.length; i++) {
+      const table = tables[i];
+      if (!table.isInvolved || !control.isHeard(table.store)) continue;
+      const { going, coming, differing } = table;
+      const own = isLeaving ? going : coming;
+      const replaces = table.identifies ? -1 : 0;
+      this.heard[this.heardCount++] = table;
+      for (let word = 0; word < end; word++) {
+        const changed = going[word] | coming[word] | (differing[word] & replaces);
+        touched[word] |= (changed & ~(here[word] | there[word])) | own[word];
+      }
+    }
+  }
+
+  private noteChanges(rewriter: Rewriter, slot: number): void {
+    const word = slot >> 5;
+    for (let i = 0; i < this.heardCount; i++) {
+      const { store, going, coming, differing, identifies } = this.heard[i];
+      if ((going[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Removed);
+      else if ((coming[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Added);
+      else if (identifies && (differing[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Replaced);
+    }
+  }
+
+  /** The hooks of the local components that an entity keeps, although it is no longer the same. */
+  private rebuildLocals(slot: number, isLeaving: boolean): void {
+    const { hooks } = this.subject;
+    for (let i = 0; i < this.heardCount; i++) {
+      const { store, role, going, coming } = this.heard[i];
+      const flips = ((going[slot >> 5] | coming[slot >> 5]) & (1 << slot)) !== 0;
+      if (role === Role.Local && store.has(slot) && !flips) hooks.note(store);
+    }
+    if (isLeaving) hooks.fireLeaving(slot, false);
+    else hooks.fireArriving(slot);
+  }
+}
