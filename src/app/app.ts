@@ -53,7 +53,7 @@ export class App {
   addSystems(stage: Stage, ...systems: System[]): this {
     const definition = stageDefinitionOf(stage);
     this.#engine.systems.add(definition, systems.map(systemDefinitionOf));
-    if (definition.machine !== null) this.#engine.states.add(definition.machine);
+    if (definition.machine !== null) this.#engine.states.add(machineOf(definition.machine));
     return this;
   }
 
@@ -65,8 +65,10 @@ export class App {
   }
 
   /** For hot reloading: takes the place of the one system of that name, in every stage and in others' `before` and `after`. */
-  replaceSystem(system: System): this {
+  replaceSystem(system: System): this;
+  replaceSystem(system: System, second?: unknown): this {
     const definition = systemDefinitionOf(system);
+    refuseSecond('replaceSystem', 'left out: the name says which system goes', second);
     this.#disposing('app.replaceSystem', () => {
       this.#engine.systems.replace(definition);
       this.#restart?.();
@@ -107,7 +109,9 @@ export class App {
   }
 
   /** Runs a stage's systems now: between frames, or from a system of another stage. */
-  runStage(stage: Stage): void {
+  runStage(stage: Stage): void;
+  runStage(stage: Stage, second?: unknown): void {
+    refuseSecond('runStage', 'given a call of its own', second);
     const schedule = this.#engine.systems.scheduleOf(stageDefinitionOf(stage));
     this.#state.operation.requireNoCallback('app.runStage');
     schedule.requireIdle('app.runStage');
@@ -160,4 +164,10 @@ export class App {
     }
     finish(state, mark, NO_ENTITY);
   }
+}
+
+/** It may be an index, as in `stages.forEach(app.runStage, app)`. */
+function refuseSecond(call: string, wanted: string, second: unknown): void {
+  if (second !== undefined && typeof second !== 'number')
+    throwBadArgument(`A second argument of \`${call}\``, wanted, second);
 }

@@ -1,17 +1,11 @@
 import { Entries } from '../change/entries.js';
 import { dropUnheardChanges } from '../change/on-change.js';
 import { Reader, type Rewindable, simulations } from '../change/simulation.js';
+import { show } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
+import { type CheckpointData, entriesFromData, entriesToData, namesOf } from './checkpoint-data.js';
 import { engineOf } from './engine.js';
 import type { Life } from './life.js';
-
-/** A `SimulationCheckpoint` as plain data, for another machine. */
-export interface CheckpointData {
-  tick: number;
-  states: { name: string; current: string; next: string; entered: boolean }[];
-  /** Numbers are strings, since JSON has no NaN and no -0. A `ref` cannot travel, and is null. */
-  inboxes: { label: string; entries: [head: number, numbers: string[], objects: (string | null)[]][] }[];
-}
 
 /** Per machine: `current`, `next` and `entered`. */
 const STATE_WIDTH = 3;
@@ -21,8 +15,8 @@ export class SimulationCheckpoint {
   tick = 0;
   private readonly states: number[] = [];
   private machineCount = 0;
-  /** Beside `Simulation.inboxes` as it was. Null for one that is not the simulation's. */
-  private readonly inboxes: (Rewindable | null)[] = [];
+  /** Beside `Simulation.inboxes` as it was. One that is not the simulation's is kept with no entries. */
+  private readonly inboxes: Rewindable[] = [];
   private readonly entries: Entries[] = [];
   /** Beside `RunContext.simulatedLives` as it was. Null for one that was not awake. */
   private readonly lives: (Life | null)[] = [];
@@ -31,7 +25,7 @@ export class SimulationCheckpoint {
 
   capture(): void {
     const { inboxes } = simulations.of(this.state);
-    for (let i = 0; i < inboxes.length; i++) this.keep(i, inboxes[i], inboxes[i].entries);
+    for (let i = 0; i < inboxes.length; i++) this.keepInbox(i, inboxes[i]);
     if (this.inboxes.length > inboxes.length) this.inboxes.length = this.entries.length = inboxes.length;
     const engine = engineOf(this.state);
     if (engine === null) return;
@@ -89,14 +83,20 @@ export class SimulationCheckpoint {
         const [current, next, entered] = this.states.slice(i * STATE_WIDTH);
         return { name, current: values[current], next: values[next], entered: entered === 1 };
       }),
-      inboxes: [],
+      inboxes: namesOf(this.inboxes).flatMap((name, i) => {
+        const inbox = this.inboxes[i];
+        if (this.entries[i].count === 0 || inbox.reader === Reader.Other) return [];
+        return { name, needed: inbox.reader === Reader.Simulation, entries: entriesToData(inbox, this.entries[i]) };
+      }),
     };
   }
 
   /** Fills it from what `toJSON` gave. If that does not fit, it changes nothing and says why. */
   fromJSON(given: unknown): string | null {
-    const { tick, states } = (given ?? {}) as CheckpointData;
-    if (!Number.isSafeInteger(tick) || tick < 0 || !Array.isArray(states)) return 'the state of its app is damaged';
+    const { tick, states, inboxes } = (given ?? {}) as CheckpointData;
+    if (!Number.isSafeInteger(tick) || tick < 0 || !Array.isArray(states) || !Array.isArray(inboxes)) {
+      return 'the state of its app is damaged';
+    }
     const machines = engineOf(this.state)?.states.machines ?? [];
     if (states.length > machines.length) return 'it has a state machine that this app lacks';
     for (const [i, saved] of states.entries()) {
@@ -104,13 +104,25 @@ export class SimulationCheckpoint {
       if (saved?.name !== name) return `its state machines are not this app's, which has ${name} in that place`;
       if (!values.includes(saved.current) || !values.includes(saved.next)) return `it has a value that ${name} lacks`;
     }
+    const ours = simulations.of(this.state).inboxes;
+    const names = namesOf(ours);
+    const filled = new Map<number, Entries>();
+    for (const saved of inboxes) {
+      const at = names.indexOf(saved?.name);
+      const entries = at < 0 ? null : entriesFromData(ours[at], saved.entries);
+      if (entries !== null) filled.set(at, entries);
+      else if (saved?.needed === false) continue;
+      else if (at < 0) return `it has entries for ${show(saved?.name)}, which this world lacks: make it in a plugin`;
+      else return `the entries of ${names[at]} hold a ref, or do not fit it`;
+    }
     this.capture();
     this.tick = tick;
     this.machineCount = states.length;
     for (const [i, { current, next, entered }] of states.entries()) {
-      this.keepState(i, machines[i].values.indexOf(current), machines[i].values.indexOf(next), entered);
+      this.keepState(i, machines[i].values.indexOf(current), machines[i].values.indexOf(next), entered === true);
     }
-    this.inboxes.fill(null);
+    for (const entries of this.entries) entries.truncate(0);
+    for (const [at, entries] of filled) this.entries[at] = entries;
     return null;
   }
 
@@ -120,12 +132,11 @@ export class SimulationCheckpoint {
     this.states[index * STATE_WIDTH + 2] = entered ? 1 : 0;
   }
 
-  private keep(index: number, inbox: Rewindable, entries: Entries): void {
-    const { width, objectWidth } = entries;
-    if (this.entries[index]?.width !== width || this.entries[index].objectWidth !== objectWidth) {
-      this.entries[index] = new Entries(width, objectWidth);
-    }
-    this.inboxes[index] = inbox.reader === Reader.Other ? null : inbox;
-    if (inbox.reader !== Reader.Other) this.entries[index].copy(entries);
+  private keepInbox(index: number, inbox: Rewindable): void {
+    const { entries, reader } = inbox;
+    if (this.inboxes[index] !== inbox) this.entries[index] = new Entries(entries.width, entries.objectWidth);
+    this.inboxes[index] = inbox;
+    if (reader === Reader.Other) this.entries[index].truncate(0);
+    else this.entries[index].copy(entries);
   }
 }

@@ -68,13 +68,13 @@ export class Engine {
     this.state.faults.report(NO_ENTITY);
   }
 
-  /** One fixed step or, with `schedule`, one run of that. Changes of state that an outer stage has asked for wait. */
+  /** One fixed step or, with `schedule`, one run of that, which applies only the changes of state that it asks for. */
   runAlone(schedule: Schedule | null): void {
     const { states, simulation } = this;
     const { running } = simulation;
     const depth = this.enter();
     try {
-      if (schedule !== null || depth > 1) states.hold(depth);
+      if (schedule !== null) states.hold(depth);
       if (schedule === this.fixed) simulation.running = true;
       if (schedule === null) this.fixedStep(true);
       else this.runAndApply(schedule);

@@ -19,6 +19,13 @@ export function throwStageBusy(call: string, stage: string): never {
   throw new EcsError('APP_BUSY', `Cannot call ${call}: ${stage} is already running. Call it from another stage.`);
 }
 
+export function throwSystemForStage(system: string): never {
+  throw new EcsError(
+    'BAD_ARGUMENT',
+    `The stage must come first, as in \`addSystems(Update, move)\`, but got the system ${show(system)}.`,
+  );
+}
+
 export function throwNoSingleSystem(name: string, count: number): never {
   const remedy = count === 0 ? 'Use `addSystems` for a new one' : 'Give each a name of its own';
   throw new EcsError(

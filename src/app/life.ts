@@ -9,7 +9,9 @@ export class Life {
   readonly subscriptions: Subscription[] = [];
   /** False while a restore has gone back to before the `setup`, until the system runs again. */
   awake = true;
-  ended = false;
+  private ended = false;
+  /** How many flushes were in progress when it began. */
+  private readonly drains: number;
   readonly face: SystemLife = {
     onDispose: (run: () => void): void => {
       requireFunction('The argument of `onDispose`', run);
@@ -22,7 +24,15 @@ export class Life {
   constructor(
     private readonly state: WorldState,
     private readonly system: string,
-  ) {}
+  ) {
+    this.drains = state.cascade.drains;
+  }
+
+  /** What a hook or a command attaches is not the `setup`'s, even if that set it off. */
+  claim(subscription: Subscription): void {
+    const { operation, cascade } = this.state;
+    if (!operation.inCallback && cascade.drains === this.drains) this.subscriptions.push(subscription);
+  }
 
   setAwake(awake: boolean): void {
     if (awake === this.awake) return;

@@ -59,6 +59,7 @@ export class Cursor {
     this.current = current;
     this.next = next;
     this.entered = entered;
+    this.heldAt = 0;
   }
 }
 

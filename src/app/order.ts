@@ -6,10 +6,15 @@ import type { SystemDefinition } from './system.js';
 
 type Side = 'earlier' | 'later';
 
+interface Member extends Vertex<Runner> {
+  /** The systems in its `before` and `after`. */
+  readonly named: readonly Runner[];
+}
+
 /** The systems of one stage, and which must run before which. */
 export class SystemOrder {
   /** In the order added. */
-  readonly members = new Map<Runner, Vertex<Runner>>();
+  readonly members = new Map<Runner, Member>();
   private readonly precedence = new Precedence<Runner>();
   /** For each system that is named in a `before` or an `after`, here or not: the members that named it. */
   private readonly mentions = new Map<Runner, Record<Side, Set<Vertex<Runner>>>>();
@@ -41,17 +46,17 @@ export class SystemOrder {
     if (vertex === undefined) return;
     this.members.delete(runner);
     this.precedence.remove(vertex);
-    for (const other of [...runner.definition.others('before'), ...runner.definition.others('after')]) {
-      const mentions = this.mentions.get(this.runnerOf(other));
+    for (const other of vertex.named) {
+      const mentions = this.mentions.get(other);
       mentions?.earlier.delete(vertex);
       mentions?.later.delete(vertex);
-      if (mentions?.earlier.size === 0 && mentions.later.size === 0) this.mentions.delete(this.runnerOf(other));
+      if (mentions?.earlier.size === 0 && mentions.later.size === 0) this.mentions.delete(other);
     }
   }
 
   /** The order added, except that each system is preceded by those that it must follow. */
   sorted(): Runner[] {
-    const ranks = new Map([...this.members.values()].map((vertex, rank) => [vertex, rank]));
+    const ranks = new Map<Vertex<Runner>, number>([...this.members.values()].map((vertex, rank) => [vertex, rank]));
     const lastFirst = (vertices: Iterable<Vertex<Runner>>): Vertex<Runner>[] =>
       [...vertices].sort((a, b) => (ranks.get(b) as number) - (ranks.get(a) as number));
     const placed = new Set<Runner>();
@@ -77,12 +82,12 @@ export class SystemOrder {
 
   /** Makes it a member, with an edge for each member that it names or that names it. */
   private vertexOf(runner: Runner): Vertex<Runner> {
-    const before = runner.definition.others('before');
-    const after = runner.definition.others('after');
-    const vertex = new Vertex(runner);
+    const before = runner.definition.others('before').map(this.runnerOf);
+    const after = runner.definition.others('after').map(this.runnerOf);
+    const vertex = Object.assign(new Vertex(runner), { named: [...before, ...after] });
     this.members.set(runner, vertex);
-    for (const other of before) this.mention(vertex, this.runnerOf(other), 'earlier', 'later');
-    for (const other of after) this.mention(vertex, this.runnerOf(other), 'later', 'earlier');
+    for (const other of before) this.mention(vertex, other, 'earlier', 'later');
+    for (const other of after) this.mention(vertex, other, 'later', 'earlier');
     const mentions = this.mentions.get(runner);
     for (const other of mentions?.earlier ?? []) vertex.earlier.add(other);
     for (const other of mentions?.later ?? []) vertex.later.add(other);

@@ -46,7 +46,6 @@ export class Precedence<T> {
       if (first === null || other.label < first.label) first = other;
     }
     if (first === null || last.label < first.label) {
-      if (first === vertex) return false;
       linkAfter(last, vertex);
       return true;
     }

@@ -19,9 +19,8 @@ export class RunContext implements ObserverTracker {
 
   constructor(readonly state: WorldState) {}
 
-  /** What a hook attaches belongs to the hook, even if a `setup` set it off. */
   attached(subscription: Subscription): void {
-    if (this.state.operation.inCallback === false) this.current?.beginning?.subscriptions.push(subscription);
+    this.current?.beginning?.claim(subscription);
   }
 }
 

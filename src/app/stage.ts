@@ -1,5 +1,6 @@
 import { Branded, requireName, throwBadArgument } from '../errors.js';
-import type { Machine } from './machine.js';
+import { throwSystemForStage } from './errors.js';
+import { SystemDefinition } from './system.js';
 
 declare const brand: unique symbol;
 
@@ -13,8 +14,8 @@ export interface Stage {
 export class StageDefinition extends Branded {
   constructor(
     readonly name: string,
-    /** For an `enter` or an `exit` stage. */
-    readonly machine: Machine | null = null,
+    /** The state machine of an `enter` or an `exit` stage. */
+    readonly machine: object | null = null,
   ) {
     super();
   }
@@ -22,6 +23,7 @@ export class StageDefinition extends Branded {
 
 export function stageDefinitionOf(given: unknown): StageDefinition {
   if (!(given instanceof StageDefinition)) {
+    if (given instanceof SystemDefinition) throwSystemForStage(given.name);
     throwBadArgument('The stage', 'PreUpdate, FixedUpdate, Update, PostUpdate, or from `stage()` or a state', given);
   }
   return given;

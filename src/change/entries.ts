@@ -66,12 +66,9 @@ export class Entries {
     this.objects = objects;
   }
 
-  /** Overwrites the entry at `index` with that of `source` at `from`. */
-  copyEntry(index: number, source: Entries, from: number): void {
+  /** Copies the numbers and objects of a cell of `source`. */
+  copyData(to: number, source: Entries, cell: number): void {
     const { width, objectWidth } = this;
-    const to = this.cellOf(index);
-    const cell = source.cellOf(from);
-    this.heads[to] = source.heads[cell];
     for (let i = 0; i < width; i++) this.numbers[to * width + i] = source.numbers[cell * width + i];
     for (let i = 0; i < objectWidth; i++) this.objects[to * objectWidth + i] = source.objects[cell * objectWidth + i];
   }
@@ -80,7 +77,10 @@ export class Entries {
     this.reserve(source.count);
     this.truncate(0);
     this.count = source.count;
-    for (let i = 0; i < source.count; i++) this.copyEntry(i, source, i);
+    for (let i = 0; i < source.count; i++) {
+      this.heads[this.cellOf(i)] = source.heads[source.cellOf(i)];
+      this.copyData(this.cellOf(i), source, source.cellOf(i));
+    }
   }
 
   private release(cell: number): void {

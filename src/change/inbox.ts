@@ -8,13 +8,15 @@ import { EcsError, requireFunction, requireInteger, requireOptions, throwBadArgu
 import { type Run, warn } from '../lifecycle/callback.js';
 import type { Observe } from '../lifecycle/observers.js';
 import type { WorldState } from '../lifecycle/state.js';
-import type { Definition } from '../schema/component.js';
+import type { About } from '../lifecycle/triggers.js';
 import { draftOf } from '../schema/draft.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import { Params, type Shape } from '../schema/shape.js';
 import type { HasValue, Value } from '../schema/value.js';
 import type { Store } from '../storage/store.js';
 import { stateOf } from '../world/world.js';
 import { Entries } from './entries.js';
+import { NetDifference } from './net-difference.js';
 import { Reader, type Rewindable, type Simulation, simulations } from './simulation.js';
 
 export interface Inbox<S extends Schema = NoFields> {
@@ -41,11 +43,12 @@ const MAX_LIMIT = 1 << 24;
 /** What an inbox needs of a trigger or an event type. */
 interface Source extends Partial<HasValue> {
   readonly '~observe': Observe;
-  readonly '~about'?: { readonly name: string; readonly definitions: readonly Definition[] };
+  readonly '~about'?: About;
 }
 
 class BufferedObserver implements Inbox<Schema>, Rewindable {
   readonly label: string;
+  readonly shape: Shape;
   readonly entries: Entries;
   reader = Reader.Unknown;
   readonly close: () => void;
@@ -53,6 +56,8 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
   /** Where the data of a trigger for one component is. */
   private readonly store: Store | null;
   private readonly data: HasValue;
+  /** For a trigger with `restores`. An event is no difference between two worlds. */
+  private readonly net: NetDifference | null;
   /** How many of the oldest entries the present `each` has yet to visit. */
   private due = 0;
   private visiting = false;
@@ -61,17 +66,20 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
   constructor(
     private readonly state: WorldState,
     source: Source,
-    private readonly limit: number,
-    private readonly restores: boolean,
+    readonly limit: number,
+    restores: boolean,
   ) {
     const event = source['~value']?.shape;
-    const { name = 'a trigger', definitions = [] } = source['~about'] ?? {};
+    const about = source['~about'];
+    const { name = 'a trigger', definitions = [] } = about ?? {};
     this.store = definitions.length === 1 ? state.storeOf(definitions[0]) : null;
     const shape: Shape = event ?? this.store?.definition ?? new Params(name, {});
     this.label = event?.name ?? `${name}(${definitions.map((one) => one.name).join(', ')})`;
+    this.shape = shape;
     this.entries = new Entries(shape.numberCount, shape.objectCount);
     this.data = draftOf(shape);
     this.simulation = simulations.of(state);
+    this.net = restores && about ? new NetDifference(state, about, this.entries) : null;
     if (restores) this.reader = Reader.Other;
 
     const run: Run = event ? (_, context) => this.hearEvent(context) : (_, context) => this.hearRow(context);
@@ -124,9 +132,22 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
     this.due = 0;
   }
 
-  beginReplay(): void {}
+  beginReplay(): void {
+    this.net?.begin();
+  }
 
-  endReplay(): void {}
+  endReplay(): void {
+    if (this.net === null) return;
+    const { entries } = this;
+    const { heard } = this.net;
+    this.net.sift();
+    for (; heard.count > 0; heard.shift()) {
+      const entity = heard.heads[heard.first] as unknown as Entity;
+      if (entity === NO_ENTITY) continue;
+      const cell = this.add(entity, true);
+      entries.copyData(cell, heard, heard.first);
+    }
+  }
 
   private noteRead(): void {
     this.warned = false;
@@ -145,11 +166,19 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
   }
 
   private hearRow({ entity, slot, loading }: EntityContext): void {
-    if (this.isDeaf()) return;
-    const { entries, store } = this;
-    const cell = this.add(entity, loading);
-    if (store === null) return;
-    const { firstScalar, objects } = store.columns;
+    const { net } = this;
+    if (!this.isDeaf()) {
+      this.readRow(slot, this.entries, this.add(entity, loading));
+    } else if (net !== null && this.reader === Reader.Other) {
+      const cell = net.heard.push();
+      net.heard.heads[cell] = entity as unknown as number;
+      this.readRow(slot, net.heard, cell);
+    }
+  }
+
+  private readRow(slot: number, entries: Entries, cell: number): void {
+    if (this.store === null) return;
+    const { firstScalar, objects } = this.store.columns;
     for (let column = firstScalar, at = cell * entries.width; column !== null; column = column.next) {
       column.read(slot, entries.numbers, at++);
     }
@@ -158,8 +187,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
 
   /** The simulation's inboxes are rewound by a restore, and filled again by the replay. The others keep what they had. */
   private isDeaf(): boolean {
-    if (this.reader !== Reader.Other) return this.state.operation.restoring;
-    return this.simulation.replaying === true && this.restores === false;
+    return this.reader === Reader.Other ? this.simulation.replaying : this.state.operation.restoring;
   }
 
   private add(entity: Entity, loading: boolean | undefined): number {

@@ -150,8 +150,8 @@ export function onChange(component: Component, second?: unknown): unknown {
     throwBadArgument('A second argument of `onChange`', 'given an observer of its own', second);
   }
   const role = `onChange observer of ${definition.name}`;
-  const trigger = triggerOf((state, run) => [
-    new Listener(run, role, feedOf(state, state.storeOf(definition)).channel, null),
-  ]);
-  return Object.assign(trigger, { '~about': { name: 'onChange', definitions: [definition] } });
+  return triggerOf((state, run) => [new Listener(run, role, feedOf(state, state.storeOf(definition)).channel, null)], {
+    name: 'onChange',
+    definitions: [definition],
+  });
 }

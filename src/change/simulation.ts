@@ -1,4 +1,5 @@
 import type { WorldState } from '../lifecycle/state.js';
+import type { Shape } from '../schema/shape.js';
 import { Extension } from '../storage/keyed.js';
 import type { Entries } from './entries.js';
 
@@ -14,6 +15,8 @@ export const enum Reader {
 export interface Rewindable {
   /** What it listens to. It tells inboxes apart between machines. */
   readonly label: string;
+  readonly shape: Shape;
+  readonly limit: number;
   readonly entries: Entries;
   reader: Reader;
   beginReplay(): void;
