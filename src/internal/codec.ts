@@ -2,8 +2,8 @@ import type { Component } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { Schema, Values } from '../api/fields.js';
 import type { Resource } from '../api/resource.js';
-import { Time } from '../app/time.js';
-import { callbackFailed, requireFunction, throwBadArgument } from '../errors.js';
+import { Time, Timing } from '../app/time.js';
+import { callbackFailed, EcsError, requireFunction, throwAsyncCallback, throwBadArgument } from '../errors.js';
 import type { Definition } from '../schema/component.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
@@ -34,6 +34,9 @@ export interface Coder<T, Data extends Encoded = Encoded> {
   assign?(current: T, loaded: T): void;
 }
 
+/** A coder whose `decode` has no use for the context, and may have another second parameter, as `JSON.parse` has. */
+type PlainCoder<T, Data extends Encoded> = Omit<Coder<T, Data>, 'decode'> & { decode(data: Data): T };
+
 /** An entry of the `codecs` option. */
 export interface Codec {
   readonly [brand]: 'Codec';
@@ -61,8 +64,24 @@ export class CodecDefinition {
     }
     return data;
   }
+
+  /** A `decode` that forgets to return would lose the value in silence, so `debug` refuses `undefined`. */
+  decode(data: Encoded, context: LoadContext, debug: boolean): unknown {
+    const value = this.coder.decode(data, context);
+    if (isPromise(value)) throwAsyncCallback();
+    if (debug && value === undefined)
+      throwBadArgument('The result of `decode`', 'the value (is a `return` missing?)', value);
+    return value;
+  }
 }
 
+/** By tag, since a promise from another realm is no instance of ours. */
+export function isPromise(value: unknown): boolean {
+  return (value as Promise<unknown> | undefined)?.[Symbol.toStringTag] === 'Promise';
+}
+
+/** Has a state machine saved. A load writes its state in place, and runs no stage. */
+export function codec(machine: Resource<{ readonly current: string; next: string }> & { scope: Component }): Codec;
 /** Has a resource saved, and says how. */
 export function codec<T, Data extends Encoded>(resource: Resource<T>, coder: Coder<NoInfer<T>, Data>): Codec;
 /** Says how a `ref` field is saved. */
@@ -71,21 +90,35 @@ export function codec<S extends Schema, K extends keyof S & string, Data extends
   field: K,
   coder: Coder<NoInfer<Values<S>[K]>, Data>,
 ): Codec;
-export function codec(owner: unknown, second: unknown, third?: unknown): unknown {
-  if (owner === Time) throwBadArgument('A saved resource', "one of your own, not the app's clock", Time.name);
-  if (typeof owner !== 'function')
-    return new CodecDefinition(resourceDefinitionOf(owner), null, second as Coder<unknown>);
+export function codec<T, Data extends Encoded>(resource: Resource<T>, coder: PlainCoder<NoInfer<T>, Data>): Codec;
+export function codec<S extends Schema, K extends keyof S & string, Data extends Encoded>(
+  component: Component<S>,
+  field: K,
+  coder: PlainCoder<NoInfer<Values<S>[K]>, Data>,
+): Codec;
+export function codec(owner: unknown, second?: unknown, third?: unknown): unknown {
+  if (typeof owner !== 'function') {
+    const resource = resourceDefinitionOf(owner);
+    if (owner === Time || owner === Timing) {
+      throwBadArgument('A saved resource', "one of your own, not the app's clock", resource.name);
+    }
+    const own = (resource as { '~coder'?: Coder<unknown> })['~coder'];
+    if (own && second !== undefined)
+      throwBadArgument('The coder of a state machine', 'left out: it has its own', second);
+    return new CodecDefinition(resource, null, own ?? (second as Coder<unknown>));
+  }
   const definition = definitionOf(owner);
   const field = definition.fields.find(({ name, type }) => name === second && type.kind === Kind.Ref);
   if (field === undefined) throwBadArgument('The field of a codec', `the name of a ref of ${definition.name}`, second);
   return new CodecDefinition(definition, field.name, third as Coder<unknown>);
 }
 
-/** Runs users' functions. What they throw ends the call, as CALLBACK_FAILED. */
+/** Runs users' functions. What they throw ends the call, as CALLBACK_FAILED unless memory was refused. */
 export function attempt<T>(role: string, run: () => T): T {
   try {
     return run();
   } catch (error) {
+    if (error instanceof EcsError && error.code === 'OUT_OF_MEMORY') throw error;
     throw callbackFailed(role, 1, [error], NO_ENTITY);
   }
 }
@@ -103,7 +136,8 @@ export function putResource(core: Core, { coder, owner }: CodecDefinition, value
   }
   try {
     // Clearing one to fill it from the other would lose both.
-    if (current !== value) coder.assign(current, value);
+    const result = current === value ? undefined : coder.assign(current, value);
+    if (core.debug && isPromise(result)) throwAsyncCallback();
   } catch (error) {
     core.addFault(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
   }
