@@ -102,7 +102,7 @@ function intercept(target: object, name: string, around: (args: unknown[], proce
   if (method) methods[name] = (...args) => around(args, () => method.apply(target, args) as never);
 }
 
-function guardMatches(state: WorldState, query: LiveQuery): void {
+export function guardMatches(state: WorldState, query: object): void {
   intercept(query, 'matches', (_, proceed) => {
     const { slots, count } = proceed() as { slots: Int32Array; count: number };
     for (const store of state.stores) store.checkpoint();
