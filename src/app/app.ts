@@ -13,8 +13,6 @@ import { machineOf } from './states.js';
 import { type System, systemDefinitionOf } from './system.js';
 import { Time, Timing } from './time.js';
 
-export { FixedUpdate, PostUpdate, PreUpdate, type Stage, Update } from './stage.js';
-
 /** A world, and the systems that run on it each frame. */
 export class App {
   readonly world: World;
