@@ -1,8 +1,9 @@
 import type { Entity } from '../api/entity.js';
 import type { WorldMethods } from '../api/world.js';
 import { discard } from '../commands/flush.js';
-import { callbackFailed } from '../errors.js';
+import { callbackFailed, EcsError, throwBadArgument } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
+import { pairTypeOf } from '../pairs/pair-type.js';
 import type { Links } from '../relations/links.js';
 import { isBacklink, relationOf } from '../relations/relation.js';
 import { NO_ENTITY } from '../schema/entity.js';
@@ -13,7 +14,7 @@ import type { Store } from '../storage/store.js';
 import { type Rewrite, type Rewriter, rewriters } from '../world/rewrite.js';
 import { stateOf } from '../world/world.js';
 import { storesAt } from './components-of.js';
-import { addDescendants, despawnsSources } from './descendants.js';
+import { addDescendants, ownsSources } from './descendants.js';
 import { inLinkOrder } from './link-order.js';
 
 /** One entity to copy. */
@@ -30,14 +31,15 @@ interface Original {
  */
 export function clone(world: WorldMethods, entity: Entity): Entity {
   const state = stateOf(world);
+  if (world === (state.world.commands as unknown))
+    throwBadArgument('The world', 'a World (queue a clone with `commands.run`)', world);
   if (state.tracer === null) return cloneIn(state, entity);
   return state.tracer.directCall('clone', [entity], () => cloneIn(state, entity));
 }
 
 function cloneIn(state: WorldState, entity: Entity): Entity {
   state.operation.requireNoCallback('clone');
-  const slots = new Set([state.entities.liveSlot(entity, 'clone')]);
-  addDescendants(state, slots, despawnsSources);
+  const slots = slotsToCopy(state, entity);
   const rewriter = rewriters.of(state);
   const mark = state.buffer.length;
   const cloning = new Cloning(state, slots);
@@ -51,6 +53,38 @@ function cloneIn(state: WorldState, entity: Entity): Entity {
   // Reported here so that, as after a spawn, the error has the new handle.
   state.faults.report(copy);
   return copy;
+}
+
+/** Parents first. */
+function slotsToCopy(state: WorldState, root: Entity): Set<number> {
+  const slot = state.entities.liveSlot(root, 'clone');
+  const slots = new Set([slot]);
+  addDescendants(state, slots, ownsSources);
+  // A pair can also be reached as someone's child. Without its source, its copy would join the same two ends.
+  const strays = new Set([...slots].filter((one) => isStrayPair(state, one, slots)));
+  addDescendants(state, strays, ownsSources);
+  if (strays.has(slot)) {
+    throw new EcsError(
+      'BAD_ARGUMENT',
+      `Cannot clone entity ${root}: it is a pair, and two ends have only one. Clone its source, or use \`connect\`.`,
+      root,
+    );
+  }
+  for (const stray of strays) slots.delete(stray);
+  return slots;
+}
+
+/** Whether it is a pair whose source is not among `slots`, or one that a flush has yet to finish off. */
+function isStrayPair(state: WorldState, slot: number, slots: ReadonlySet<number>): boolean {
+  const type = storesAt(state, slot)
+    .map(({ definition }) => (isBacklink(definition) ? null : pairTypeOf(definition)))
+    .find((one) => one !== null);
+  if (!type) return false;
+  const { store, sources, targets } = type.pairs.of(state);
+  const { entities } = state;
+  const isWhole =
+    store.has(slot) && [sources, targets].every((end) => end.links.has(slot) && entities.isAlive(end.targets[slot]));
+  return !isWhole || !slots.has(entities.slot(sources.targets[slot]));
 }
 
 class Cloning implements Rewrite {

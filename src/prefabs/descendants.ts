@@ -1,4 +1,5 @@
 import type { WorldState } from '../lifecycle/state.js';
+import { pairTypeOf } from '../pairs/pair-type.js';
 import { End } from '../relations/lists.js';
 import { type Relation, relationOf } from '../relations/relation.js';
 import { storesAt } from './components-of.js';
@@ -21,4 +22,9 @@ export function addDescendants(state: WorldState, slots: Set<number>, follows: (
 /** Whether despawning a target despawns its sources. */
 export function despawnsSources(relation: Relation): boolean {
   return relation.linkedDespawn;
+}
+
+/** Whether a copy of a target has copies of its sources. A pair goes with its own source, and never with its target. */
+export function ownsSources(relation: Relation): boolean {
+  return relation.linkedDespawn && pairTypeOf(relation.link)?.target !== relation;
 }

@@ -1,4 +1,5 @@
 import type { Entity } from '../api/entity.js';
+import { allocate, throwBadArgument } from '../errors.js';
 import type { LoadContext } from '../internal/codec.js';
 import type { Core } from '../internal/core.js';
 import { type Entities, nextHandles, type Rewriter } from '../internal/data.js';
@@ -10,7 +11,7 @@ import { isAscending, SlotIndex } from './slot-index.js';
 /**
  * The new handles of a snapshot's entities, by index. They are reserved first, so that codecs and migrations can be
  * given them, and are then all redeemed or all given back. With `replace`, those whose slots are still in use are
- * only chosen, and `despawnOld` reserves them.
+ * only chosen, and `Departures` reserves them.
  */
 export class Arrivals {
   readonly slotIndex: SlotIndex;
@@ -18,29 +19,40 @@ export class Arrivals {
   readonly bySaved = new Map<Entity, Entity>();
   readonly context: LoadContext;
 
+  /** `kept` has the slots that `replace` spares, and is null without it. */
   constructor(
     private readonly core: Core,
     saved: Saved,
-    replace: boolean,
+    kept: ReadonlySet<number> | null,
   ) {
     const { entities } = core;
     const count = saved.handles.length;
-    const room = entities.spare + (replace ? entities.count : 0);
-    if (count > room) throwNoRoom(count, room, entities.capacity, replace);
-    const handles = new Int32Array(count);
-    const slots = new Int32Array(count);
-    const inherited = replace ? nextHandles(entities, count) : [];
+    const room = entities.spare + (kept === null ? 0 : entities.count - kept.size);
+    if (count > room) throwNoRoom(count, room, entities.capacity, kept !== null);
+    const handles = allocate(Int32Array, count);
+    const slots = allocate(Int32Array, count);
+    const inherited = kept === null ? [] : nextHandles(entities, count, kept);
     handles.set(inherited);
     reserveFrom(entities, handles, inherited.length);
-    fillSlots(slots, handles, entities.slotMask);
-    // Inherited slots come first, and slots that were resting last, wherever they lie.
-    const isSorted = isAscending(slots);
-    this.slotIndex = new SlotIndex(slots);
-    this.handles = isSorted ? handles : inSlotOrder(handles, this.slotIndex, entities.slotMask);
+    this.handles = handles;
+    try {
+      fillSlots(slots, handles, entities.slotMask);
+      // Inherited slots come first, and slots that were resting last, wherever they lie.
+      const isSorted = isAscending(slots);
+      this.slotIndex = new SlotIndex(slots);
+      if (!isSorted) this.handles = inSlotOrder(handles, this.slotIndex, entities.slotMask);
+    } catch (error) {
+      this.giveBack();
+      throw error;
+    }
+    fill(this.bySaved as unknown as Map<number, number>, saved.handles, this.handles);
+    this.context = { version: saved.version, remap: (entity) => this.remap(entity) };
+  }
 
-    const { bySaved } = this;
-    fill(bySaved as unknown as Map<number, number>, saved.handles, this.handles);
-    this.context = { version: saved.version, remap: (entity) => bySaved.get(entity) ?? NO_ENTITY };
+  private remap(saved: Entity): Entity {
+    // A missing value is no entity. A handle that is still text would pass for one that was not saved.
+    if (typeof (saved ?? 0) !== 'number') throwBadArgument('The argument of `remap`', 'a saved handle', saved);
+    return this.bySaved.get(saved) ?? NO_ENTITY;
   }
 
   at(index: number): Entity {
@@ -78,7 +90,7 @@ function fillSlots(slots: Int32Array, handles: Int32Array, slotMask: number): vo
 }
 
 function inSlotOrder(handles: Int32Array, slotIndex: SlotIndex, slotMask: number): Int32Array {
-  const sorted = new Int32Array(handles.length);
+  const sorted = allocate(Int32Array, handles.length);
   for (let k = 0; k < handles.length; k++) sorted[slotIndex.indexOf(handles[k] & slotMask)] = handles[k];
   return sorted;
 }
@@ -88,7 +100,7 @@ function redeemAll(rewriter: Rewriter, handles: Int32Array): void {
 }
 
 function lookUp(references: Int32Array, handles: Int32Array): Int32Array {
-  const found = new Int32Array(references.length);
+  const found = allocate(Int32Array, references.length);
   for (let row = 0; row < references.length; row++)
     if (references[row] !== 0) found[row] = handles[references[row] - 1];
   return found;

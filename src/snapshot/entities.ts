@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import type { Entities } from '../internal/data.js';
 import type { Reader } from './reader.js';
 import { putVarint, type Writer } from './writer.js';
@@ -11,7 +12,7 @@ const MAX_ENTRY_BYTES = 6;
 
 export function writeEntities(writer: Writer, { handles, slotMask }: Entities, slots: Int32Array): void {
   const slotBits = 32 - Math.clz32(slotMask);
-  const entries = new Uint8Array(slots.length * MAX_ENTRY_BYTES);
+  const entries = allocate(Uint8Array, slots.length * MAX_ENTRY_BYTES);
   writer.varint(slots.length);
   writer.varint(slotBits);
   writer.borrow(entries.subarray(0, putEntries(entries, handles, slots, slotBits)));
@@ -35,7 +36,7 @@ function putEntries(entries: Uint8Array, handles: Int32Array, slots: Int32Array,
 
 /** The slots ascend, so no handle can be repeated. */
 export function readEntities(reader: Reader): Int32Array {
-  const handles = new Int32Array(reader.count());
+  const handles = allocate(Int32Array, reader.count());
   const slotBits = reader.varint();
   if (slotBits > MAX_SLOT_BITS) reader.fail('its handles are too wide');
   let slot = -1;

@@ -1,3 +1,4 @@
+import type { Entity } from '../api/entity.js';
 import { EcsError, show } from '../errors.js';
 
 // Names may come from a file, so they go through `show`, which quotes and shortens them.
@@ -54,12 +55,20 @@ export function throwMissingCodec(path: string): never {
 export function throwDuplicateName(what: string, name: string): never {
   throw new EcsError(
     'DUPLICATE_NAME',
-    `Two ${what} are named ${show(name)}, and a snapshot knows them by name. Rename one or, after a hot reload, start a new world.`,
+    `Two ${what} are named ${show(name)}, and saved data knows them by name. Rename one or, after a hot reload, start a new world.`,
   );
 }
 
 export function throwUnsettled(why: string, remedy: string): never {
   throw new EcsError('WORLD_UNSETTLED', `Cannot save ${why}. ${remedy}.`);
+}
+
+export function throwRootLeftOut(root: Entity, isTransient: boolean): never {
+  const why = isTransient
+    ? 'is Transient, or goes with an entity that is'
+    : 'is a pair that is not saved, or goes with one';
+  const remedy = isTransient ? 'Leave it out of `roots`' : "Save the pair's two ends, or leave it out of `roots`";
+  throw new EcsError('BAD_ARGUMENT', `Cannot save entity ${root} as a root: it ${why}. ${remedy}.`, root);
 }
 
 export function throwTooLarge(bytes: number, limit: number): never {

@@ -1,7 +1,8 @@
 import { show } from '../errors.js';
 import type { Encoded } from '../internal/codec.js';
 import { attempt } from '../internal/codec.js';
-import { ARRAY_TYPES, type NumberArray } from '../internal/data.js';
+import type { Core } from '../internal/core.js';
+import type { NumberArray } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import { Kind } from '../schema/fields.js';
 import type { ShapeField } from '../schema/shape.js';
@@ -11,7 +12,7 @@ import type { Arrivals } from './arrivals.js';
 import { throwMismatch, throwTooNew } from './errors.js';
 import type { Catalog } from './options.js';
 import type { Saved, SavedComponent, SavedField } from './parse.js';
-import type { RowSet } from './row-set.js';
+import { columnOf, type RowSet } from './row-set.js';
 
 // How what was saved fits today's definitions, where no migration steps in.
 
@@ -48,9 +49,10 @@ function sourceOf(
 }
 
 function checkFields(catalog: Catalog, definition: Definition, saved: SavedComponent, problems: string[]): void {
+  const fields = new Map(definition.fields.map((field) => [field.name, field]));
   for (const [name, source] of saved.fields) {
     const path = `${definition.name}.${name}`;
-    const field = definition.fields.find((one) => one.name === name);
+    const field = fields.get(name);
     const why = field ? misfit(catalog, definition, field, source) : 'no longer exists: give a migration';
     if (why !== null && !catalog.drop.has(path))
       problems.push(`The field ${show(path)} ${why}, or add it to \`drop\`.`);
@@ -86,26 +88,19 @@ export function checkFit(catalog: Catalog, saved: Saved): void {
   if (problems.length > 0) throwMismatch(problems);
 }
 
-/** `values` as a column of this kind. */
-export function columnOf(kind: Kind, values: ArrayLike<number>): NumberArray {
-  const Type = ARRAY_TYPES[kind];
-  const column = new Type(new ArrayBuffer(values.length * Type.BYTES_PER_ELEMENT), 0, values.length);
-  column.set(values);
-  return column;
-}
-
 /** The rows of a component that has passed `checkFit`. This runs its codecs. */
-export function fitted(catalog: Catalog, arrivals: Arrivals, definition: Definition, saved: SavedComponent): RowSet {
+export function fitted(core: Core, catalog: Catalog, arrivals: Arrivals, definition: Definition, file: Saved): RowSet {
+  const saved = file.components.get(definition.name) as SavedComponent;
   const columns = definition.fields.map((field) => {
     const source = sourceOf(catalog, definition, field, saved);
     if (source === null) return null;
     const { kind } = field.type;
     const { values } = source;
     if (kind === Kind.Entity) return arrivals.resolve(values as Int32Array);
-    const coder = catalog.codecOf(definition, field.name)?.coder;
-    if (coder === undefined) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
+    const codec = catalog.codecOf(definition, field.name);
+    if (codec === undefined) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
     return attempt(`codec of ${definition.name}.${field.name}`, () =>
-      (values as Encoded[]).map((data) => coder.decode(data, arrivals.context)),
+      (values as Encoded[]).map((data) => codec.decode(data, arrivals.context, core.debug)),
     );
   });
   const { members, required } = saved;

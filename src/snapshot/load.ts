@@ -1,29 +1,21 @@
 import type { Entity } from '../api/entity.js';
 import type { WorldMethods } from '../api/world.js';
 import { type Core, coreOf } from '../internal/core.js';
-import { isLink, type Rewrite, relationOf, type Store } from '../internal/data.js';
+import { isLink, type Rewrite, type Rewriter } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
+import { entityFromNumber } from '../schema/entity.js';
 import { Arrivals } from './arrivals.js';
-import { checkOverlaps, fillObjects, requiredTables } from './complete.js';
+import { checkOverlaps, fillObjects, requiredRows } from './complete.js';
 import { checkFit, fitted } from './fit.js';
-import { checkLinks, rebuildBacklinks, withoutLooseLinks } from './links.js';
-import { migrated } from './migrate.js';
+import { checkLinks, withoutLooseLinks } from './links.js';
+import { Migrator } from './migrate.js';
 import { Catalog, type SnapshotOptions } from './options.js';
+import { addDroppedPairs, checkPairs, leaveOut, linkNames, pairLinks, savedPairTypes } from './pairs.js';
 import { parse, type Saved } from './parse.js';
-import { writeTable } from './populate.js';
-import { despawnOld } from './replace.js';
+import { RowWriter } from './populate.js';
+import { Departures } from './replace.js';
 import { decodeResources, type LoadedResource, writeResources } from './resources.js';
 import type { RowSet } from './row-set.js';
-
-/** All that a load will put into the world. */
-interface Prepared {
-  readonly tables: RowSet[];
-  /** Those of the tables, and their backlinks. */
-  readonly stores: Store[];
-  readonly resources: LoadedResource[];
-  /** The links that are left out because their targets were not saved. */
-  readonly loose: [link: Definition, members: Int32Array][];
-}
 
 /**
  * Adds the saved entities to `world`, or with `replace` puts them in place of its own, and returns each saved handle's
@@ -42,81 +34,106 @@ function loadInto(core: Core, bytes: Uint8Array | ArrayBuffer, options: Snapshot
   core.requireNoCallback('load');
   const catalog = new Catalog(core, options);
   const saved = parse(bytes);
-  checkFit(catalog, saved);
+  const pairTypes = savedPairTypes(catalog, saved);
+  const pairLinkNames = new Set([...pairTypes].flatMap(linkNames));
+  const contents = {
+    ...saved,
+    components: new Map([...saved.components].filter(([name]) => !pairLinkNames.has(name))),
+  };
+  checkFit(catalog, contents);
   const { rewriter, commandMark } = core;
-  const arrivals = new Arrivals(core, saved, catalog.replace);
-  let prepared: Prepared;
+  const departures = catalog.replace ? new Departures(core) : null;
+  const arrivals = new Arrivals(core, saved, departures?.kept ?? null);
+  const loading = new Loading(core, catalog, saved, arrivals, departures);
   try {
-    prepared = core.holdStill(() => prepare(core, catalog, saved, arrivals));
+    core.holdStill(() => loading.prepare(contents.components.keys(), pairTypes));
   } catch (error) {
     core.discardCommands(commandMark);
     arrivals.giveBack();
     throw error;
   }
-  rewriter.run(asRewrite(core, prepared, arrivals, catalog.replace), commandMark);
+  rewriter.run(loading, commandMark);
   return arrivals.bySaved;
 }
 
-/** Everything that can still fail. */
-function prepare(core: Core, catalog: Catalog, saved: Saved, arrivals: Arrivals): Prepared {
-  const total = saved.handles.length;
-  const given = [...saved.components].flatMap(([name, component]) => {
-    const migration = catalog.migrationOf(name, saved.version);
-    if (migration !== undefined) return migrated(migration, saved, arrivals);
-    const definition = catalog.components.get(name);
-    return definition === undefined ? [] : [fitted(catalog, arrivals, definition, component)];
-  });
-  for (const { definition } of given) catalog.admit(definition);
-  checkOverlaps(given, total);
+/** All that a load will put into the world. After `prepare`, nothing is refused and no array is allocated. */
+class Loading implements Rewrite {
+  readonly isRestore = false;
+  private writers: RowWriter[] = [];
+  private resources: LoadedResource[] = [];
+  /** The links that are left out because their targets were not saved. */
+  private readonly loose: [link: Definition, members: Int32Array][] = [];
+  /** The indices of the pairs that were dropped, and of all that goes with them. */
+  private readonly leftOut = new Set<number>();
 
-  const loose: Prepared['loose'] = [];
-  const tables = [...given, ...requiredTables(catalog, given, total)].map((table) => {
-    if (!isLink(table.definition)) return table;
-    const [kept, members] = withoutLooseLinks(table);
-    loose.push([table.definition, members]);
-    return kept;
-  });
-  for (const relation of new Set(tables.flatMap(({ definition }) => relationOf(definition) ?? []))) {
-    const links = tables.filter(({ definition }) => definition === relation.link);
-    checkLinks(relation, links, arrivals);
+  constructor(
+    private readonly core: Core,
+    private readonly catalog: Catalog,
+    private readonly saved: Saved,
+    private readonly arrivals: Arrivals,
+    private readonly departures: Departures | null,
+  ) {}
+
+  prepare(names: Iterable<string>, pairTypes: ReadonlySet<string>): void {
+    const { core, catalog, saved, arrivals, leftOut } = this;
+    const total = saved.handles.length;
+    const migrator = new Migrator(core, saved, arrivals);
+    const given = [...names].flatMap((name) => this.rowsFrom(name, pairTypes.has(name), migrator));
+    for (const { definition } of given) catalog.admit(definition);
+    checkOverlaps(given, total);
+
+    const complete = [...given, ...requiredRows(catalog, given, total)];
+    const rowSets = (leftOut.size === 0 ? complete : leaveOut(complete, leftOut, arrivals)).map((rowSet) => {
+      if (!isLink(rowSet.definition)) return rowSet;
+      const [kept, members] = withoutLooseLinks(rowSet);
+      this.loose.push([rowSet.definition, members]);
+      return kept;
+    });
+    checkLinks(rowSets, arrivals);
+    checkPairs(rowSets, arrivals);
+    for (const index of leftOut) arrivals.bySaved.delete(entityFromNumber(saved.handles[index]));
+
+    this.resources = decodeResources(core, catalog, saved, arrivals.context);
+    for (const rowSet of rowSets) fillObjects(rowSet);
+    this.writers = rowSets.map((rowSet) => new RowWriter(core, rowSet, arrivals));
+    this.departures?.makeRoom();
   }
 
-  const resources = decodeResources(catalog, saved, arrivals.context);
-  for (const table of tables) fillObjects(table);
-  const stores = tables.flatMap(({ definition }) => {
-    const store = core.storeOf(definition);
-    const relation = relationOf(definition);
-    return relation === null ? [store] : [store, core.linksOf(relation).backlinks];
-  });
-  return { tables, stores, resources, loose };
-}
+  /** What one saved component becomes. */
+  private rowsFrom(name: string, isPair: boolean, migrator: Migrator): RowSet[] {
+    const { core, catalog, saved, arrivals } = this;
+    const migration = catalog.migrationOf(name, saved.version);
+    const definition = catalog.components.get(name);
+    let rowSets: RowSet[] = [];
+    if (migration !== undefined) rowSets = migrator.run(migration, isPair);
+    else if (definition !== undefined) rowSets = [fitted(core, catalog, arrivals, definition, saved)];
+    if (!isPair) return rowSets;
+    addDroppedPairs(name, rowSets, saved, this.leftOut);
+    return [...rowSets, ...pairLinks(name, rowSets, saved, arrivals)];
+  }
 
-function asRewrite(
-  core: Core,
-  { tables, stores, resources, loose }: Prepared,
-  arrivals: Arrivals,
-  replace: boolean,
-): Rewrite {
-  return {
-    isRestore: false,
-    leave(rewriter) {
-      if (replace) despawnOld(core, rewriter, arrivals.handles);
-    },
-    write(rewriter) {
-      arrivals.redeem(rewriter);
-      for (const table of tables) {
-        const relation = relationOf(table.definition);
-        writeTable(core.storeOf(table.definition), table, arrivals);
-        if (relation !== null) rebuildBacklinks(core, relation, table, arrivals);
+  leave(rewriter: Rewriter): void {
+    this.departures?.despawn(rewriter, this.arrivals.handles);
+  }
+
+  write(rewriter: Rewriter): void {
+    const { core, arrivals } = this;
+    arrivals.redeem(rewriter);
+    for (const index of this.leftOut) rewriter.release(arrivals.slotIndex.slots[index]);
+    for (const writer of this.writers) writer.write();
+    core.holdStill(() => writeResources(core, this.resources));
+  }
+
+  arrive(rewriter: Rewriter): void {
+    const { core, arrivals, leftOut } = this;
+    const { slots } = arrivals.slotIndex;
+    if (rewriter.isHeard(this.writers.flatMap(({ stores }) => stores))) {
+      for (let index = 0; index < slots.length; index++) {
+        if (leftOut.size === 0 || !leftOut.has(index)) rewriter.fireSpawn(slots[index]);
       }
-      core.holdStill(() => writeResources(core, resources));
-    },
-    arrive(rewriter) {
-      const { slots } = arrivals.slotIndex;
-      if (rewriter.isHeard(stores)) for (let index = 0; index < slots.length; index++) rewriter.fireSpawn(slots[index]);
-      for (const [link, members] of loose) {
-        for (const index of members) core.warn('DEAD_TARGET', arrivals.at(index), link.component);
-      }
-    },
-  };
+    }
+    for (const [link, members] of this.loose) {
+      for (const index of members) core.warn('DEAD_TARGET', arrivals.at(index), link.component);
+    }
+  }
 }

@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import { Members } from './format.js';
 import type { Reader } from './reader.js';
 import { isAscending, type SlotIndex } from './slot-index.js';
@@ -26,7 +27,7 @@ export function writeMembers(writer: Writer, slotIndex: SlotIndex, slots: Int32A
 
 /** A bit for each of `all` that is among `some`. Both ascend. */
 function bitmapOf(some: Int32Array, all: Int32Array): Uint8Array {
-  const bitmap = new Uint8Array((all.length + 7) >> 3);
+  const bitmap = allocate(Uint8Array, (all.length + 7) >> 3);
   for (let row = 0, index = 0; row < some.length; index++) {
     const isMember = +(all[index] === some[row]);
     bitmap[index >> 3] |= isMember << (index & 7);
@@ -62,7 +63,7 @@ export class Membership {
 
   private readBitmap(rows: number): Int32Array {
     const bitmap = this.reader.raw((this.total + 7) >> 3);
-    const members = new Int32Array(rows);
+    const members = allocate(Int32Array, rows);
     if (listBits(bitmap, members) !== rows || members[rows - 1] >= this.total) {
       this.reader.fail('a bitmap does not match its count');
     }
@@ -71,8 +72,8 @@ export class Membership {
 
   private readList(rows: number): Int32Array {
     const { reader, total } = this;
-    const members = new Int32Array(reader.requireRoom(rows));
-    this.lastList ??= new Int32Array(total);
+    const members = allocate(Int32Array, reader.requireRoom(rows));
+    this.lastList ??= allocate(Int32Array, total);
     const { lastList } = this;
     const list = ++this.lists;
     for (let row = 0, index = 0; row < rows; row++) {
@@ -87,7 +88,7 @@ export class Membership {
 }
 
 function countUpTo(total: number): Int32Array {
-  const indices = new Int32Array(total);
+  const indices = allocate(Int32Array, total);
   for (let index = 0; index < total; index++) indices[index] = index;
   return indices;
 }

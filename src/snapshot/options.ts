@@ -1,10 +1,10 @@
 import type { Component, Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { Query } from '../api/query.js';
-import { requireFunction, requireInteger, requireName, requireOptions, throwBadArgument } from '../errors.js';
+import { requireFunction, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../errors.js';
 import { type Codec, CodecDefinition, type LoadContext } from '../internal/codec.js';
 import type { Core } from '../internal/core.js';
-import { ChildOf, Disabled, isBacklink, relationOf } from '../internal/data.js';
+import { ChildOf, Disabled, isBacklink, pairTypeOf, relationOf } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import { definitionOf } from '../schema/value.js';
 import { throwDuplicateName } from './errors.js';
@@ -26,7 +26,7 @@ export interface Migration {
 
 /** One object serves both `save` and `load`. */
 export interface SnapshotOptions {
-  /** What is saved and loaded, in any order. `ChildOf` and `Disabled` need not be listed. */
+  /** What is saved and loaded, in any order. `ChildOf` and `Disabled` need not be listed, nor a pair's links. */
   readonly components: readonly Component[];
   /** From `codec()`: one for each resource to save, and for each `ref` field that is not rebuilt by its `create`. */
   readonly codecs?: readonly Codec[];
@@ -38,7 +38,7 @@ export interface SnapshotOptions {
   readonly migrations?: readonly Migration[];
   /** For `save`: only these entities and their descendants. */
   readonly roots?: Query | readonly Entity[];
-  /** For `load`: despawn every entity first, once nothing can refuse the snapshot any more. */
+  /** For `load`: despawn every entity but the `Transient` ones first, once nothing can refuse the snapshot any more. */
   readonly replace?: boolean;
 }
 
@@ -55,8 +55,10 @@ export class Catalog {
   readonly drop: ReadonlySet<string>;
   readonly version: number;
   readonly replace: boolean;
-  private readonly refs: CodecDefinition[] = [];
-  private readonly migrations: Migration[];
+  /** By component, and then by field. */
+  private readonly refs = new Map<object, Map<string, CodecDefinition>>();
+  /** By component, and then by `before`. */
+  private readonly migrations = new Map<string, Map<number, Migration>>();
   /** Every component that the world has met or may be about to. */
   private readonly known = new Map<string, Definition>();
 
@@ -71,36 +73,47 @@ export class Catalog {
 
     for (const { definition } of core.stores) this.admit(definition);
     for (const definition of listOf('components', components).map(definitionOf)) {
-      this.admit(definition);
-      if (!isBacklink(definition)) this.components.set(definition.name, definition);
+      for (const one of pairTypeOf(definition)?.definitions ?? [definition]) {
+        this.admit(one);
+        if (!isBacklink(one)) this.components.set(one.name, one);
+      }
     }
     for (const builtIn of [Disabled, ChildOf].map(definitionOf)) {
       const { name } = builtIn;
       if (!this.drop.has(name) && (this.known.get(name) ?? builtIn) === builtIn) this.components.set(name, builtIn);
     }
     for (const given of listOf('codecs', codecs)) this.addCodec(given);
-    this.migrations = listOf('migrations', migrations);
-    for (const migration of this.migrations) this.checkMigration(migration);
-    this.migrations.sort((a, b) => a.before - b.before);
+    for (const migration of listOf('migrations', migrations)) this.addMigration(migration);
   }
 
   /** Refuses a component if it, or one that comes with it, has the name of another. */
   admit(definition: Definition): void {
     const known = this.known.get(definition.name);
     if (known === definition) return;
+    requireOwn(definition);
     if (known !== undefined) throwDuplicateName('components', definition.name);
     this.known.set(definition.name, definition);
     for (const required of definition.required.keys()) this.admit(required);
     const relation = relationOf(definition);
     if (relation !== null) this.admit(relation.backlink);
+    for (const other of pairTypeOf(definition)?.definitions ?? []) this.admit(other);
+  }
+
+  /** Whether a save leaves the component out. */
+  isDropped({ name }: Definition): boolean {
+    return !this.components.has(name) && this.drop.has(name);
   }
 
   codecOf(definition: Definition, name: string): CodecDefinition | undefined {
-    return this.refs.find(({ owner, field }) => owner === definition && field === name);
+    return this.refs.get(definition)?.get(name);
   }
 
   migrationOf(name: string, version: number): Migration | undefined {
-    return this.migrations.find(({ component, before }) => component === name && version < before);
+    let lowest: Migration | undefined;
+    for (const [before, migration] of this.migrations.get(name) ?? []) {
+      if (version < before && before < (lowest?.before ?? Number.POSITIVE_INFINITY)) lowest = migration;
+    }
+    return lowest;
   }
 
   private addCodec(given: unknown): void {
@@ -114,22 +127,27 @@ export class Catalog {
     if (field === null) this.resources.set(owner.name, given);
     else {
       this.admit(owner as Definition);
-      this.refs.push(given);
+      this.refs.set(owner, (this.refs.get(owner) ?? new Map()).set(field, given));
     }
   }
 
-  private checkMigration(migration: Migration): void {
+  private addMigration(migration: Migration): void {
+    if (typeof migration !== 'object' || migration === null) {
+      throwBadArgument('An entry of `migrations`', 'an object with `component`, `before` and `migrate`', migration);
+    }
     requireOptions(migration, ['component', 'before', 'migrate']);
     const { component, before } = migration;
-    requireName(component);
+    if (typeof component !== 'string' || component === '') {
+      throwBadArgument("A migration's `component`", 'its name in the snapshot', component);
+    }
     requireFunction('`migrate`', migration.migrate);
     requireInteger('`before`', before, 1, 0xffffffff);
     // Otherwise it would run on the snapshots that this release saves.
     if (before > this.version) {
       throwBadArgument('`version`', `at least ${before}, the \`before\` of a migration of ${component}`, this.version);
     }
-    if (this.migrations.filter((one) => one?.component === component && one.before === before).length > 1) {
-      throwBadArgument(`Each \`before\` of the migrations of ${component}`, 'different', before);
-    }
+    const others = this.migrations.get(component) ?? new Map<number, Migration>();
+    if (others.has(before)) throwBadArgument(`Each \`before\` of the migrations of ${component}`, 'different', before);
+    this.migrations.set(component, others.set(before, migration));
   }
 }

@@ -1,4 +1,4 @@
-import { throwBadArgument } from '../errors.js';
+import { allocate, throwBadArgument } from '../errors.js';
 import type { Encoded } from '../internal/codec.js';
 import type { ViewType } from '../internal/data.js';
 import { checksum } from './checksum.js';
@@ -11,15 +11,20 @@ const UNITS_PER_CALL = 4096;
 /** By tag and not by `instanceof`, which fails on a buffer from an iframe or a test runner's sandbox. */
 export const tagOf = (given: unknown): string => Object.prototype.toString.call(given).slice(8, -1);
 
-/** The input as plain bytes whose columns can be read in place: aligned, and out of other threads' reach. */
+function copyOf(bytes: Uint8Array): Uint8Array {
+  const copy = allocate(Uint8Array, bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
+/** A copy of the input, whose columns can be read in place: aligned, and out of reach of callbacks and other threads. */
 function bytesOf(input: Uint8Array | ArrayBuffer): Uint8Array {
   const isView = ArrayBuffer.isView(input);
   if (!isView && !tagOf(input).endsWith('ArrayBuffer')) {
     throwBadArgument('The snapshot', 'a Uint8Array or an ArrayBuffer', input);
   }
   if (input.byteLength === 0) throwNotASnapshot('the input is empty');
-  const bytes = isView ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength) : new Uint8Array(input);
-  return bytes.byteOffset % ALIGNMENT === 0 && tagOf(bytes.buffer) === 'ArrayBuffer' ? bytes : bytes.slice();
+  return copyOf(isView ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength) : new Uint8Array(input));
 }
 
 /** Returns the game's version. */
@@ -106,7 +111,7 @@ export class Reader {
     const prefix = this.varint();
     const content = prefix & 3;
     if (content > Content.Bytes) this.fail('a value has an unknown encoding');
-    return content === Content.Bytes ? this.raw(prefix >>> 2).slice() : this.text(prefix >>> 2, content);
+    return content === Content.Bytes ? copyOf(this.raw(prefix >>> 2)) : this.text(prefix >>> 2, content);
   }
 
   string(): string {
@@ -129,7 +134,7 @@ export class Reader {
     return text;
   }
 
-  /** A view of the input, not a copy. */
+  /** A view, not a copy. */
   column<View>(Type: ViewType<View>, length: number): View {
     while (this.at % ALIGNMENT !== 0) if (this.raw(1)[0] !== 0) this.fail('padding is not zero');
     const { buffer, byteOffset } = this.raw(length * Type.BYTES_PER_ELEMENT);

@@ -1,19 +1,39 @@
 import type { Core } from '../internal/core.js';
-import { type Rewriter, reserveFreed } from '../internal/data.js';
-import { entityFromNumber, NO_ENTITY } from '../schema/entity.js';
+import { isLink, listAlive, type Rewriter, reserveFreed } from '../internal/data.js';
+import { makeRoomForCommands } from '../internal/prefabs.js';
+import { keptSlots } from './transient.js';
 
-// A load with `replace` gives its codecs the new handles while the old entities still live. So it chooses the slots
-// that it will inherit from them ahead of time, and reserves each at the moment when it is freed.
+/**
+ * The entities that a load with `replace` despawns. It gives its codecs the new handles while these still live. So it
+ * chooses the slots that it will inherit from them ahead of time, and reserves each at the moment when it is freed.
+ */
+export class Departures {
+  readonly kept: ReadonlySet<number>;
+  private readonly living: Int32Array;
 
-/** As `despawnAll`, with each slot that one of `arriving` inherits left reserved for it. They are in slot order. */
-export function despawnOld({ entities }: Core, rewriter: Rewriter, arriving: Int32Array): void {
-  for (let slot = 0, left = entities.count, next = 0; left > 0; slot++) {
-    const isTaken = next < arriving.length && entities.slot(entityFromNumber(arriving[next])) === slot;
-    if (isTaken) next++;
-    if (entities.at(slot) === NO_ENTITY) continue;
-    rewriter.despawn(slot);
-    left--;
-    if (isTaken) reserveFreed(entities, slot, arriving[next - 1]);
+  constructor(private readonly core: Core) {
+    this.kept = keptSlots(core);
+    this.living = listAlive(core.entities);
   }
-  rewriter.applyCommands();
+
+  /** A target's despawn queues up to two commands for each link to it, and it will be too late to refuse them. */
+  makeRoom(): void {
+    const links = this.core.stores.reduce((sum, { definition, size }) => (isLink(definition) ? sum + size : sum), 0);
+    makeRoomForCommands(this.core, 2 * links + this.kept.size);
+  }
+
+  /** As `despawnAll`, with each slot that one of `arriving` inherits left reserved for it. They are in slot order. */
+  despawn(rewriter: Rewriter, arriving: Int32Array): void {
+    const { kept, living } = this;
+    const { entities } = this.core;
+    for (let k = 0, next = 0; k < living.length; k++) {
+      const slot = living[k];
+      if (kept.size > 0 && kept.has(slot)) continue;
+      rewriter.despawn(slot);
+      while (next < arriving.length && (arriving[next] & entities.slotMask) < slot) next++;
+      if (next < arriving.length && (arriving[next] & entities.slotMask) === slot)
+        reserveFreed(entities, slot, arriving[next]);
+    }
+    rewriter.applyCommands();
+  }
 }

@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import type { NumberArray } from '../internal/data.js';
 
 // Rows are copied as integers, whatever their type: a float that passes through a number may lose its NaN's bits.
@@ -18,7 +19,7 @@ export class RowCopier {
     const { slots } = this;
     const [from, width] = unitsOf(column, stride);
     if (this.isRun) return from.subarray(slots[0] * width, (slots[0] + slots.length) * width);
-    const to = new (from instanceof Int32Array ? Int32Array : Uint8Array)(slots.length * width);
+    const to = allocate<Units>(from.BYTES_PER_ELEMENT === 4 ? Int32Array : Uint8Array, slots.length * width);
     gatherUnits(from, to, slots, width);
     return to;
   }

@@ -1,9 +1,10 @@
 import type { Entity } from '../api/entity.js';
 import type { Resource } from '../api/resource.js';
 import type { WorldMethods } from '../api/world.js';
+import { allocate } from '../errors.js';
 import { attempt } from '../internal/codec.js';
 import { type Core, coreOf } from '../internal/core.js';
-import { type NumberArray, relationOf, type Store } from '../internal/data.js';
+import { type NumberArray, pairTypeOf, relationOf, type Store } from '../internal/data.js';
 import { Kind } from '../schema/fields.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
 import { writeEntities } from './entities.js';
@@ -26,7 +27,7 @@ export function save(world: WorldMethods, options: SnapshotOptions): PlainBytes 
     throwUnsettled('while commands are waiting, since it would miss them', 'Call `world.flush()` first');
   }
   const catalog = new Catalog(core, options);
-  const saving = new Saving(core, catalog, chooseEntities(core, options.roots));
+  const saving = new Saving(core, catalog, chooseEntities(core, catalog, options.roots));
   return core.holdStill(() => saving.write());
 }
 
@@ -54,18 +55,18 @@ class Saving {
   private heldComponents(): [store: Store, slots: Int32Array][] {
     const { core, catalog, slotIndex } = this;
     const held: [Store, Int32Array][] = [];
-    const unlisted: string[] = [];
+    const unlisted = new Set<string>();
     for (const store of core.stores) {
       const { name } = store.definition;
       const relation = relationOf(store.definition);
       const isListed = catalog.components.has(name);
-      if (!store.used || relation?.backlink === store.definition || (!isListed && catalog.drop.has(name))) continue;
+      if (!store.used || relation?.backlink === store.definition || catalog.isDropped(store.definition)) continue;
       const slots = slotIndex.within(store.words);
       if (slots.length === 0) continue;
-      if (!isListed) unlisted.push(name);
+      if (!isListed) unlisted.add(pairTypeOf(store.definition)?.definition.name ?? name);
       else held.push([store, relation ? inLinkOrder(core, core.linksOf(relation), slotIndex, slots) : slots]);
     }
-    if (unlisted.length > 0) throwUnlisted(unlisted);
+    if (unlisted.size > 0) throwUnlisted([...unlisted]);
     return held;
   }
 
@@ -78,22 +79,22 @@ class Saving {
     writeMembers(writer, this.slotIndex, slots);
 
     const fields = definition.fields.flatMap(({ name, type }, i) => {
-      const binding = catalog.codecOf(definition, name);
-      if (type.kind !== Kind.Ref || binding !== undefined) return [{ name, type, binding, array: columns.arrays[i] }];
+      const codec = catalog.codecOf(definition, name);
+      if (type.kind !== Kind.Ref || codec !== undefined) return [{ name, type, codec, array: columns.arrays[i] }];
       return type.create ? [] : throwMissingCodec(`${definition.name}.${name}`);
     });
-    const rows = new RowCopier(slots);
+    const copier = new RowCopier(slots);
     writer.varint(fields.length);
-    for (const { name, type, binding, array } of fields) {
+    for (const { name, type, codec, array } of fields) {
       writer.blob(name);
       writer.varint(FIELD_KINDS.indexOf(type.kind));
       writer.varint(type.length);
-      if (binding !== undefined) {
+      if (codec !== undefined) {
         const role = `codec of ${definition.name}.${name}`;
-        for (const slot of slots) writer.blob(attempt(role, () => binding.encode(array[slot])));
+        for (const slot of slots) writer.blob(attempt(role, () => codec.encode(array[slot])));
       } else if (type.kind === Kind.Str) for (const slot of slots) writer.blob(String(array[slot]));
       else if (type.kind === Kind.Entity) writer.column(this.references(array as unknown as Entity[], slots));
-      else writer.column(rows.gather(array as NumberArray, type.length || 1));
+      else writer.column(copier.gather(array as NumberArray, type.length || 1));
     }
   }
 
@@ -101,7 +102,7 @@ class Saving {
   private references(column: Entity[], slots: Int32Array): Int32Array {
     const { slotIndex } = this;
     const { entities } = this.core;
-    const references = new Int32Array(slots.length);
+    const references = allocate(Int32Array, slots.length);
     for (let row = 0; row < slots.length; row++) {
       const entity = column[slots[row]];
       if (entities.isAlive(entity)) references[row] = slotIndex.indexOf(entities.slot(entity)) + 1;
@@ -116,12 +117,10 @@ class Saving {
       world.hasResource(owner as unknown as Resource<unknown>),
     );
     writer.varint(present.length);
-    for (const [name, binding] of present) {
+    for (const [name, codec] of present) {
       writer.blob(name);
       writer.blob(
-        attempt(`codec of ${name}`, () =>
-          binding.encode(world.resource(binding.owner as unknown as Resource<unknown>)),
-        ),
+        attempt(`codec of ${name}`, () => codec.encode(world.resource(codec.owner as unknown as Resource<unknown>))),
       );
     }
   }

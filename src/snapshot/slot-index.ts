@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import { countBits } from '../internal/data.js';
 
 // Throughout this folder, the busiest loops are functions of their own over typed arrays. Compiled code that touches
@@ -22,8 +23,8 @@ export class SlotIndex {
   constructor(readonly slots: Int32Array) {
     if (!isAscending(slots)) slots.sort();
     this.firstWord = slots.length === 0 ? 0 : slots[0] >> 5;
-    this.words = new Int32Array(slots.length === 0 ? 0 : (slots[slots.length - 1] >> 5) - this.firstWord + 1);
-    this.ranks = new Int32Array(this.words.length);
+    this.words = allocate(Int32Array, slots.length === 0 ? 0 : (slots[slots.length - 1] >> 5) - this.firstWord + 1);
+    this.ranks = allocate(Int32Array, this.words.length);
     fillWords(slots, this.words, this.ranks);
   }
 
@@ -39,7 +40,7 @@ export class SlotIndex {
     const theirs = members.subarray(this.firstWord);
     const count = countShared(this.words, theirs);
     if (count === this.slots.length) return this.slots;
-    const found = new Int32Array(count);
+    const found = allocate(Int32Array, count);
     listShared(this.words, theirs, this.firstWord, found);
     return found;
   }

@@ -13,7 +13,7 @@ import { definitionOf } from '../schema/value.js';
 export const Transient: Component<NoFields, true> = /* @__PURE__ */ component('Transient');
 
 /** Adds the members of a store to `slots`. */
-export function addMembers({ words, size }: Store, slots: Set<number>): void {
+function addMembers({ words, size }: Store, slots: Set<number>): void {
   for (let left = size, slot = -1; left > 0; left--) {
     slot = nextBit(words, slot + 1, words.length << 5);
     slots.add(slot);

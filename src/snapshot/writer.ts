@@ -1,3 +1,4 @@
+import { allocate } from '../errors.js';
 import type { Encoded } from '../internal/codec.js';
 import { checksum } from './checksum.js';
 import { throwTooLarge } from './errors.js';
@@ -16,7 +17,7 @@ export function putVarint(bytes: Uint8Array, from: number, value: number): numbe
 
 /** Builds a file. Small things collect in `bytes`; columns stay where they are until `finish` copies them, once. */
 export class Writer {
-  private bytes = new Uint8Array(1024);
+  private bytes = allocate(Uint8Array, 1024);
   private top: number = Header.Size;
   /** Each goes in before `bytes[at]`. */
   private readonly borrowed: { at: number; bytes: Uint8Array }[] = [];
@@ -68,7 +69,7 @@ export class Writer {
   }
 
   finish(gameVersion: number): Uint8Array<ArrayBuffer> {
-    const file = new Uint8Array(this.lengthWith(0));
+    const file = allocate(Uint8Array, this.lengthWith(0));
     let from = 0;
     let to = 0;
     for (const { at, bytes } of this.borrowed) {
@@ -98,7 +99,7 @@ export class Writer {
 
   private grow(more: number): void {
     this.lengthWith(more);
-    const larger = new Uint8Array(2 * this.top + more);
+    const larger = allocate(Uint8Array, 2 * this.top + more);
     larger.set(this.bytes);
     this.bytes = larger;
   }
