@@ -17,7 +17,7 @@ import { stateOf } from '../world/world.js';
 import { fieldOf } from './fields.js';
 import { type Keys, NumberKeys, StringKeys } from './keys.js';
 import { Heap, SlotHeaps } from './slot-heaps.js';
-import { roomToSort, sortSlots } from './sort-slots.js';
+import { type Sorter, sorters } from './sorter.js';
 
 /** The entities that have a component, disabled ones included, by the value of one of its fields. */
 export interface Index<Key> {
@@ -41,6 +41,7 @@ class FieldIndex extends RowWatcher implements Index<unknown> {
   private readonly keys: Keys;
   private readonly chains: HashChains;
   private readonly heaps: SlotHeaps;
+  private readonly sorter: Sorter;
   private readonly groups: Int32Array;
   private unused: number = Chain.End;
   /** Counts the groups opened. While it stands still, no key has moved to another group. */
@@ -55,6 +56,7 @@ class FieldIndex extends RowWatcher implements Index<unknown> {
     this.keys = field.type.kind === Kind.Str ? new StringKeys(store, field) : new NumberKeys(state, store, field);
     this.chains = new HashChains(state);
     this.heaps = new SlotHeaps(state);
+    this.sorter = sorters.of(state);
     this.groups = state.arena.allocate(Int32Array, state.capacity * Group.Count);
     this.follow(store);
   }
@@ -133,7 +135,7 @@ class FieldIndex extends RowWatcher implements Index<unknown> {
       check(this.find(this.keys.takeRow(slot)) === group, 'an entity is under its key', slot, about);
       if (groups[group * Group.Count + Group.Root] !== slot) continue;
       const size = groups[group * Group.Count + Group.Size];
-      heaps.list(slot, members, 0);
+      heaps.list(slot, members);
       const isSound = members.subarray(0, size).every((one) => one >= slot && heaps.ownerOf(one) === group);
       check(isSound, "a key's entities start at the lowest", slot, about);
       listed += size;
@@ -163,16 +165,19 @@ class FieldIndex extends RowWatcher implements Index<unknown> {
 
   /** Pushes a group's handles on the scratch space, in slot order, and returns its array. */
   private pushGroup(group: number): Int32Array {
-    const { handles, topWord } = this.state.entities;
+    const { sorter, heaps } = this;
+    const { handles } = this.state.entities;
     const { scratch } = this.state.queries;
     const size = this.groups[group * Group.Count + Group.Size];
-    const visits = scratch.withRoom(roomToSort(size));
-    const start = scratch.top;
-    if (!this.heaps.list(this.groups[group * Group.Count + Group.Root], visits, start)) {
-      sortSlots(visits, start, size, (topWord << 5) - 1);
-      this.heaps.straighten(visits, start, start + size);
+    const visits = scratch.withRoom(size);
+    sorter.reserve(size);
+    if (!heaps.list(this.groups[group * Group.Count + Group.Root], sorter.slots)) {
+      for (let k = 0; k < size; k++) sorter.keys[k] = sorter.slots[k];
+      sorter.sort(size);
+      heaps.straighten(sorter.slots, size);
     }
-    for (let k = start; k < start + size; k++) visits[k] = handles[visits[k]];
+    const { slots } = sorter;
+    for (let k = 0; k < size; k++) visits[scratch.top + k] = handles[slots[k]];
     scratch.top += size;
     return visits;
   }

@@ -5,6 +5,7 @@ import type { ShapeField } from '../schema/shape.js';
 import type { ScalarColumn } from '../storage/scalar-column.js';
 import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
+import { scalarOf } from './fields.js';
 
 /** The key of each group of an index, and one more in hand: the one that is being looked for. */
 export interface Keys {
@@ -17,13 +18,6 @@ export interface Keys {
   /** Gives a group the key in hand. Groups are first used in ascending order. */
   assign(group: number): void;
   forget(group: number): void;
-}
-
-/** The column of a field that is one number. */
-export function scalarOf({ columns }: Store, field: ShapeField): ScalarColumn {
-  let column = columns.firstScalar as ScalarColumn;
-  for (let at = 0; at < field.at; at++) column = column.next as ScalarColumn;
-  return column;
 }
 
 /** Keys stay in typed arrays, where a large one is not boxed. */

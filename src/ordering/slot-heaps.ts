@@ -59,13 +59,13 @@ export class SlotHeaps {
     return root;
   }
 
-  /** Writes a heap's slots from `into[start]` on, each after its parent, and says whether they ascend. */
-  list(root: number, into: Int32Array, start: number): boolean {
+  /** Writes a heap's slots to `into`, each after its parent, and says whether they ascend. */
+  list(root: number, into: Int32Array): boolean {
     const { cells } = this;
     let ascending = true;
-    let end = start;
+    let end = 0;
     into[end++] = root;
-    for (let k = start; k < end; k++) {
+    for (let k = 0; k < end; k++) {
       let child = cells[into[k] * Cell.Count + Cell.Child];
       for (; child !== Heap.None; child = cells[child * Cell.Count + Cell.Sibling]) {
         if (child < into[end - 1]) ascending = false;
@@ -76,13 +76,13 @@ export class SlotHeaps {
   }
 
   /** Rebuilds a heap from its ascending slots, each the only child of the last, so that `list` gives them in order. */
-  straighten(slots: Int32Array, start: number, end: number): void {
+  straighten(slots: Int32Array, count: number): void {
     const { cells } = this;
-    for (let k = start; k < end; k++) {
+    for (let k = 0; k < count; k++) {
       const at = slots[k] * Cell.Count;
-      cells[at + Cell.Child] = k + 1 < end ? slots[k + 1] : Heap.None;
+      cells[at + Cell.Child] = k + 1 < count ? slots[k + 1] : Heap.None;
       cells[at + Cell.Sibling] = Heap.None;
-      if (k > start) cells[at + Cell.Before] = slots[k - 1];
+      if (k > 0) cells[at + Cell.Before] = slots[k - 1];
     }
   }
 

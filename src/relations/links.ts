@@ -109,6 +109,23 @@ export class Links implements Auditable {
     return isFirst;
   }
 
+  /** Puts a source just ahead of one with the same target, or last for NO_ENTITY. It may leave commands waiting. */
+  move(source: Entity, sibling: Entity): void {
+    const { entities } = this.state;
+    if (source === sibling || (sibling !== NO_ENTITY && !this.hurry(sibling)) || !this.hurry(source)) return;
+    const target = entities.slot(this.targets[entities.slot(source)]);
+    this.lists.move(target, entities.slot(source), sibling === NO_ENTITY ? End.Slot : entities.slot(sibling));
+    this.backlinks.markChanged(target);
+  }
+
+  /** Lists a source whose join is still queued, as it can be in `commands.run`. False if its link is not to last. */
+  private hurry(source: Entity): boolean {
+    const { entities } = this.state;
+    const slot = entities.slot(source);
+    if (this.targets[slot] !== source && entities.isAlive(this.targets[slot])) this.join(source, slot);
+    return this.isListed(slot);
+  }
+
   /** The arrays, by slot, that hold the lists. Copied with the members of both components, they restore every list. */
   arrays(): Int32Array[] {
     const { owner, first, last, next, previous } = this.lists;
@@ -149,8 +166,7 @@ export class Links implements Auditable {
 
   /** The backlink's onReplace. The list stays readable for the phases that are left. */
   backlinkLeaving(slot: number, step: Upkeep = Upkeep.Sever): void {
-    const { first, next, owner } = this.lists;
-    for (let source = first[slot]; source !== End.Slot; source = next[source]) owner[source] = NO_ENTITY;
+    this.lists.disown(slot);
     this.queueForSources(step, slot);
   }
 
@@ -222,13 +238,11 @@ export class Links implements Auditable {
     }
   }
 
-  /** Whether `source` is an ancestor of `target`. Only an entity with sources of its own can be. */
+  /** Whether `source`, which is not listed, is an ancestor of `target`. Only an entity with sources of its own can be. */
   private isAbove(source: Entity, target: Entity): boolean {
     const { entities } = this.state;
-    if (!this.backlinks.has(entities.slot(source))) return false;
-    let above = target;
-    while (above !== NO_ENTITY && above !== source) above = this.lists.owner[entities.slot(above)];
-    return above === source;
+    const slot = entities.slot(source);
+    return this.backlinks.has(slot) && this.lists.rootOf(entities.slot(target)) === slot;
   }
 
   private refuse(code: string, source: Entity): void {

@@ -22,10 +22,9 @@ export function relationship(
 ): readonly [link: Link, backlink: Backlink] {
   requireOptions(options, ['linkedDespawn']);
   const linkedDespawn = !!options.linkedDespawn;
-  // A restore copies the lists, so its hooks have nothing to keep up.
   const upkeep = (world: DeferredWorld): Links | null => {
     const state = stateOf(world);
-    return state.operation.restoring ? null : relation.links.find(state);
+    return isRestoring(state, relation) ? null : relation.links.find(state);
   };
   const link: Link = component(
     linkName,
@@ -52,9 +51,16 @@ export function relationship(
   return [link, Object.assign(backlink, { link })];
 }
 
+/** A restore copies the lists, so its hooks have nothing to keep up. What was worked out from the old lists must go. */
+function isRestoring(state: WorldState, relation: Relation): boolean {
+  const { restoring } = state.operation;
+  if (restoring) relation.links.find(state)?.lists.ancestry?.forget();
+  return restoring;
+}
+
 /** The first link that a world sees makes its lists. If the host refuses them, the link is taken off again. */
 function linkInserted(state: WorldState, relation: Relation, source: Entity, slot: number): void {
-  if (state.operation.restoring) return;
+  if (isRestoring(state, relation)) return;
   let links: Links;
   try {
     links = relation.links.of(state);
