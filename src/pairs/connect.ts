@@ -1,23 +1,21 @@
 import type { Commands } from '../api/commands.js';
 import type { Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
-import { CommandWriter } from '../commands/commands.js';
 import { throwBadArgument } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { requireEntity } from '../schema/entity.js';
-import { despawnEntity, finishWriting } from '../world/direct.js';
+import { despawnEntity } from '../world/direct.js';
 import { checkParts } from '../world/strict.js';
-import { stateOf, type World } from '../world/world.js';
+import type { World } from '../world/world.js';
 import { connectionOf } from './connection.js';
-import { requirePairType } from './find.js';
+import { pairsIn, requirePairType } from './find.js';
 import { Chain } from './hash-chains.js';
 import type { Pair } from './pair.js';
 
 function stateBehind(to: World | Commands): WorldState {
-  if ((to as World | undefined)?.['~state'] === undefined) {
-    throwBadArgument('The first argument', 'a World or its `commands`', to);
-  }
-  return stateOf(to as World);
+  const state = (to as World | undefined)?.['~state'];
+  if (state === undefined) throwBadArgument('The first argument', 'a World or its `commands`', to);
+  return state;
 }
 
 /** Makes the pair entity for these ends, or inserts the value on the one that is there. Returns that entity. */
@@ -27,7 +25,7 @@ export function connect(commands: Commands, source: Entity, value: Part, target:
 export function connect(to: World | Commands, source: Entity, part: Part, target: Entity): Entity | undefined {
   const state = stateBehind(to);
   if (state.settings.debug) checkParts([part]);
-  if (!(to instanceof CommandWriter)) {
+  if (to !== state.world.commands) {
     return state.tracer === null
       ? connectNow(state, source, part, target)
       : traceCall(state, 'connect', connectNow, source, part, target);
@@ -35,7 +33,7 @@ export function connect(to: World | Commands, source: Entity, part: Part, target
   requireEntity(source);
   requireEntity(target);
   const value = state.parts.read(part);
-  connectionOf(state, value).queue(value, source, target);
+  connectionOf(state, value).queue(source, target, value);
   return undefined;
 }
 
@@ -44,30 +42,26 @@ export function disconnect(to: World | Commands, source: Entity, pair: Pair, tar
   const state = stateBehind(to);
   requireEntity(source);
   requireEntity(target);
-  if (to instanceof CommandWriter) requirePairType(pair).pairs.of(state).queueDisconnect(source, target);
+  if (to === state.world.commands) requirePairType(pair).pairs.of(state).queueDisconnect(source, target);
   else if (state.tracer === null) disconnectNow(state, source, pair, target);
   else traceCall(state, 'disconnect', disconnectNow, source, pair, target);
 }
 
 function connectNow(state: WorldState, source: Entity, part: Part, target: Entity): Entity {
-  const { entities, staging } = state;
   state.operation.requireNoCallback('connect');
-  entities.liveSlot(source, 'connect');
-  entities.liveSlot(target, 'connect');
-  const mark = state.buffer.length;
+  state.entities.liveSlot(source, 'connect');
+  state.entities.liveSlot(target, 'connect');
   const value = state.parts.read(part);
-  const connection = connectionOf(state, value);
-  staging.truncate(0, 0);
-  connection.push(staging, value, source, target);
-  const pair = connection.apply(source, target, staging.values);
-  finishWriting(state, mark, pair);
-  return pair;
+  return connectionOf(state, value).connect(source, target, value);
 }
 
-function disconnectNow(state: WorldState, source: Entity, pair: Pair, target: Entity): void {
+function disconnectNow(state: WorldState, source: Entity, type: Pair, target: Entity): void {
   state.operation.requireNoCallback('disconnect');
-  const slot = requirePairType(pair).pairs.find(state)?.find(source, target) ?? Chain.End;
-  if (slot !== Chain.End) despawnEntity(state, state.entities.at(slot), slot);
+  const pairs = pairsIn(state, type);
+  const slot = pairs === null ? Chain.End : pairs.find(source, target);
+  if (pairs === null || slot === Chain.End) return;
+  const pair = state.entities.at(slot);
+  if (!pairs.despawnFast(pair, slot)) despawnEntity(state, pair, slot);
 }
 
 /** Apart, because a function that may make a closure allocates even when it does not. */

@@ -10,19 +10,21 @@ import type { WorldState } from '../lifecycle/state.js';
 import { Op } from '../queue/buffer.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
 import type { Layout } from '../schema/layout.js';
-import { Steps } from '../schema/order.js';
+import { Step, Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
-import type { ValueStack } from '../schema/value-stack.js';
 import { Extension } from '../storage/keyed.js';
 import type { Store } from '../storage/store.js';
+import { finishWriting } from '../world/direct.js';
 import { Chain } from './hash-chains.js';
 import { pairTypeOf } from './pair-type.js';
 import type { Pairs } from './pairs.js';
 
-/** What connecting with one list of components means in one world. Its values are the list's, then the two ends. */
+/** What connecting with one list of components means in one world. */
 export class Connection {
   /** The list and both links. */
-  private readonly spawnPlan: Plan;
+  private readonly wholePlan: Plan;
+  /** Whether a new pair gets only its own component, and that has only numbers. */
+  private readonly isBare: boolean;
   private readonly action: number;
 
   constructor(
@@ -31,71 +33,116 @@ export class Connection {
     private readonly pairs: Pairs,
   ) {
     const { definition, source, target } = pairs.type;
-    this.spawnPlan = state.plans.of(plan.layout.join(source.link.layout).join(target.link.layout));
+    this.wholePlan = state.plans.of(plan.layout.join(source.link.layout).join(target.link.layout));
+    this.isBare = plan.lone !== null && plan.entries.length === 1 && definition.objectCount === 0;
     const apply = (entity: Entity, values: Value): void => this.applyQueued(entity, values);
-    const action = { name: definition.name, upkeep: null, call: { name: 'connect', definition }, apply };
-    this.action = state.buffer.actions.push(action) - 1;
+    const call = { name: 'connect', definition };
+    this.action = state.buffer.actions.push({ name: definition.name, upkeep: null, call, apply }) - 1;
   }
 
-  /** Pushes the values of one call, or refuses them. */
-  push(stack: ValueStack, value: Value, source: Entity, target: Entity): void {
-    const { objectTop } = stack;
-    stack.pushPart(value);
-    stack.pushNumber(entityToNumber(source));
-    stack.pushNumber(entityToNumber(target));
-    const { entries, listed, layout } = this.plan;
-    for (let i = 0; layout.objectCount > 0 && i < listed; i++) {
-      entries[i].store.definition.requireRefs(stack.values.objects, objectTop + entries[i].objectAt);
-    }
+  /** The direct call, for living ends. */
+  connect(source: Entity, target: Entity, value: Value): Entity {
+    const { state, pairs } = this;
+    const slot = pairs.find(source, target);
+    // With no callback to run before it is read, a draft need not be copied.
+    if (slot === Chain.End && value.scattered === false && this.isUnheard())
+      return this.spawnFast(source, target, value);
+    const mark = state.buffer.length;
+    const values = state.staging.steady(value);
+    this.requireRefs(values.objects, 0);
+    const pair = this.apply(slot, source, target, values);
+    finishWriting(state, mark, pair);
+    return pair;
   }
 
-  queue(value: Value, source: Entity, target: Entity): void {
+  /** The command's values are those of the list, and then the target. */
+  queue(source: Entity, target: Entity, value: Value): void {
     const { buffer } = this.state;
-    this.push(buffer.open(), value, source, target);
+    const stack = buffer.open();
+    stack.pushPart(value);
+    stack.pushNumber(entityToNumber(target));
+    this.requireRefs(stack.values.objects, buffer.objectEnd);
     buffer.close(Op.Action, this.action, source);
   }
 
-  /** For living ends. It throws only if the world is full, and gives NO_ENTITY if a `create` prevented a new pair. */
-  apply(source: Entity, target: Entity, values: Value): Entity {
-    const { state } = this;
-    const slot = this.pairs.find(source, target);
-    if (slot === Chain.End) return this.spawn(source, target, values);
-    const pair = state.entities.at(slot);
-    insert(state, pair, slot, this.plan, values, true);
-    return pair;
+  private requireRefs(objects: unknown[], objectAt: number): void {
+    const { entries, listed, layout } = this.plan;
+    for (let i = 0; layout.objectCount > 0 && i < listed; i++) {
+      entries[i].store.definition.requireRefs(objects, objectAt + entries[i].objectAt);
+    }
   }
 
   private applyQueued(source: Entity, values: Value): void {
     const { state } = this;
     const { component } = this.pairs.type.definition;
-    const target = entityFromNumber(values.numbers[values.at + this.plan.layout.numberCount + 1] | 0);
+    const target = entityFromNumber(values.numbers[values.at + this.plan.layout.numberCount] | 0);
     if (!state.entities.isAlive(source)) warn(state, 'DEAD_ENTITY', source, component);
     else if (!state.entities.isAlive(target)) warn(state, 'DEAD_TARGET', source, component);
     else {
       try {
-        this.apply(source, target, values);
+        this.apply(this.pairs.find(source, target), source, target, values);
       } catch (error) {
         state.faults.addBreach(error as EcsError);
       }
     }
   }
 
-  /** Both ends list the pair before its first hook runs. */
-  private spawn(source: Entity, target: Entity, values: Value): Entity {
-    const { state, spawnPlan } = this;
-    const { entities } = state;
+  /** `slot` is that of the pair, or -1. It throws only if the world is full. */
+  private apply(slot: number, source: Entity, target: Entity, values: Value): Entity {
+    const { state } = this;
+    if (slot === Chain.End) {
+      return this.isUnheard() ? this.spawnFast(source, target, values) : this.spawn(source, target, values);
+    }
+    const pair = state.entities.at(slot);
+    insert(state, pair, slot, this.plan, values, true);
+    return pair;
+  }
+
+  /** Whether a new pair is bare, and no callback of a user would hear of it. */
+  private isUnheard(): boolean {
+    const { store, sources, targets } = this.pairs;
+    const flags = store.flags | sources.backlinks.flags | targets.backlinks.flags | this.state.listeners.flags;
+    return this.isBare === true && ((flags | this.linkFlags()) & Steps.Arrival) === 0;
+  }
+
+  /** Without the links' own hook, which would find its work done. */
+  private linkFlags(): number {
     const { sources, targets } = this.pairs;
+    return (sources.links.flags | targets.links.flags) & ~(1 << Step.InsertHook);
+  }
+
+  private spawnFast(source: Entity, target: Entity, values: Value): Entity {
+    const { state, pairs } = this;
+    const { entities } = state;
+    const { store } = pairs;
+    entities.claim(1);
+    const pair = entities.take();
+    const slot = entities.slot(pair);
+    if (state.living !== null) state.living.add(slot);
+    store.attach(slot);
+    store.columns.writeNumbers(slot, values.numbers, values.at);
+    if (store.watchers.length > 1) store.written(slot, true);
+    pairs.link(slot, source, target);
+    return pair;
+  }
+
+  /** Both ends list the pair before its first hook runs. The result is NO_ENTITY if a `create` threw. */
+  private spawn(source: Entity, target: Entity, values: Value): Entity {
+    const { state, plan, pairs } = this;
+    const { entities } = state;
     const pair = entities.reserve();
-    if (spawnPlan.creates === true && !createRefs(state, spawnPlan, values, 0, pair, -1)) {
+    if (plan.creates === true && !createRefs(state, plan, values, 0, pair, -1)) {
       cancelSpawn(state, pair);
       return NO_ENTITY;
     }
     entities.redeem(pair);
     const slot = entities.slot(pair);
-    const flags = populate(state, slot, spawnPlan, values);
-    const outgoing = sources.adopt(slot) ? sources.backlinks : null;
-    const incoming = targets.adopt(slot) ? targets.backlinks : null;
-    announce(state, pair, slot, spawnPlan, flags);
+    const outgoing = pairs.sources.backlinks.has(entities.slot(source)) ? null : pairs.sources.backlinks;
+    const incoming = pairs.targets.backlinks.has(entities.slot(target)) ? null : pairs.targets.backlinks;
+    const flags = populate(state, slot, plan, values);
+    pairs.link(slot, source, target);
+    if (this.linkFlags() & Steps.Arrival) announce(state, pair, slot, this.wholePlan, Steps.Arrival);
+    else announce(state, pair, slot, plan, flags);
     if (source === target) announceBacklinks(state, source, outgoing, incoming);
     else {
       if (outgoing !== null) announceBacklinks(state, source, outgoing, null);

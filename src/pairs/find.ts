@@ -1,34 +1,46 @@
 import type { Backlink } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { DeferredWorld } from '../api/world.js';
-import { requireFunction, throwBadArgument } from '../errors.js';
+import { requireFunction, requireOwn, throwBadArgument } from '../errors.js';
+import type { WorldState } from '../lifecycle/state.js';
 import { linksTo, pushSources } from '../relations/related.js';
 import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import { definitionOf } from '../schema/value.js';
-import { stateOf } from '../world/world.js';
+import { stateOf, type World } from '../world/world.js';
 import { Chain } from './hash-chains.js';
 import type { Pair } from './pair.js';
 import { type PairType, pairTypeOf } from './pair-type.js';
+import type { Pairs } from './pairs.js';
 
 export function requirePairType(pair: Pair): PairType {
-  const definition = definitionOf(pair);
-  const type = pairTypeOf(definition);
-  if (type?.definition !== definition) throwBadArgument('The pair type', 'from `pair()`', pair);
+  const type = (pair as { '~pair'?: PairType } | undefined)?.['~pair'];
+  if (type === undefined) throwBadArgument('The pair type', 'from `pair()`', pair);
   return type;
 }
 
-/** The world meets no component by this. */
-export function findPair(world: DeferredWorld, type: PairType, source: Entity, target: Entity): Entity {
-  const state = stateOf(world);
-  const slot = type.pairs.find(state)?.find(source, target) ?? Chain.End;
-  return slot === Chain.End ? NO_ENTITY : state.entities.at(slot);
+/** Null if the world has not needed them yet. */
+export function pairsIn(state: WorldState, pair: Pair): Pairs | null {
+  const pairs = requirePairType(pair).pairs.find(state);
+  // The two may be from different copies of the package.
+  if (pairs === null) {
+    requireOwn(state);
+    requireOwn(requirePairType(pair).definition);
+  }
+  return pairs;
 }
 
 /** The pair entity for these ends, or NO_ENTITY, in constant time. */
 export function pairOf(world: DeferredWorld, source: Entity, pair: Pair, target: Entity): Entity {
+  const state = (world as World | undefined)?.['~state'] ?? stateOf(world);
+  const pairs = pairsIn(state, pair);
   requireEntity(source);
   requireEntity(target);
-  return findPair(world, requirePairType(pair), source, target);
+  const slot = pairs === null ? Chain.End : pairs.find(source, target);
+  return slot === Chain.End ? NO_ENTITY : state.entities.at(slot);
+}
+
+export function findPair(world: DeferredWorld, type: PairType, source: Entity, target: Entity): Entity {
+  return pairOf(world, source, type.definition.component as Pair, target);
 }
 
 /**

@@ -26,7 +26,7 @@ export class HashChains {
   private readonly cells: Int32Array;
 
   constructor({ arena, capacity }: Storage) {
-    this.buckets = arena.allocate(Int32Array, Math.max(Buckets.First, 1 << (32 - Math.clz32(capacity - 1))));
+    this.buckets = arena.allocate(Int32Array, Math.max(Buckets.First, 2 << (32 - Math.clz32(capacity - 1))));
     this.cells = arena.allocate(Int32Array, 2 * capacity);
   }
 
@@ -58,7 +58,7 @@ export class HashChains {
 
   /** For an id that is absent. */
   add(id: number, hash: number): void {
-    if (2 * this.size++ > this.mask && this.mask + 1 < this.buckets.length) this.grow();
+    if (2 * this.size++ > this.mask) this.grow();
     this.cells[2 * id] = ~hash;
     this.link(id, hash & this.mask);
   }

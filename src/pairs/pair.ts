@@ -62,7 +62,7 @@ class PairRole implements PairType {
         immutable: true,
         onInsert: (world, { entity, slot }) => upkeep(world)?.linkInserted(entity, slot),
         onReplace: (world, { slot }) => upkeep(world)?.linkLeaving(slot),
-        onDespawn: isSource ? noteDeath : undefined,
+        onDespawn: noteDeath,
       },
     );
     const backlink = new Definition(
@@ -93,7 +93,9 @@ export function pair<S extends Schema = NoFields>(
   options?: Options<S, true> & { immutable?: false },
 ): Pair<S, true>;
 export function pair(name: string, schema: Schema = {}, options: object = {}): Pair {
-  const { definition, source, target } = new PairRole(new Definition(name, schema, options));
+  const type = new PairRole(new Definition(name, schema, options));
+  const { definition, source, target } = type;
+  Object.defineProperty(definition.component, '~pair', { value: type });
   return Object.assign(definition.component, {
     source: source.link.component as Link,
     target: target.link.component as Link,

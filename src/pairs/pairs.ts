@@ -1,11 +1,12 @@
 import type { Entity } from '../api/entity.js';
-import { despawn } from '../lifecycle/despawn.js';
+import { despawn, release } from '../lifecycle/despawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { Op } from '../queue/buffer.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
+import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import type { Auditable, Check } from '../storage/keyed.js';
-import type { Store } from '../storage/store.js';
+import { Flag, type Store } from '../storage/store.js';
 import { Chain, HashChains, mix } from './hash-chains.js';
 import { PairLinks } from './pair-links.js';
 import { type PairType, pairTypeOf } from './pair-type.js';
@@ -36,10 +37,12 @@ export class Pairs extends RowWatcher implements Auditable {
     this.targets = new PairLinks(state, type.target, this);
     const apply = (source: Entity, { numbers, at }: Value): void => {
       const slot = this.find(source, entityFromNumber(numbers[at] | 0));
-      if (slot !== Chain.End) despawn(state, state.entities.at(slot), slot);
+      if (slot === Chain.End) return;
+      const pair = state.entities.at(slot);
+      if (!this.despawnFast(pair, slot)) despawn(state, pair, slot);
     };
-    const action = { name: definition.name, upkeep: null, call: { name: 'disconnect', definition }, apply };
-    this.disconnectAction = state.buffer.actions.push(action) - 1;
+    const call = { name: 'disconnect', definition };
+    this.disconnectAction = state.buffer.actions.push({ name: definition.name, upkeep: null, call, apply }) - 1;
     for (const store of [this.store, this.sources.links, this.targets.links]) this.follow(store);
   }
 
@@ -51,6 +54,30 @@ export class Pairs extends RowWatcher implements Auditable {
       slot = chains.next(slot);
     }
     return slot;
+  }
+
+  /** Gives a new pair, which has its component, both links. */
+  link(slot: number, source: Entity, target: Entity): void {
+    this.chains.add(slot, this.hash(source, target));
+    this.sources.link(slot, source);
+    this.targets.link(slot, target);
+    this.dying = NO_ENTITY;
+  }
+
+  /** The fast path, for a whole pair whose despawn no user would hear. Does nothing, and says so, for any other. */
+  despawnFast(pair: Entity, slot: number): boolean {
+    const { state, store, sources, targets } = this;
+    const { listeners } = state;
+    if ((store.flags | listeners.flags) & Steps.Death || !sources.isUnheard() || !targets.isUnheard()) return false;
+    if (!this.chains.has(slot) || listeners.isScoped(slot) || state.cascade.overdue.length > 0) return false;
+    // Any component but these three that needs more than its bits cleared takes the general way.
+    if (state.masks.list(slot, state.operation.touched, true) !== 3) return false;
+    sources.unlink(slot);
+    targets.unlink(slot);
+    this.chains.delete(slot);
+    const watchers = store.watchers.length + sources.links.watchers.length + targets.links.watchers.length;
+    release(state, pair, slot, watchers > 3 || store.flags & Flag.Objects ? 3 : 0);
+    return true;
   }
 
   queueDisconnect(source: Entity, target: Entity): void {
