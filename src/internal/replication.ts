@@ -1,0 +1,21 @@
+import type { Entity } from '../api/entity.js';
+import { eventAction } from '../lifecycle/event-action.js';
+import { cancelSpawn } from '../lifecycle/spawn.js';
+import type { Value } from '../schema/value.js';
+import { stateOf } from '../world/world.js';
+import type { Core } from './core.js';
+
+/** Runs one event type's observers, and leaves their commands and faults to the rewrite that it is part of. */
+export interface EventTrigger {
+  apply(target: Entity, values: Value): void;
+}
+
+/** For the type of this value. Its first use allocates, so get it ahead of a rewrite. */
+export function eventTriggerOf(core: Core, value: Value): EventTrigger {
+  return eventAction(stateOf(core.world), value);
+}
+
+/** Ends a reservation and leaves its handle dead. Unlike after `giveBack`, no later spawn gets the same handle. */
+export function abandon(core: Core, reserved: Entity): void {
+  cancelSpawn(stateOf(core.world), reserved);
+}

@@ -1,0 +1,142 @@
+import type { LoadContext } from '../../internal/codec.js';
+import type { Core } from '../../internal/core.js';
+import { entityFromNumber, entityToNumber } from '../../schema/entity.js';
+import { EMPTY, IntList, withRoom } from '../arrays.js';
+import { throwBadPacket, throwNoRoom } from '../errors.js';
+import { Limit } from '../format.js';
+import { Changes } from './changes.js';
+import { PacketReader } from './packet-reader.js';
+import { Fate, Replicas } from './replicas.js';
+
+/** The packet at hand: the entities that it brings and takes, and what its tables share while they are read. */
+export class Stage {
+  readonly reader = new PacketReader();
+  readonly replicas: Replicas;
+  readonly changes: Changes;
+  /** What codecs are given. */
+  readonly context: LoadContext;
+  isFresh = false;
+  /** How many local slots every array by slot must cover. */
+  room = 0;
+  /** The local slots of the packet's arrivals, in its order. A fresh packet's include those that are kept. */
+  readonly arrivals = new IntList();
+  /** Local slots. In a fresh packet, it also has those that turned out to be kept. */
+  readonly going = new IntList();
+  /** For the table at hand: lists of local slots, with -1 for an entity that the client lacks, and bits by local slot. */
+  readonly rows = new IntList();
+  readonly someRows = new IntList();
+  mentioned: Int32Array = EMPTY;
+  differs: Int32Array = EMPTY;
+
+  constructor(
+    readonly core: Core,
+    version: number,
+  ) {
+    this.replicas = new Replicas(core.entities);
+    this.changes = new Changes(core.stores);
+    this.context = { version, remap: (remote) => this.replicas.localOf(entityToNumber(remote)) };
+  }
+
+  /** Reads a set of the server's slots into `rows`. */
+  readRows(): IntList {
+    const { rows, replicas } = this;
+    this.reader.set(rows, replicas.slotMask + 1);
+    const { items, count } = rows;
+    for (let k = 0; k < count; k++) items[k] = replicas.find(items[k]);
+    return rows;
+  }
+
+  /** Reads an entity given as its slot + 1, or 0. Returns its local slot, or -1. */
+  readName(): number {
+    const name = this.reader.varint();
+    return name === 0 ? -1 : this.replicas.find(name - 1);
+  }
+
+  /** Reads who goes and who comes, and reserves the handles of those. */
+  readEntities(): void {
+    const { reader, replicas, rows } = this;
+    this.grow(0);
+    this.readGoing(Fate.Despawned);
+    this.readGoing(Fate.Hidden);
+    if (this.isFresh)
+      for (let slot = 0; slot < this.room; slot++) if (replicas.has(slot)) this.dismiss(slot, Fate.Hidden);
+    reader.set(rows, replicas.slotMask + 1);
+    reader.requireLeft(rows.count);
+    this.grow(rows.count);
+    this.arrivals.reserve(rows.count);
+    const { spare } = this.core.entities;
+    for (let k = 0; k < rows.count; k++) this.readArrival(rows.items[k], spare);
+  }
+
+  private grow(arrivals: number): void {
+    const { entities } = this.core;
+    const words = Math.min(entities.topWord + ((arrivals + 31) >> 5), (entities.capacity + 31) >> 5);
+    if (words * 32 <= this.room) return;
+    this.replicas.grow(words * 32);
+    this.changes.grow(words * 32);
+    this.mentioned = withRoom(this.mentioned, words);
+    this.differs = withRoom(this.differs, words);
+    this.room = words * 32;
+  }
+
+  private readGoing(fate: Fate): void {
+    const { items, count } = this.readRows();
+    if (this.isFresh && count > 0) throwBadPacket('it is a first packet, yet it takes entities away');
+    for (let k = 0; k < count; k++) if (items[k] >= 0) this.dismiss(items[k], fate);
+  }
+
+  dismiss(slot: number, fate: Fate): void {
+    this.going.push(slot);
+    this.replicas.fates[slot] = fate;
+  }
+
+  private readArrival(key: number, spare: number): void {
+    const { replicas, arrivals } = this;
+    const { entities } = this.core;
+    const slotBits = 32 - Math.clz32(replicas.slotMask);
+    const entry = this.reader.varint();
+    if (entry < 2 || entry >> 1 >= 1 << (Limit.HandleBits - slotBits)) throwBadPacket('a handle is out of range');
+    const remote = ((entry >> 1) << slotBits) | key;
+    const kept = this.isFresh ? replicas.findHandle(remote) : -1;
+    if (kept >= 0) {
+      replicas.fates[kept] = Fate.Kept;
+      arrivals.push(kept);
+      return;
+    }
+    if (replicas.find(key) >= 0) throwBadPacket('it brings an entity to a slot that has one');
+    if (entities.spare === 0) throwNoRoom(spare, entities.capacity);
+    const local = entities.reserve();
+    const slot = entities.slot(local);
+    arrivals.push(slot);
+    replicas.add(slot, entityToNumber(local), remote);
+    replicas.fates[slot] = entry & 1 ? Fate.Spawned : Fate.Shown;
+  }
+
+  /** Gives back the handles of a packet that is refused. */
+  giveBack(): void {
+    const { replicas, arrivals } = this;
+    for (let k = 0; k < arrivals.count; k++) {
+      const slot = arrivals.items[k];
+      if (replicas.fates[slot] === Fate.Kept) continue;
+      this.core.giveBack(entityFromNumber(replicas.locals[slot]));
+      replicas.delete(slot);
+    }
+  }
+
+  /** Forgets the packet, applied or not. */
+  clear(): void {
+    this.forget(this.arrivals);
+    this.forget(this.going);
+    this.changes.clear();
+  }
+
+  private forget(slots: IntList): void {
+    const { replicas } = this;
+    for (let k = 0; k < slots.count; k++) {
+      const slot = slots.items[k];
+      replicas.fates[slot] = Fate.None;
+      if (!replicas.has(slot)) replicas.delete(slot);
+    }
+    slots.count = 0;
+  }
+}
