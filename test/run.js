@@ -1,5 +1,5 @@
 // Runs every `*.test.ts` in a process of its own: `node test/run.js [part of a path]...`.
-// With `--browser` it runs every `*.browser.ts` instead.
+// With `--browser` it runs every `*.browser.ts` instead, and with `--net` every `*.net.ts`.
 // uvu exits 0 on several kinds of failure, so a file passes only if it reports that all of its tests did.
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -10,8 +10,8 @@ import { fileURLToPath } from 'node:url';
 const TIMEOUT_MS = 300_000;
 const here = fileURLToPath(new URL('.', import.meta.url));
 const root = join(here, '..');
-const filters = process.argv.slice(2).filter((argument) => argument !== '--browser');
-const suffix = process.argv.includes('--browser') ? '.browser.ts' : '.test.ts';
+const filters = process.argv.slice(2).filter((argument) => !['--browser', '--net'].includes(argument));
+const suffix = `.${['browser', 'net'].find((kind) => process.argv.includes(`--${kind}`)) ?? 'test'}.ts`;
 
 function findTests(folder) {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
