@@ -10,7 +10,7 @@ import { stateOf } from '../world/world.js';
 import type { Core } from './core.js';
 
 export { App } from '../app/app.js';
-export { isMachine, pairTypeOf, type Simulation, type SimulationCheckpoint };
+export { isMachine, pairTypeOf, type Simulation, type SimulationCheckpoint, Time, Timing };
 
 // What a timeline needs of the App, of inboxes and of pairs. None of it needs the world to have them.
 

@@ -28,7 +28,10 @@ export function throwConfirmed(call: string, tick: number, confirmed: number): n
 }
 
 export function throwBusy(call: string): never {
-  throw new EcsError('TIMELINE_BUSY', `Cannot call ${call} during a replay or an effect. Call it between ticks.`);
+  throw new EcsError(
+    'TIMELINE_BUSY',
+    `Cannot call ${call} inside a tick, a replay or an effect. Call it between them.`,
+  );
 }
 
 export function throwClosed(call: string): never {
@@ -58,6 +61,14 @@ export function throwBadPacket(why: string): never {
   throw new EcsError('BAD_PACKET', `The packet was refused: ${why}. Pass on the bytes that \`send\` was given, whole.`);
 }
 
-export function desync(message: string, entity?: Entity): EcsError {
-  return new EcsError('DESYNC', message, entity);
+export function throwStrayStep(steps: number, tick: number): never {
+  throw new EcsError(
+    'STRAY_STEP',
+    `The app is at tick ${steps} and its match at ${tick}. Only the match may run fixed steps: set \`app.timeScale = 0\`, and leave \`app.step\` and \`restore\` alone.`,
+  );
+}
+
+/** The details become properties of the error. */
+export function desync(message: string, details: { tick: number; entity?: Entity; [more: string]: unknown }): EcsError {
+  return Object.assign(new EcsError('DESYNC', message), details);
 }

@@ -134,7 +134,11 @@ export class OpenTimeline extends Branded implements Timeline {
     simulation.running = wasRunning;
     simulation.endReplay();
     this.locals?.settle();
-    this.settle();
+    try {
+      this.settle();
+    } catch (error) {
+      thrown ??= [error];
+    }
     if (thrown !== null) throw thrown[0];
   }
 
@@ -223,7 +227,7 @@ export class OpenTimeline extends Branded implements Timeline {
     if (this.replaying || this.isSettling) throwBusy(call);
   }
 
-  private requireRest(call: string): void {
+  requireRest(call: string): void {
     const { core } = this;
     if (this.isClosed) throwClosed(call);
     core.requireNoCallback(call);
