@@ -1,23 +1,29 @@
 import { throwBadArgument } from '../errors.js';
 import { throwSystemCycle } from './errors.js';
-import { Precedence, Vertex } from './precedence.js';
+import { Edge, Precedence, Vertex } from './precedence.js';
 import type { Runner } from './runner.js';
 import type { SystemDefinition } from './system.js';
 
-type Side = 'earlier' | 'later';
+const enum Sorting {
+  Waiting,
+  Begun,
+  Done,
+}
 
-interface Member extends Vertex<Runner> {
-  /** The systems in its `before` and `after`. */
-  readonly named: readonly Runner[];
+/** A system that is in the stage, or is named by one that is. */
+class Entry extends Vertex<Runner> {
+  /** The edges of its own `before` and `after`. Null unless it is in the stage. */
+  declared: Edge<Runner>[] | null = null;
+  rank = 0;
+  sorting = Sorting.Waiting;
 }
 
 /** The systems of one stage, and which must run before which. */
 export class SystemOrder {
   /** In the order added. */
-  readonly members = new Map<Runner, Member>();
+  readonly members = new Map<Runner, Entry>();
+  private readonly absent = new Map<Runner, Entry>();
   private readonly precedence = new Precedence<Runner>();
-  /** For each system that is named in a `before` or an `after`, here or not: the members that named it. */
-  private readonly mentions = new Map<Runner, Record<Side, Set<Vertex<Runner>>>>();
 
   constructor(
     private readonly stage: string,
@@ -30,10 +36,10 @@ export class SystemOrder {
     try {
       for (const runner of runners) {
         if (this.members.has(runner)) throwBadArgument('Each system', `added to ${this.stage} only once`, runner.name);
-        const vertex = this.vertexOf(runner);
+        const entry = this.admit(runner);
         added++;
         // Sorting finds the cycle again, and names it.
-        if (!this.precedence.add(vertex)) this.sorted();
+        if (!this.precedence.place(entry)) this.sorted();
       }
     } catch (error) {
       for (const runner of runners.slice(0, added)) this.remove(runner);
@@ -42,63 +48,76 @@ export class SystemOrder {
   }
 
   remove(runner: Runner): void {
-    const vertex = this.members.get(runner);
-    if (vertex === undefined) return;
+    const entry = this.members.get(runner);
+    if (entry === undefined) return;
     this.members.delete(runner);
-    this.precedence.remove(vertex);
-    for (const other of vertex.named) {
-      const mentions = this.mentions.get(other);
-      mentions?.earlier.delete(vertex);
-      mentions?.later.delete(vertex);
-      if (mentions?.earlier.size === 0 && mentions.later.size === 0) this.mentions.delete(other);
+    this.absent.set(runner, entry);
+    this.precedence.unplace(entry);
+    for (const edge of entry.declared ?? []) {
+      edge.cut();
+      this.forgetIfUnnamed(edge.from === entry ? edge.to : edge.from);
     }
+    entry.declared = null;
+    this.forgetIfUnnamed(entry);
   }
 
   /** The order added, except that each system is preceded by those that it must follow. */
   sorted(): Runner[] {
-    const ranks = new Map<Vertex<Runner>, number>([...this.members.values()].map((vertex, rank) => [vertex, rank]));
-    const lastFirst = (vertices: Iterable<Vertex<Runner>>): Vertex<Runner>[] =>
-      [...vertices].sort((a, b) => (ranks.get(b) as number) - (ranks.get(a) as number));
-    const placed = new Set<Runner>();
-    // Depth first, with no recursion: `waiting[d]` has what must be placed before `path[d - 1]` is.
-    const path: Runner[] = [];
-    const begun = new Set<Runner>();
-    const waiting = [[...ranks.keys()].reverse()];
-    while (waiting.length > 0) {
-      const next = waiting[path.length].pop();
-      if (next === undefined) {
-        waiting.pop();
-        if (path.length > 0) placed.add(path.pop() as Runner);
-      } else if (!placed.has(next.item)) {
-        const { item } = next;
-        if (begun.has(item)) throwSystemCycle([...path.slice(path.indexOf(item)), item].map(({ name }) => name));
-        begun.add(item);
-        path.push(item);
-        waiting.push(lastFirst(next.earlier));
+    const stack = [...this.members.values()];
+    stack.forEach((entry, rank) => {
+      entry.rank = rank;
+      entry.sorting = Sorting.Waiting;
+    });
+    stack.reverse();
+    const sorted: Runner[] = [];
+    // Depth first, with no recursion. Above each entry of `path`, the stack has what must come before it.
+    const path: Entry[] = [];
+    while (stack.length > 0) {
+      const entry = stack[stack.length - 1];
+      if (entry.sorting !== Sorting.Waiting) {
+        if (entry.sorting === Sorting.Begun) sorted.push((path.pop() as Entry).item);
+        entry.sorting = Sorting.Done;
+        stack.pop();
+        continue;
+      }
+      entry.sorting = Sorting.Begun;
+      path.push(entry);
+      const earlier = entry.earlier.map(({ from }) => from as Entry);
+      if (earlier.length > 1) earlier.sort((a, b) => b.rank - a.rank);
+      for (const other of earlier) {
+        if (other.declared === null) continue;
+        if (other.sorting === Sorting.Begun) {
+          throwSystemCycle([...path.slice(path.indexOf(other)), other].map(({ item }) => item.name));
+        }
+        stack.push(other);
       }
     }
-    return [...placed];
+    return sorted;
   }
 
-  /** Makes it a member, with an edge for each member that it names or that names it. */
-  private vertexOf(runner: Runner): Vertex<Runner> {
-    const before = runner.definition.others('before').map(this.runnerOf);
-    const after = runner.definition.others('after').map(this.runnerOf);
-    const vertex = Object.assign(new Vertex(runner), { named: [...before, ...after] });
-    this.members.set(runner, vertex);
-    for (const other of before) this.mention(vertex, other, 'earlier', 'later');
-    for (const other of after) this.mention(vertex, other, 'later', 'earlier');
-    const mentions = this.mentions.get(runner);
-    for (const other of mentions?.earlier ?? []) vertex.earlier.add(other);
-    for (const other of mentions?.later ?? []) vertex.later.add(other);
-    return vertex;
+  private admit(runner: Runner): Entry {
+    const before = runner.definition.others('before');
+    const after = runner.definition.others('after');
+    const entry = this.absent.get(runner) ?? new Entry(runner);
+    this.absent.delete(runner);
+    this.members.set(runner, entry);
+    entry.declared = before
+      .map((other) => new Edge(entry, this.entryOf(other)))
+      .concat(after.map((other) => new Edge(this.entryOf(other), entry)));
+    return entry;
   }
 
-  private mention(vertex: Vertex<Runner>, other: Runner, mine: Side, theirs: Side): void {
-    const mentions = this.mentions.get(other) ?? { earlier: new Set(), later: new Set() };
-    this.mentions.set(other, mentions);
-    mentions[mine].add(vertex);
-    const member = this.members.get(other);
-    if (member !== undefined) vertex[theirs].add(member);
+  private entryOf(system: SystemDefinition): Entry {
+    const runner = this.runnerOf(system);
+    let entry = this.members.get(runner) ?? this.absent.get(runner);
+    if (entry === undefined) {
+      entry = new Entry(runner);
+      this.absent.set(runner, entry);
+    }
+    return entry;
+  }
+
+  private forgetIfUnnamed({ item, earlier, later }: Vertex<Runner>): void {
+    if (earlier.length + later.length === 0) this.absent.delete(item);
   }
 }

@@ -1,8 +1,39 @@
-/** One item of a `Precedence`. */
+/** That `from` must come before `to`. It is in a list at each end, and counts only while both are placed. */
+export class Edge<T> {
+  /** Its indices in `from.later` and `to.earlier`. */
+  private out: number;
+  private in: number;
+
+  constructor(
+    readonly from: Vertex<T>,
+    readonly to: Vertex<T>,
+  ) {
+    this.out = from.later.length;
+    this.in = to.earlier.length;
+    // Most vertices have one edge a side, and a `push` on an empty array would make room for 17.
+    if (this.out === 0) from.later = [this];
+    else from.later.push(this);
+    if (this.in === 0) to.earlier = [this];
+    else to.earlier.push(this);
+  }
+
+  /** The last edge of each list takes its place. */
+  cut(): void {
+    const { later } = this.from;
+    const { earlier } = this.to;
+    later[this.out] = later[later.length - 1];
+    later[this.out].out = this.out;
+    later.pop();
+    earlier[this.in] = earlier[earlier.length - 1];
+    earlier[this.in].in = this.in;
+    earlier.pop();
+  }
+}
+
 export class Vertex<T> {
-  readonly earlier = new Set<Vertex<T>>();
-  readonly later = new Set<Vertex<T>>();
-  /** Rises along the list. */
+  earlier: Edge<T>[] = [];
+  later: Edge<T>[] = [];
+  /** Rises along the list. It is 0 for a vertex that is not placed. */
   label = 0;
   previous: Vertex<T> | null = null;
   next: Vertex<T> | null = null;
@@ -10,17 +41,14 @@ export class Vertex<T> {
   constructor(readonly item: T) {}
 }
 
-const GAP = 2 ** 20;
+const GAP = 1024;
 
-/** Walks from a vertex along one kind of edge, an edge at a time, among the vertices that pass `within`. */
-function* search<T>(
-  found: Set<Vertex<T>>,
-  side: 'earlier' | 'later',
-  within: (vertex: Vertex<T>) => boolean,
-): Generator<Vertex<T>, void> {
+/** Walks from the vertices of `found`, an edge at a time, and adds those whose labels are from `low` to `high`. */
+function* search<T>(found: Set<Vertex<T>>, isForward: boolean, low: number, high: number): Generator<Vertex<T>, void> {
   for (const vertex of found) {
-    for (const other of vertex[side]) {
-      if (within(other)) found.add(other);
+    for (const edge of isForward ? vertex.later : vertex.earlier) {
+      const other = isForward ? edge.to : edge.from;
+      if (other.label >= low && other.label <= high) found.add(other);
       yield other;
     }
   }
@@ -33,28 +61,21 @@ function* search<T>(
 export class Precedence<T> {
   private readonly head = new Vertex<T>(undefined as T);
 
-  /** Adds a vertex whose `earlier` and `later` are filled in. False if it closes a cycle: it must then be removed. */
-  add(vertex: Vertex<T>): boolean {
+  /** False, and it is not placed, if it would close a cycle. */
+  place(vertex: Vertex<T>): boolean {
     let last = this.head;
     let first: Vertex<T> | null = null;
-    for (const other of vertex.earlier) {
-      other.later.add(vertex);
-      if (other.label > last.label) last = other;
+    for (const { from } of vertex.earlier) if (from.label > last.label) last = from;
+    for (const { to } of vertex.later) {
+      if (to === vertex) return false;
+      if (to.label > 0 && (first === null || to.label < first.label)) first = to;
     }
-    for (const other of vertex.later) {
-      other.earlier.add(vertex);
-      if (first === null || other.label < first.label) first = other;
-    }
-    if (first === null || last.label < first.label) {
-      linkAfter(last, vertex);
-      return true;
-    }
-    return untangle(vertex, last, first);
+    if (first !== null && first.label <= last.label) return untangle(vertex, last, first);
+    linkAfter(last, vertex);
+    return true;
   }
 
-  remove(vertex: Vertex<T>): void {
-    for (const other of vertex.earlier) other.later.delete(vertex);
-    for (const other of vertex.later) other.earlier.delete(vertex);
+  unplace(vertex: Vertex<T>): void {
     unlink(vertex);
   }
 }
@@ -63,8 +84,8 @@ export class Precedence<T> {
 function untangle<T>(vertex: Vertex<T>, last: Vertex<T>, first: Vertex<T>): boolean {
   const followers = new Set([vertex]);
   const leaders = new Set([vertex]);
-  const forward = search(followers, 'later', ({ label }) => label <= last.label);
-  const backward = search(leaders, 'earlier', ({ label }) => label >= first.label);
+  const forward = search(followers, true, first.label, last.label);
+  const backward = search(leaders, false, first.label, last.label);
   for (let isForward = true; ; isForward = !isForward) {
     const { done, value } = (isForward ? forward : backward).next();
     if (value === vertex) return false;
@@ -86,6 +107,7 @@ function unlink<T>(vertex: Vertex<T>): void {
   if (next !== null) next.previous = previous;
   vertex.previous = null;
   vertex.next = null;
+  vertex.label = 0;
 }
 
 /** Spreads the labels of the shortest stretch of `n` vertices that spans more than `n * n`, which keeps that rare. */

@@ -35,7 +35,7 @@ export class SystemDefinition extends Branded {
     super();
   }
 
-  others(side: 'before' | 'after'): SystemDefinition[] {
+  others(side: 'before' | 'after'): readonly SystemDefinition[] {
     const others = this.options[side] ?? [];
     if (!Array.isArray(others)) throwBadArgument('`before` or `after`', 'an array of systems', others);
     return others.filter(systemDefinitionOf);

@@ -20,8 +20,11 @@ export class Systems {
   }
 
   readonly runnerOf = (system: SystemDefinition): Runner => {
-    const runner = this.runners.get(system) ?? new Runner(this.context, system);
-    this.runners.set(system, runner);
+    let runner = this.runners.get(system);
+    if (runner === undefined) {
+      runner = new Runner(this.context, system);
+      this.runners.set(system, runner);
+    }
     return runner;
   };
 

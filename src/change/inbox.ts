@@ -139,13 +139,14 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
   endReplay(): void {
     if (this.net === null) return;
     const { entries } = this;
-    const { heard } = this.net;
+    const { heard, isArrival } = this.net;
     this.net.sift();
     for (; heard.count > 0; heard.shift()) {
       const entity = heard.heads[heard.first] as unknown as Entity;
       if (entity === NO_ENTITY) continue;
       const cell = this.add(entity, true);
-      entries.copyData(cell, heard, heard.first);
+      if (isArrival) this.readRow(this.state.entities.slot(entity), entries, cell);
+      else entries.copyData(cell, heard, heard.first);
     }
   }
 

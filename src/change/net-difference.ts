@@ -19,7 +19,7 @@ export class NetDifference {
   /** Per slot, the entity that matched when the replay began, or 0. */
   private readonly before: Int32Array;
   private end = 0;
-  private readonly isArrival: boolean;
+  readonly isArrival: boolean;
   /** Whether an entity that matches before and after can have news: a new value, or another of several components. */
   private readonly hearsValues: boolean;
   private readonly isDespawn: boolean;
@@ -47,7 +47,7 @@ export class NetDifference {
       before[slot] = handles[slot] > 0 && matcher.has(slot) ? handles[slot] : 0;
   }
 
-  /** Keeps an entity's last arrival, which has its present values, or its first departure, which has the old ones. */
+  /** Keeps one entry at most for each entity: its last arrival, or its first departure. */
   sift(): void {
     const { heard, before, isArrival } = this;
     const { handles, slotMask } = this.state.entities;

@@ -23,6 +23,7 @@ import {
   u32,
   vec,
 } from 'hookwright';
+import { timeline } from 'hookwright/rollback';
 import { bytesPerOperation } from './measure.js';
 
 const ROUND = 20_000;
@@ -95,10 +96,37 @@ const calls = {
   runStage: () => app.runStage(FixedUpdate),
 };
 const bytes = {};
-for (const [name, call] of Object.entries(calls)) {
+function count(name, call) {
   const run = () => {
     for (let k = 0; k < ROUND; k++) call();
   };
   bytes[name] = bytesPerOperation(run, ROUND, { maxRounds: 40 });
 }
+for (const [name, call] of Object.entries(calls)) count(name, call);
+
+// The part of a rollback that is the app's: ticks, states, the simulation's inboxes, and one that hears the difference.
+const replayed = new App({ capacity: 64 }).addStates(Game);
+const [heard, shown] = [inbox(replayed.world, Hit), inbox(replayed.world, onRemove(Health), { restores: true })];
+const ignore = () => {};
+const last = replayed.world.spawn(Health);
+const turn = () => {
+  heard.each(ignore);
+  replayed.world.trigger(Hit);
+  if (replayed.world.has(last, Health)) replayed.world.remove(last, Health);
+  else replayed.world.insert(last, Health);
+};
+replayed.addSystems(
+  FixedUpdate,
+  system('turn', () => turn),
+);
+const line = timeline(replayed.world, { frames: 4, components: [Health] });
+const step = () => replayed.step();
+let tick = 0;
+line.checkpoint(tick);
+count('a replay', () => {
+  step();
+  line.checkpoint(++tick);
+  line.replay(tick - 1, tick, step);
+  shown.each(ignore);
+});
 console.log(JSON.stringify({ bytes, totals }));

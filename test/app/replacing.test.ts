@@ -121,6 +121,7 @@ appTest('a replacement that is refused leaves the old system running', ({ app, l
   app.addSystems(Update, first, follower, logging('twin')).addSystems(PostUpdate, logging('twin')).update(0);
   take();
   refused(() => app.replaceSystem(edited(log, 2, {}, { after: [follower] })), 'SYSTEM_CYCLE', /follower/);
+  refused(() => app.replaceSystem(edited(log, 2, {}, { before: [first] })), 'SYSTEM_CYCLE', /edited, edited/);
   refused(() => app.replaceSystem(logging('twin')), 'BAD_ARGUMENT', /2 systems named "twin"/);
   refused(() => app.replaceSystem(logging('new')), 'BAD_ARGUMENT', /0 systems named "new".*addSystems/);
   app.update(0);
