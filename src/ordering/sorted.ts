@@ -1,7 +1,7 @@
 import type { Component } from '../api/component.js';
 import type { Schema } from '../api/fields.js';
 import type { Query } from '../api/query.js';
-import { requireOptions, throwBadArgument } from '../errors.js';
+import { allocate, requireOptions, throwBadArgument } from '../errors.js';
 import { liveQueryOf } from '../query/query.js';
 import { Kind } from '../schema/fields.js';
 import type { ShapeField } from '../schema/shape.js';
@@ -24,7 +24,7 @@ class FieldRanking implements Ranking {
   private readonly kind: Kind;
   private readonly scalar: ScalarColumn;
   private readonly bits: Int32Array;
-  private readonly cell = new Float64Array(1);
+  private readonly cell: Float64Array = allocate(Float64Array, 1);
 
   /** `flip` is all ones for a descending order, and otherwise 0. */
   constructor(

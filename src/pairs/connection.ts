@@ -36,7 +36,7 @@ export class Connection {
     this.wholePlan = state.plans.of(plan.layout.join(source.link.layout).join(target.link.layout));
     this.isBare = plan.lone !== null && plan.entries.length === 1 && definition.objectCount === 0;
     const apply = (entity: Entity, values: Value): void => this.applyQueued(entity, values);
-    const call = { name: 'connect', definition };
+    const call = { name: 'connect', definition, targetAt: plan.layout.numberCount };
     this.action = state.buffer.actions.push({ name: definition.name, upkeep: null, call, apply }) - 1;
   }
 
@@ -105,10 +105,11 @@ export class Connection {
     return this.isBare === true && ((flags | this.linkFlags()) & Steps.Arrival) === 0;
   }
 
-  /** Without the links' own hook, which would find its work done. */
+  /** Without the links' own hook, which finds its work done, and serves only to show the pair entity in a trace. */
   private linkFlags(): number {
     const { sources, targets } = this.pairs;
-    return (sources.links.flags | targets.links.flags) & ~(1 << Step.InsertHook);
+    const flags = sources.links.flags | targets.links.flags;
+    return this.state.tracer === null ? flags & ~(1 << Step.InsertHook) : flags;
   }
 
   private spawnFast(source: Entity, target: Entity, values: Value): Entity {

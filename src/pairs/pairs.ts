@@ -41,7 +41,7 @@ export class Pairs extends RowWatcher implements Auditable {
       const pair = state.entities.at(slot);
       if (!this.despawnFast(pair, slot)) despawn(state, pair, slot);
     };
-    const call = { name: 'disconnect', definition };
+    const call = { name: 'disconnect', definition, targetAt: 0 };
     this.disconnectAction = state.buffer.actions.push({ name: definition.name, upkeep: null, call, apply }) - 1;
     for (const store of [this.store, this.sources.links, this.targets.links]) this.follow(store);
   }
@@ -70,6 +70,8 @@ export class Pairs extends RowWatcher implements Auditable {
     const { listeners } = state;
     if ((store.flags | listeners.flags) & Steps.Death || !sources.isUnheard() || !targets.isUnheard()) return false;
     if (!this.chains.has(slot) || listeners.isScoped(slot) || state.cascade.overdue.length > 0) return false;
+    // The links' hooks are what shows the pair entity in a trace.
+    if (state.tracer !== null) return false;
     // Any component but these three that needs more than its bits cleared takes the general way.
     if (state.masks.list(slot, state.operation.touched, true) !== 3) return false;
     sources.unlink(slot);

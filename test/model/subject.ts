@@ -24,7 +24,7 @@ const C1 = component('C1', { label: str, v: f64 });
 const C0 = component('C0', { v: i32 }, { requires: [C1({ v: 11 })] });
 export const TYPES = [C0, C1, C2, C3, C4, ChildOf, Children];
 const PADDING = tags(1024);
-const Ping = event('Ping', {}, { bubbles: ChildOf });
+export const Ping = event('Ping', {}, { bubbles: ChildOf });
 
 /** A real world behind the model's interface. */
 export class Subject {
