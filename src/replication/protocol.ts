@@ -2,7 +2,7 @@ import type { Component } from '../api/component.js';
 import type { EventType } from '../api/event.js';
 import { Branded, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../errors.js';
 import { type Codec, CodecDefinition } from '../internal/codec.js';
-import { isBacklink, type PairType, pairTypeOf, type Relation, relationOf } from '../internal/data.js';
+import { type PairType, pairTypeOf, type Relation, relationOf } from '../internal/data.js';
 import type { Definition } from '../schema/component.js';
 import type { EventDefinition } from '../schema/event.js';
 import { Kind } from '../schema/fields.js';
@@ -80,8 +80,10 @@ export class ProtocolDefinition extends Branded {
     requireInteger('`version`', options.version, 0, 0xffffffff);
     this.version = options.version;
     const given = listOf('components', options.components ?? throwBadArgument('`components`', 'an array', undefined));
-    // A backlink follows from its link, and the parts of a pair from its type.
-    const listed = new Set(given.map(definitionOf).map((one) => pairTypeOf(one)?.definition ?? one));
+    // A backlink stands for its link, and a part of a pair for its type.
+    const listed = new Set(
+      given.map(definitionOf).map((one) => pairTypeOf(one)?.definition ?? relationOf(one)?.link ?? one),
+    );
     const ownerOnly = new Set(listOf('ownerOnly', options.ownerOnly).map((one) => listedOf('ownerOnly', one, listed)));
     const quantizers = quantizersOf(listOf('quantize', options.quantize), listed);
     const codecs = checkedCodecs(listOf('codecs', options.codecs));
@@ -103,7 +105,7 @@ export class ProtocolDefinition extends Branded {
       if (type !== null) {
         this.pairs.push({ type, table: this.tables.length, ownerOnly: ownerOnly.has(definition) });
         for (const part of [definition, type.source.link, type.target.link]) addTable(part, false);
-      } else if (!isBacklink(definition)) addTable(definition, ownerOnly.has(definition));
+      } else addTable(definition, ownerOnly.has(definition));
     }
     this.events = listOf('events', options.events).map((type) => ({ type, definition: eventOf(type) }));
     this.resources = codecs.filter(({ field }) => field === null);
@@ -133,8 +135,8 @@ export class ProtocolDefinition extends Branded {
 
 function listedOf(option: string, component: Component, listed: ReadonlySet<Definition>): Definition {
   const definition = definitionOf(component);
-  if (!listed.has(definition) || isBacklink(definition)) {
-    throwBadArgument(`A component of \`${option}\``, 'one of `components`, and no backlink', component);
+  if (!listed.has(definition)) {
+    throwBadArgument(`A component of \`${option}\``, 'one of `components`', component);
   }
   return definition;
 }

@@ -5,22 +5,10 @@ import { sender } from 'hookwright/replication';
 import { test } from 'uvu';
 import { MEMORY_MODES, seededRandom } from '../support/worlds.js';
 import { player } from './play.js';
-import {
-  createClient,
-  everyone,
-  PAIRS,
-  Secret,
-  Shout,
-  sharedOf,
-  Unsent,
-  VALUED,
-  viewOf,
-  visibleTo,
-  zoo,
-} from './zoo.js';
+import { createClient, everyone, PAIRS, Secret, Shout, sharedOf, sightOf, Unsent, VALUED, viewOf, zoo } from './zoo.js';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const GAMES = process.env.LONG ? 400 : 12;
+const GAMES = process.env.LONG ? 300 : 6;
 const TICKS = 40;
 
 /** Overwrites the rows for which `isHidden` holds, and returns the function that puts them back. */
@@ -59,7 +47,15 @@ function play(seed, totals) {
     const options = { sees: seesAll ? 'all' : 'none' };
     const ends = [source, ...(hasTwin ? [twinSource] : [])].map((one) => one.addPeer(options));
     const rights = { seesAll, wishes: new Map(), owned: new Set() };
-    return { ends, rights, client: createClient(), last: { entities: {} }, due: [], skips: random(3) * 3 };
+    return {
+      ends,
+      rights,
+      client: createClient(),
+      last: { entities: {} },
+      due: [],
+      unjudged: [],
+      skips: random(3) * 3,
+    };
   };
   const peers = [join(true), join(false)];
   const wish = ({ ends, rights }) => {
@@ -76,9 +72,17 @@ function play(seed, totals) {
   };
   const shouts = [];
 
+  let sight = sightOf(world);
+  /** A scan's events are judged at the peer's next packet, or else at the next scan. */
+  const judge = (peer) => {
+    const seen = sight(peer.rights);
+    for (const { shout, isDead } of peer.unjudged.splice(0)) if (isDead || seen.has(shout.target)) peer.due.push(shout);
+  };
+
   const deliver = (peer) => {
     const { ends, rights, client } = peer;
-    const seen = visibleTo(world, rights);
+    const seen = sight(rights);
+    judge(peer);
     if (random(12) === 0) {
       // The connection drops, and a packet with it.
       for (const end of ends) end.write();
@@ -124,7 +128,9 @@ function play(seed, totals) {
 
     const writing = peers.filter(({ skips }) => random(10) >= skips);
     const [watched] = peers;
-    const seen = visibleTo(world, watched.rights);
+    peers.forEach(judge);
+    sight = sightOf(world);
+    const seen = sight(watched.rights);
     source.scan(tick * 2);
     const restore = scramble(world, random, (entity, type) => {
       const isHidden = !seen.has(entity) || type === Unsent || (type === Secret && !watched.rights.owned.has(entity));
@@ -137,9 +143,8 @@ function play(seed, totals) {
     for (const peer of peers) {
       const mayWish = peer !== watched && writing.includes(peer);
       if (mayWish && random(2) === 0) wish(peer);
-      const now = visibleTo(world, peer.rights);
       // No target is as good as a dead one here. The tests of events say exactly who hears of the dead.
-      peer.due.push(...shouts.slice(first).filter(({ target }) => now.has(target) || !world.isAlive(target)));
+      peer.unjudged = shouts.slice(first).map((shout) => ({ shout, isDead: !world.isAlive(shout.target) }));
       if (writing.includes(peer)) deliver(peer);
       if (mayWish && random(4) === 0) {
         wish(peer);

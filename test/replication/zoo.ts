@@ -114,24 +114,27 @@ function rowOf(world, entity, type, name, round = (value) => value) {
   return Object.fromEntries(entries);
 }
 
-/** The entities that a peer should see, worked out naively from what it was told. */
-export function visibleTo(world, { seesAll, wishes, owned }) {
-  const isPair = (entity) => PAIRS.some((type) => world.has(entity, type));
-  const seen = new Set(
-    everyone(world).filter((entity) => {
-      if (world.has(entity, Owes)) return owned.has(world.get(entity, Owes.source).target);
-      return isPair(entity) || (world.has(entity, Shared) && (wishes.get(entity) ?? seesAll));
-    }),
-  );
+/** Returns the function that works out, naively, what a peer should see of the world as it is now. */
+export function sightOf(world) {
   const binding = [ChildOf, Inside, ...PAIR_LINKS.map(([link]) => link)];
-  for (let size = -1; size !== seen.size; ) {
-    size = seen.size;
-    for (const entity of seen) {
-      if (binding.some((link) => world.has(entity, link) && !seen.has(world.get(entity, link).target)))
-        seen.delete(entity);
+  const facts = everyone(world).map((entity) => ({
+    entity,
+    isShared: world.has(entity, Shared),
+    isPair: world.has(entity, Likes),
+    debtor: world.has(entity, Owes) && world.get(entity, Owes.source).target,
+    needs: binding.filter((link) => world.has(entity, link)).map((link) => world.get(entity, link).target),
+  }));
+  return ({ seesAll, wishes, owned }) => {
+    const allowed = facts.filter(({ entity, isShared, isPair, debtor }) =>
+      debtor ? owned.has(debtor) : isPair || (isShared && (wishes.get(entity) ?? seesAll)),
+    );
+    const seen = new Set(allowed.map(({ entity }) => entity));
+    for (let size = -1; size !== seen.size; ) {
+      size = seen.size;
+      for (const { entity, needs } of allowed) if (!needs.every((other) => seen.has(other))) seen.delete(entity);
     }
-  }
-  return seen;
+    return seen;
+  };
 }
 
 function describe(world, entities, name, isSent, round?) {
@@ -155,7 +158,7 @@ function describe(world, entities, name, isSent, round?) {
 
 /** What a peer's client should hold, by the server's handles. */
 export function viewOf(world, rights) {
-  const seen = visibleTo(world, rights);
+  const seen = sightOf(world)(rights);
   const name = (entity) => (seen.has(entity) ? entity : NO_ENTITY);
   const round = (value) => Math.floor(value / STEP + 0.5) * STEP + 0;
   return describe(world, [...seen], name, (entity, type) => type !== Secret || rights.owned.has(entity), round);

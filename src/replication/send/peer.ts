@@ -9,6 +9,9 @@ import { PeerRows, type Workbench } from './peer-rows.js';
 import type { Scene } from './scene.js';
 import { View, Wish } from './view.js';
 
+/** `Uint8Array<ArrayBuffer>`, which a socket asks for, in words that TypeScript before 5.7 can read too. */
+type PlainBytes = ReturnType<Uint8Array['slice']>;
+
 export interface PeerOptions {
   /** What it sees of the entities that it has been neither shown nor hidden. Default 'all'. */
   readonly sees?: 'all' | 'none';
@@ -27,6 +30,7 @@ export interface Peer {
    * All that it has not been sent, up to the last scan. The bytes are fresh, since sockets keep what they queue, unless
    * they fit `into`: the result is then a view of that.
    */
+  write(into?: PlainBytes): PlainBytes;
   write(into?: Uint8Array): Uint8Array;
   /** The next packet starts afresh, as after a reconnection. What it sees and owns stays. */
   reset(): void;
@@ -213,10 +217,10 @@ export class PeerHandle implements Peer {
     this.wish('own', entity, owned ? Wish.Own : Wish.Disown);
   }
 
-  write(into?: Uint8Array): Uint8Array {
+  write(into?: Uint8Array): PlainBytes {
     const outlet = this.open('write');
     if (into !== undefined && !isBytes(into)) throwBadArgument('`into`', 'a Uint8Array', into);
-    return outlet.write(into);
+    return outlet.write(into) as PlainBytes;
   }
 
   reset(): void {

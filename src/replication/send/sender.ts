@@ -1,3 +1,4 @@
+import type { EventType } from '../../api/event.js';
 import type { Observer } from '../../api/observers.js';
 import type { Query } from '../../api/query.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../../errors.js';
@@ -37,12 +38,13 @@ class Source {
     this.core = scene.core;
     // A handle that the last scan did not have is negated: if it dies before the next, no peer has ever seen it.
     const mark: HandleFilter = { pass: (handle) => (scene.has(handle) ? handle : handle > 0 ? -handle : 0) };
-    this.observers = scene.protocol.events.map(({ type }, index) =>
+    const listen = ({ type }: { type: EventType }, index: number): Observer =>
       this.core.world.observe(type, (_, { entity, origin, data }) => {
         if (entity !== origin || this.peers.length === 0 || entityToNumber(origin) < 0) return;
         scene.laterEvents.record(index, entityToNumber(origin), (data as unknown as HasValue)['~value'], mark);
-      }),
-    );
+      });
+    // With the world held still, so that they do not end with a system whose `setup` made this sender.
+    this.observers = this.core.holdStill(() => scene.protocol.events.map(listen));
     this.release = claimHandles(this.core, 'sender');
   }
 
