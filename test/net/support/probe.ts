@@ -1,0 +1,116 @@
+// The arena's server, with instruments that the parent process reads. It is started by `startProbe`.
+import { setImmediate } from 'node:timers/promises';
+import { FrameTimes } from '../../../bench/stress/frame-times.js';
+import { collectGarbage } from '../../../bench/support/heap.js';
+import type { GameOptions } from '../../../examples/arena/src/game/index.js';
+import { ArenaRoom } from '../../../examples/arena/src/server/room.js';
+import type { Seat } from '../../../examples/arena/src/server/seat.js';
+import { startServer } from '../../../examples/arena/src/server/server.js';
+import { settingsFrom } from '../../../examples/arena/src/server/settings.js';
+import { expectedView, VIEW } from './views.js';
+
+const rooms = new Map<string, ProbedRoom>();
+/** Those of closed rooms that were still there at the last look. */
+let closedWorlds: WeakRef<object>[] = [];
+let timing = { times: new FrameTimes(), from: 0, cpu: process.cpuUsage(), entities: 0 };
+
+class ProbedRoom extends ArenaRoom {
+  timedFromTick = 0;
+  private readonly asking = new Set<string>();
+  private readonly answering: Seat[] = [];
+  private readonly sent = new WeakMap<Seat, number>();
+
+  override onCreate(options: GameOptions): void {
+    super.onCreate(options);
+    this.reconnectSeconds = 300;
+    this.onMessage(VIEW, ({ sessionId }) => this.asking.add(sessionId));
+    rooms.set(this.roomId, this);
+  }
+
+  override onDispose(): void {
+    rooms.delete(this.roomId);
+    closedWorlds.push(new WeakRef(this.game.world));
+  }
+
+  override tick(): void {
+    const start = performance.now();
+    super.tick();
+    timing.times.record(performance.now() - start);
+    timing.entities += this.game.world.entityCount;
+    for (const seat of this.answering.splice(0)) seat.client?.send(VIEW, expectedView(this.game.world, seat.player));
+  }
+
+  protected override deliver(seat: Seat): void {
+    super.deliver(seat);
+    this.sent.set(seat, (this.sent.get(seat) ?? 0) + 1);
+    if (this.asking.delete(seat.client?.sessionId ?? '')) this.answering.push(seat);
+  }
+
+  /** Makes the next tick throw, as a bug in a system would. */
+  breakGame(): void {
+    this.game.step = () => {
+      throw new Error('a planted fault');
+    };
+  }
+
+  status() {
+    const seats = [...this.seats].map(([id, seat]) => {
+      const { bufferedBytes, isReady, client } = seat;
+      return [id, { sent: this.sent.get(seat) ?? 0, bufferedBytes, isReady, isConnected: client !== null }] as const;
+    });
+    return { ticks: this.ticks, seats: Object.fromEntries(seats) };
+  }
+}
+
+const roomOf = (id: string): ProbedRoom => rooms.get(id) as ProbedRoom;
+
+const calls = {
+  rooms: () => Object.fromEntries([...rooms].map(([id, room]) => [id, room.status()])),
+  configure: (id: string, fields: object) => void Object.assign(roomOf(id), fields),
+  breakGame: (id: string) => roomOf(id).breakGame(),
+
+  /** Runs ticks without waiting for their time. Sockets have a turn after each. */
+  async fastForward(id: string, ticks: number) {
+    for (let k = 0; k < ticks; k++) {
+      roomOf(id).tick();
+      await setImmediate();
+    }
+  },
+
+  /** `live` is the heap and the array buffers, after a full collection. */
+  async memory() {
+    // The second frees the buffers that the first found dead.
+    await collectGarbage();
+    await collectGarbage();
+    closedWorlds = closedWorlds.filter((world) => world.deref() !== undefined);
+    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+    return { live: heapUsed + arrayBuffers, rss, closedWorlds: closedWorlds.length };
+  },
+
+  startTiming() {
+    timing = { times: new FrameTimes(), from: performance.now(), cpu: process.cpuUsage(), entities: 0 };
+    for (const room of rooms.values()) room.timedFromTick = room.status().ticks;
+  },
+
+  timing() {
+    const { times, from, cpu, entities } = timing;
+    const seconds = (performance.now() - from) / 1000;
+    const { user, system } = process.cpuUsage(cpu);
+    return {
+      rates: [...rooms.values()].map((room) => (room.status().ticks - room.timedFromTick) / seconds),
+      p50: times.quantile(0.5),
+      p99: times.quantile(0.99),
+      entities: entities / Math.max(1, times.count),
+      cores: (user + system) / 1e6 / seconds,
+    };
+  },
+};
+
+export type Calls = typeof calls;
+
+process.on('disconnect', () => process.exit());
+process.on('message', async ({ id, name, args }: { id: number; name: keyof Calls; args: never[] }) => {
+  process.send?.({ id, result: await (calls[name] as (...given: never[]) => unknown)(...args) });
+});
+await startServer(settingsFrom(process.env), ProbedRoom);
+console.log('The arena is at its port.');
