@@ -3,7 +3,7 @@ import type { Entity } from '../api/entity.js';
 import type { DeferredWorld } from '../api/world.js';
 import { show } from '../errors.js';
 import { type Core, coreOf } from '../internal/core.js';
-import { isBacklink, related, type Store } from '../internal/data.js';
+import { eachPair, isBacklink, pairTypeOf, related, type Store } from '../internal/data.js';
 import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import { Kind, shortestF32 } from '../schema/fields.js';
 import { storesHeld, storesUsed } from './census.js';
@@ -27,21 +27,32 @@ function showScalar(core: Core, kind: Kind, value: unknown): string {
   return show(value);
 }
 
-function showList(core: Core, kind: Kind, items: ArrayLike<unknown>): string {
+function showList<T>(items: ArrayLike<T>, showItem: (item: T) => string): string {
   const length = Math.min(items.length, MAX_ITEMS);
-  const shown = Array.from({ length }, (_, i) => showScalar(core, kind, items[i]));
+  const shown = Array.from({ length }, (_, i) => showItem(items[i]));
   if (items.length > length) shown.push(`… ${grouped(items.length - length)} more`);
   return `[${shown.join(', ')}]`;
 }
 
+/** Each other end, with the pair entity that leads to it. */
+function showPairs(core: Core, entity: Entity, side: Backlink): string {
+  const pairs: string[] = [];
+  eachPair(core.world, entity, side, (other, pair) => pairs.push(`#${other} by #${pair}`));
+  return showList(pairs, (text) => text);
+}
+
 function showValues(core: Core, { definition, columns }: Store, entity: Entity): string {
   if (isBacklink(definition)) {
-    return showList(core, Kind.Entity, related(core.world, entity, definition.component as Backlink));
+    if (pairTypeOf(definition) !== null) return showPairs(core, entity, definition.component as Backlink);
+    return showList(related(core.world, entity, definition.component as Backlink), (one) =>
+      showScalar(core, Kind.Entity, one),
+    );
   }
   const values = columns.read(core.entities.slot(entity));
   const fields = definition.fields.map(({ name, type: { kind, length } }) => {
     const value = values[name];
-    return `${name}: ${length > 0 ? showList(core, kind, value as number[]) : showScalar(core, kind, value)}`;
+    const showOne = (item: unknown): string => showScalar(core, kind, item);
+    return `${name}: ${length > 0 ? showList(value as number[], showOne) : showOne(value)}`;
   });
   return fields.join(', ');
 }

@@ -16,7 +16,7 @@ function namesHeld(core: Core, entity: Entity): string[] {
 
 /** Null for relationship upkeep that has nothing left to do. */
 export function commandCause(core: Core, index: number, parent: Cause | null): Cause | null {
-  const { call, entity, name, despawns, listed, required } = commandAt(core, index);
+  const { call, entity, name, despawns, listed, required, target } = commandAt(core, index);
   const alive = core.entities.isAlive(entity);
   const given = despawns ? namesHeld(core, entity) : listed.map((definition) => definition.name);
   if (call === 'upkeep') return alive ? new Cause(parent, name, entity, given) : null;
@@ -28,7 +28,7 @@ export function commandCause(core: Core, index: number, parent: Cause | null): C
     action,
     entity,
     [...given, ...required.map((definition) => definition.name)],
-    despawns ? [] : given,
+    despawns ? [] : target === undefined ? given : [...given, `#${target}`],
   );
   if (!alive && call !== 'spawn') cause.note = SKIPPED;
   return cause;
@@ -49,6 +49,7 @@ export function callCause(core: Core, method: string, args: unknown[], parent: C
       if (!method.startsWith('remove')) for (const other of required.keys()) components.add(other.name);
     }
   }
+  if (method.endsWith('connect') && typeof args[2] === 'number') given.add(`#${args[2]}`);
   const cause = new Cause(
     parent,
     method in core.world ? `world.${method}` : method,

@@ -1,6 +1,6 @@
 // The core's data structures, and the helpers for them, that optional entry points may use.
 export { Time, Timing } from '../app/time.js';
-export { findPair } from '../pairs/find.js';
+export { eachPair, findPair } from '../pairs/find.js';
 export { type PairType, pairTypeOf } from '../pairs/pair-type.js';
 export { markWritten } from '../query/changes.js';
 export { LiveQuery } from '../query/query.js';

@@ -1,6 +1,6 @@
 import type { Entity } from '../api/entity.js';
 import type { Tracer } from '../lifecycle/callback.js';
-import { Op } from '../queue/buffer.js';
+import { Cell, Op } from '../queue/buffer.js';
 import type { Definition } from '../schema/component.js';
 import { stateOf } from '../world/world.js';
 import type { Core } from './core.js';
@@ -27,6 +27,8 @@ export interface QueuedCommand {
   readonly despawns: boolean;
   readonly listed: readonly Definition[];
   readonly required: readonly Definition[];
+  /** The other end, for a command about a pair. */
+  readonly target?: number;
 }
 
 /** The command at this index of the buffer. */
@@ -44,7 +46,10 @@ export function commandAt(core: Core, index: number): QueuedCommand {
   if (op === Op.Despawn || op === Op.Run) return bare;
   if (op === Op.Action) {
     const { name, upkeep, call } = buffer.actions[buffer.argumentAt(index)];
-    if (call) return { ...bare, call: 'function', name: call.name, listed: [call.definition] };
+    if (call) {
+      const target = buffer.stack.values.numbers[buffer.records[index * Cell.Count + Cell.NumberAt] + call.targetAt];
+      return { ...bare, call: 'function', name: call.name, listed: [call.definition], target };
+    }
     return upkeep
       ? { ...bare, call: 'upkeep', name, despawns: upkeep.despawns, listed: [upkeep.link] }
       : { ...bare, name };

@@ -33,8 +33,8 @@ export interface Action {
   readonly name: string;
   /** Null for an event. Upkeep is applied even from a runaway cascade. */
   readonly upkeep: { readonly link: Definition; readonly despawns: boolean } | null;
-  /** For the tracer, if it is neither: the function that queued it, and the component that it is about. */
-  readonly call?: { readonly name: string; readonly definition: Definition };
+  /** For the tracer, if it is neither: the function that queued it, its component, and which number is its target. */
+  readonly call?: { readonly name: string; readonly definition: Definition; readonly targetAt: number };
   apply(entity: Entity, values: Value): void;
 }
 
