@@ -39,3 +39,12 @@ export async function newPage(browser, options = {}) {
   });
   return { page, problems };
 }
+
+/** Waits for a condition that is worked out here, and not in the page. It is asked once a frame. */
+export async function poll(page, condition) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await condition())) {
+    if (Date.now() > deadline) throw new Error(`Timed out waiting for ${condition}`);
+    await page.evaluate('new Promise(requestAnimationFrame)');
+  }
+}

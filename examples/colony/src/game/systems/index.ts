@@ -1,0 +1,3 @@
+export { sail } from './sail.ts';
+export { graze, walk } from './walk.ts';
+export { work } from './work.ts';

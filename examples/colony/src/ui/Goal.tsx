@@ -1,0 +1,27 @@
+import { useComponent, useQuery, useWorld } from 'hookwright/react';
+import { PICTURES } from '../art/index.ts';
+import { Storey } from '../game/components.ts';
+import { build, nextStorey } from '../game/orders.ts';
+import { Purchase } from './Purchase.tsx';
+
+export function Goal() {
+  const world = useWorld();
+  const left = useQuery(Storey).length;
+  const next = nextStorey(world);
+  const storey = useComponent(next, Storey);
+  return (
+    <section className="card goal">
+      <img src={PICTURES[storey?.picture ?? 'lighthouse'].url} alt="" className={storey?.picture} />
+      <div>
+        <h2>Lighthouse{storey && `, ${storey.step} of ${storey.step + left - 1}`}</h2>
+        {storey ? (
+          <Purchase project={next} hotkey="L" onClick={() => build(world)}>
+            Build the {storey.name.toLowerCase()}
+          </Purchase>
+        ) : (
+          <p>The lamp is lit.</p>
+        )}
+      </div>
+    </section>
+  );
+}

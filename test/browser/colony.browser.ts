@@ -1,0 +1,157 @@
+// Plays the colony in Chromium. Every wait is for a condition, never for a time.
+import assert from 'node:assert/strict';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { test } from 'uvu';
+import { physics } from '../../examples/colony/src/physics/index.ts';
+import { newColony, playToEnd } from '../examples/colony-player.js';
+import { launchChromium, newPage, poll } from './chromium.js';
+import { exampleFolder, vite } from './vite.js';
+
+const COLONY = exampleFolder('colony');
+const browser = await launchChromium();
+test.after(() => browser.close());
+
+async function play(server, device, expected, run) {
+  const { page, problems } = await newPage(browser, device);
+  try {
+    await page.goto(server.resolvedUrls.local[0]);
+    await run(page, problems);
+  } finally {
+    await page.close();
+    await server.close();
+    assert.deepEqual(
+      problems.filter((problem) => !expected.test(problem)),
+      [],
+    );
+  }
+}
+
+const button = (page, name, pressed?) => page.getByRole('button', { name, pressed });
+const nothingIsLeft = (page) => page.getByText('· 0 bodies · 0 sprites').waitFor();
+
+/** Where a spot of the island is in the element that shows it. */
+async function spot(page, x, y) {
+  const { width, height } = await page.locator('.field').boundingBox();
+  const scale = Math.min(width / 20, height / 18);
+  return { position: { x: width / 2 + x * scale, y: height / 2 + (y - 0.8) * scale } };
+}
+
+/** Evaluates an expression among the game's modules, which the development server hands out. */
+function inGame(page, expression) {
+  const modules = ['main.tsx', 'game/components.ts', 'physics/index.ts', 'view/scene.ts'];
+  return page.evaluate(`Promise.all(${JSON.stringify(modules)}.map((path) => import('/src/' + path)))
+    .then(([{ app }, c, { Physics }, { Scene }], { world } = app) => ${expression})`);
+}
+
+async function assertHooksAreTrue(page) {
+  const [bodies, solids, sprites, looks] = await inGame(
+    page,
+    `[world.resource(Physics).bodies.len(), world.query(c.Solid).count(),
+      world.resource(Scene).figures.children.length, world.query(c.Look).count()]`,
+  );
+  assert.ok(bodies > 20);
+  assert.deepEqual([bodies, sprites], [solids, looks]);
+}
+
+test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it runs, and quit', async () => {
+  // A copy, since it is edited.
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'colony-')));
+  cpSync(COLONY, root, { recursive: true, filter: (path) => !['node_modules', 'dist'].includes(basename(path)) });
+  symlinkSync(join(COLONY, 'node_modules'), join(root, 'node_modules'), 'junction');
+  const server = await vite.createServer({ root, cacheDir: '.vite', logLevel: 'silent', server: { port: 0 } });
+  const sail = join(root, 'src/game/systems/sail.ts');
+  const source = readFileSync(sail, 'utf8');
+  const laptop = { viewport: { width: 900, height: 640 } };
+
+  await play(await server.listen(), laptop, /a slip|Failed to reload/, async (page, problems) => {
+    await button(page, 'New colony').click();
+    await button(page, 'Ash', true).waitFor();
+    await inGame(page, 'world.set(world.query(c.Ship).single(), c.Ship, { secondsLeft: 5000, speed: 0.001 })');
+    await page.keyboard.press('b');
+    await page.locator('.field').click(await spot(page, 0.7, 1.7));
+    await page.locator('.field').click(await spot(page, -3.9, 2.1));
+    await button(page, /Briar.*berries/, true).waitFor();
+    await inGame(page, 'Array.from({ length: 1200 }, () => app.step()).length');
+    await button(page, 'Invite').click();
+    await button(page, 'Clover', true).waitFor();
+
+    await page.keyboard.press('p');
+    await page.keyboard.press('2');
+    await page.keyboard.press('Control+z');
+    await button(page, 'Clover').waitFor({ state: 'detached' });
+    await assertHooksAreTrue(page);
+    await button(page, 'Redo').click();
+    await button(page, 'Clover', false).waitFor();
+    await button(page, 'Briar', true).waitFor();
+    await button(page, 'Ash').click();
+    await button(page, 'Ash', true).waitFor();
+
+    await button(page, 'Save').click();
+    await page.getByText('Saved.').waitFor();
+    const shown = () => page.locator('header .pill, aside').allInnerTexts();
+    const saved = await shown();
+    await page.reload();
+    await nothingIsLeft(page);
+    await button(page, 'Load').click();
+    await page.getByRole('heading', { name: 'Paused' }).waitFor();
+    assert.deepEqual(await shown(), saved);
+    await assertHooksAreTrue(page);
+
+    await button(page, 'Pause').click();
+    const settlers = await inGame(page, 'globalThis.kept = [...world.query(c.Settler)]');
+    const edit = async (from, to, hasLanded) => {
+      assert.ok(source.includes(from));
+      writeFileSync(sail, source.replace(from, to));
+      await hasLanded();
+      // The other systems run on.
+      const rests = () => inGame(page, '[...world.query(c.Grazes)].map((sheep) => world.get(sheep, c.Grazes).rest)');
+      const [before] = await rests();
+      await poll(page, async () => Math.abs((await rests())[0] - before) > 0.2);
+    };
+    const countdown = 'Math.max(0, secondsLeft[slot] - time.delta)';
+    const clockShows = (text) => () => page.getByRole('timer').getByText(text).waitFor();
+    const isReported = (text) => () => poll(page, () => problems.some((problem) => problem.includes(text)));
+    await edit(countdown, '754', clockShows('12:34'));
+    await edit(countdown, '(() => { throw new Error("a slip in a step") })()', isReported('a slip in a step'));
+    await edit(
+      'export const',
+      'throw new Error("a slip in a module");\nexport const',
+      isReported('a slip in a module'),
+    );
+    await edit(countdown, '1425', clockShows('23:45'));
+    assert.deepEqual(await inGame(page, '[globalThis.kept, [...world.query(c.Settler)]]'), [settlers, settlers]);
+
+    await page.keyboard.press('p');
+    await button(page, 'Quit').click();
+    await nothingIsLeft(page);
+    assert.deepEqual(await inGame(page, '[world.entityCount, world.resource(Physics).colliders.len()]'), [0, 0]);
+  }).finally(() => rmSync(root, { recursive: true, force: true }));
+});
+
+test('by touch, on a phone, as built: all of it fits, and a damaged save is refused', async () => {
+  const server = await vite.preview({ root: COLONY, logLevel: 'warn', preview: { port: 0 } });
+  await play(server, { viewport: { width: 375, height: 600 }, hasTouch: true, isMobile: true }, /$./, async (page) => {
+    await page.evaluate(`localStorage.setItem('hookwright-colony', btoa('no save'))`);
+    await button(page, 'New colony').tap();
+    await button(page, 'Pause').tap();
+    await button(page, 'Briar').tap();
+    await page.locator('.field').tap(await spot(page, -3.6, -2.3));
+    await button(page, /Briar.*wood/, true).waitFor();
+    await button(page, 'Undo').tap();
+    await button(page, 'Wood', false).last().waitFor();
+    await button(page, 'Load').tap();
+    await page.getByText('Could not load').waitFor();
+    await button(page, 'Briar', true).waitFor();
+    assert.deepEqual(await page.evaluate('[document.body.scrollWidth, document.body.scrollHeight]'), [375, 600]);
+    await button(page, 'Quit').tap();
+    await nothingIsLeft(page);
+  });
+});
+
+test('with real bodies in the way, nobody gets stuck, and the colony can be won', () => {
+  for (const settlers of [4, 6]) assert.equal(playToEnd(newColony(physics), settlers), 'won');
+});
+
+test.run();
