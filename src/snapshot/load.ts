@@ -33,7 +33,8 @@ export function load(
 function loadInto(core: Core, bytes: Uint8Array | ArrayBuffer, options: SnapshotOptions): Map<Entity, Entity> {
   core.requireNoCallback('load');
   const catalog = new Catalog(core, options);
-  const saved = parse(bytes);
+  // A callback could reuse the caller's buffer.
+  const saved = parse(bytes, catalog.callsBackEarly());
   const pairTypes = savedPairTypes(catalog, saved);
   const pairLinkNames = new Set([...pairTypes].flatMap(linkNames));
   const contents = {

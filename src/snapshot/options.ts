@@ -99,6 +99,12 @@ export class Catalog {
     for (const other of pairTypeOf(definition)?.definitions ?? []) this.admit(other);
   }
 
+  /** Whether a load may run a user's function before it has written its rows. */
+  callsBackEarly(): boolean {
+    if (this.replace || this.resources.size + this.refs.size + this.migrations.size > 0) return true;
+    return [...this.known.values()].some(({ fields }) => fields.some(({ type }) => type.create !== undefined));
+  }
+
   /** Whether a save leaves the component out. */
   isDropped({ name }: Definition): boolean {
     return !this.components.has(name) && this.drop.has(name);

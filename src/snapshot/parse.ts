@@ -34,9 +34,12 @@ export interface Saved {
 
 const MAX_VEC_LENGTH = 65_536;
 
-/** Reads the sections of docs/snapshot-format.md. What it allocates is in proportion to the bytes that it has read. */
-export function parse(input: Uint8Array | ArrayBuffer): Saved {
-  const reader = new Reader(input);
+/**
+ * Reads the sections of docs/snapshot-format.md. What it allocates is in proportion to the bytes that it has read.
+ * Unless `mustCopy`, its columns may be views of `input`.
+ */
+export function parse(input: Uint8Array | ArrayBuffer, mustCopy: boolean): Saved {
+  const reader = new Reader(input, mustCopy);
   const handles = readEntities(reader);
   const membership = new Membership(reader, handles.length);
   const components = readNamed(reader, (): SavedComponent => {

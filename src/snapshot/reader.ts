@@ -17,14 +17,17 @@ function copyOf(bytes: Uint8Array): Uint8Array {
   return copy;
 }
 
-/** A copy of the input, whose columns can be read in place: aligned, and out of reach of callbacks and other threads. */
-function bytesOf(input: Uint8Array | ArrayBuffer): Uint8Array {
+/** The input as plain bytes whose columns can be read in place: aligned, and out of other threads' reach. */
+function bytesOf(input: Uint8Array | ArrayBuffer, mustCopy: boolean): Uint8Array {
   const isView = ArrayBuffer.isView(input);
   if (!isView && !tagOf(input).endsWith('ArrayBuffer')) {
     throwBadArgument('The snapshot', 'a Uint8Array or an ArrayBuffer', input);
   }
   if (input.byteLength === 0) throwNotASnapshot('the input is empty');
-  return copyOf(isView ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength) : new Uint8Array(input));
+  const bytes = isView ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength) : new Uint8Array(input);
+  return mustCopy || bytes.byteOffset % ALIGNMENT !== 0 || tagOf(bytes.buffer) !== 'ArrayBuffer'
+    ? copyOf(bytes)
+    : bytes;
 }
 
 /** Returns the game's version. */
@@ -60,8 +63,8 @@ export class Reader {
   private readonly bytes: Uint8Array;
   private at: number = Header.Size;
 
-  constructor(input: Uint8Array | ArrayBuffer) {
-    this.bytes = bytesOf(input);
+  constructor(input: Uint8Array | ArrayBuffer, mustCopy: boolean) {
+    this.bytes = bytesOf(input, mustCopy);
     this.gameVersion = checkHeader(this.bytes);
   }
 

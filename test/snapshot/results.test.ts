@@ -1,7 +1,7 @@
 // What users' functions return to a load, and what they may do to its input meanwhile.
 import assert from 'node:assert/strict';
 import { runInNewContext } from 'node:vm';
-import { component, f32, onDespawn, ref, resource, u8 } from 'hookwright';
+import { bundle, component, f32, onDespawn, ref, resource, u8 } from 'hookwright';
 import { codec, load, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { refused, worldTest } from '../support/worlds.js';
@@ -53,6 +53,33 @@ worldTest('a load has its own copy of the input, whichever callback reuses or tr
     }
   }
 });
+
+worldTest(
+  'a load that only adds has its own copy too, if any one function of the game runs first',
+  ({ world, create }) => {
+    const saved = savedGame(world);
+    let bytes = saved;
+    const spoil = () => bytes.fill(255);
+    const coder = { encode: String, decode: spoil };
+    const drop = ['Cargo', 'Score'];
+    for (const options of [
+      { components: [Level, component('Cargo', { weight: f32, made: ref(spoil) })], drop: ['Cargo.items', 'Score'] },
+      { components: [Level, Cargo], codecs: [codec(Cargo, 'items', coder)], drop },
+      { components: [Level], codecs: [codec(Score, coder)], drop },
+      {
+        components: [Level],
+        version: 1,
+        migrations: [{ component: 'Cargo', before: 1, migrate: () => spoil() && bundle() }],
+        drop,
+      },
+    ]) {
+      const next = create();
+      bytes = saved.slice();
+      load(next, bytes, options);
+      assert.deepEqual([bytes[0], next.get(next.query(Level).single(), Level).value], [255, 7]);
+    }
+  },
+);
 
 worldTest('a promise from a decode or a migration is refused, of any realm', ({ world }) => {
   const bytes = savedGame(world);
