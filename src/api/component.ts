@@ -1,5 +1,5 @@
 import type { Entity } from './entity.js';
-import type { AnySchema, Field, NoFields, Schema, SomeValues } from './fields.js';
+import type { AnySchema, Field, NoFields, Schema, Values } from './fields.js';
 
 declare const brand: unique symbol;
 
@@ -13,7 +13,10 @@ export interface Part {
 export interface Component<S extends Schema = AnySchema, Mutable extends boolean = boolean> {
   // Not by `extends Part`, which would rule out a backlink as a component too.
   readonly [brand]: 'Part';
-  (values?: SomeValues<S>): Part;
+  // A tag's values would be `{}`, which takes any object. An alias here could not be named in a user's declarations.
+  (
+    values?: Partial<Values<S>> & ([keyof S] extends [never] ? { readonly '~hint'?: 'it has no fields' } : unknown),
+  ): Part;
   readonly mutable: Mutable;
   readonly name: string;
   readonly schema: S;

@@ -1,5 +1,5 @@
 import type { Entity } from './entity.js';
-import type { AnySchema, DraftValues, Schema, SomeValues } from './fields.js';
+import type { AnySchema, DraftValues, Schema, Values } from './fields.js';
 
 declare const brand: unique symbol;
 
@@ -10,7 +10,9 @@ export interface EventValue {
 
 /** Calling an event type gives a value to trigger. The bare type means its defaults. */
 export interface EventType<S extends Schema = AnySchema> extends EventValue {
-  (values?: SomeValues<S>): EventValue;
+  (
+    values?: Partial<Values<S>> & ([keyof S] extends [never] ? { readonly '~hint'?: 'it has no fields' } : unknown),
+  ): EventValue;
   readonly name: string;
   readonly schema: S;
 }

@@ -25,9 +25,6 @@ export type DraftValues<S extends OnlySchema<'for a component, write DraftValues
   -readonly [K in keyof S]: S[K][typeof brand][2];
 };
 
-/** Some of the fields. Without the hint, a tag's would be `{}`, which takes any object. */
-export type SomeValues<S extends Schema> = Partial<Values<S>> & Hint<'give only the fields of its schema'>;
-
 export type ReadonlyColumn<C> = C extends ArrayBufferView
   ? Omit<Readonly<C>, 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin'>
   : Readonly<C>;

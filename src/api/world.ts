@@ -2,11 +2,13 @@ import type { Commands } from './commands.js';
 import type { Component, Part } from './component.js';
 import type { Entity } from './entity.js';
 import type { EventContext, EventType, EventValue } from './event.js';
-import type { Columns, Hint, Schema, Values } from './fields.js';
+import type { Columns, Schema, Values } from './fields.js';
 import type { Hooks } from './hooks.js';
 import type { ObserveOptions, Observer, Trigger } from './observers.js';
 import type { Matches, Query, Term } from './query.js';
 import type { Resource } from './resource.js';
+
+// A '~hint' adds nothing to a parameter's type but a remedy, which the compiler prints when an argument does not fit.
 
 /** What hooks and observers get: read and write data, queue everything structural. */
 export interface DeferredWorld {
@@ -20,7 +22,7 @@ export interface DeferredWorld {
   /** Writes fields in place and marks the change. Fires no hook. */
   set<S extends Schema>(
     entity: Entity,
-    component: Component<S, true> & Hint<'an immutable component changes only by insert'>,
+    component: Component<S, true> & { readonly '~hint'?: 'an immutable component changes only by insert' },
     values: NoInfer<Partial<Values<S>>>,
   ): void;
   /** For `Changed` queries, after a write to a column. */
@@ -77,7 +79,7 @@ export interface WorldMethods extends DeferredWorld {
   ): void;
   observe<C>(on: Trigger<C>, run: (world: DeferredWorld, context: C) => void, options?: ObserveOptions): Observer;
   observe<S extends Schema>(
-    on: EventType<S> & Hint<'to hear of a component, pass a trigger such as onAdd(Health)'>,
+    on: EventType<S> & { readonly '~hint'?: 'to hear of a component, pass a trigger such as onAdd(Health)' },
     run: (world: DeferredWorld, context: Required<EventContext<S>>) => void,
     options?: ObserveOptions,
   ): Observer;

@@ -1,5 +1,5 @@
 import type { Component, Part } from '../api/component.js';
-import type { Schema, SomeValues } from '../api/fields.js';
+import type { Schema, Values } from '../api/fields.js';
 import { throwBadValue } from '../errors.js';
 import { bundle } from '../schema/bundle.js';
 import type { Definition } from '../schema/component.js';
@@ -7,7 +7,13 @@ import { givenFor } from '../schema/shape.js';
 import { definitionOf, leavesOf, partValue, type Value } from '../schema/value.js';
 
 /** A variant of a prefab: `base` with only these fields changed, and with the component if it lacked it. */
-export function patch<S extends Schema>(base: Part, component: Component<S>, values: NoInfer<SomeValues<S>>): Part {
+export function patch<S extends Schema>(
+  base: Part,
+  component: Component<S>,
+  values: NoInfer<
+    Partial<Values<S>> & ([keyof S] extends [never] ? { readonly '~hint'?: 'it has no fields' } : unknown)
+  >,
+): Part {
   const leaves = leavesOf(partValue(base));
   const definition = definitionOf(component);
   for (const key in definition.requireValues(values)) {
