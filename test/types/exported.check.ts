@@ -2,6 +2,7 @@
 import * as ecs from 'hookwright';
 import * as debug from 'hookwright/debug';
 import * as parallel from 'hookwright/parallel';
+import * as replication from 'hookwright/replication';
 import * as rollback from 'hookwright/rollback';
 import * as simd from 'hookwright/simd';
 import * as snapshot from 'hookwright/snapshot';
@@ -16,7 +17,8 @@ export const results = [
   { ...resultsOf(ecs) },
   { ...resultsOf(debug) },
   { ...resultsOf(parallel) },
-  { ...resultsOf(rollback) },
+  { ...resultsOf(replication) },
+  { ...resultsOf({ ...rollback, netplay: null }) },
   { ...resultsOf(simd) },
   { ...resultsOf(snapshot) },
   { ...resultsOf(world) },
@@ -47,7 +49,10 @@ export const tools = [ecs.accessors(world, Body).x, ecs.indexBy(world, Cell, 'ke
 export const { slots } = world.query(Body).matches();
 export const members = [Game.is('menu'), Game.enter('menu'), Game.scope, Holds.source, Holds.outgoing] as const;
 export const move = simd.kernel(world.query(Body), { dt: f32 }, () => {});
+export const methods = [world.set.bind(world), Body.bind(null), Tag.bind(null)] as const;
 export const { params } = move;
+declare const netplayOptions: Parameters<typeof rollback.netplay<{ move: Int8Array }>>[1];
+export const match = rollback.netplay(app, netplayOptions);
 export const coded = snapshot.codec(Score, { encode: JSON.stringify, decode: JSON.parse });
 
 export function defineIn<S extends ecs.Schema>(fields: S) {
