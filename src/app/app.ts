@@ -121,7 +121,8 @@ export class App {
     const { timer, systems } = this.#engine;
     if (systems.context.looping) throwAppBusy('app.run', 'Call the `stop` that it returned first');
     let cancel: (() => void) | null = null;
-    const frame = (): void => {
+    const frame = (began = Number.NaN): void => {
+      timer.began = began;
       try {
         this.update();
       } catch (error) {

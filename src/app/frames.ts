@@ -1,7 +1,10 @@
 const TIMER_PERIOD_MS = 16.667;
 
-/** Calls `frame` by requestAnimationFrame, or by timer where there is none, until the result is called. */
-export function startFrames(frame: () => void): () => void {
+/**
+ * Calls `frame` by requestAnimationFrame, with the display's time in milliseconds, or by timer where there is none,
+ * until the result is called.
+ */
+export function startFrames(frame: (began?: number) => void): () => void {
   const animated = typeof requestAnimationFrame === 'function';
   let due = performance.now();
   let request = 0;
@@ -15,9 +18,9 @@ export function startFrames(frame: () => void): () => void {
     }
   };
   // The next frame is asked for first, so that `frame` can cancel it.
-  const tick = (): void => {
+  const tick = (began?: number): void => {
     schedule();
-    frame();
+    frame(began);
   };
   schedule();
   return () => (animated ? cancelAnimationFrame(request) : clearTimeout(request));

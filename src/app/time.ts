@@ -28,6 +28,8 @@ export class Timer {
   /** The length of the next frame, for the caller of `beginFrame` to set. */
   delta = 0;
   scale = 1;
+  /** When the display began the next frame, in milliseconds, or NaN. A callback can run long after that. */
+  began = Number.NaN;
   private elapsed = 0;
   private unspent = 0;
   private expected = 0;
@@ -40,9 +42,12 @@ export class Timer {
 
   /** Sets `delta` from the clock. The first reading gives 0. */
   readClock(): void {
-    const now = performance.now() / 1000;
+    const called = performance.now() / 1000;
+    // A time that is far from this clock's is of another clock, or from before a stall.
+    const now = Math.abs(called - this.began / 1000) < MAX_DELTA ? this.began / 1000 : called;
+    this.began = Number.NaN;
     this.delta = now > this.lastReading ? now - this.lastReading : 0;
-    this.lastReading = now;
+    if (!(now < this.lastReading)) this.lastReading = now;
   }
 
   /** The next reading of the clock does not count the time until then. */

@@ -64,6 +64,19 @@ test('on a faster display, steps and alpha add up to the time exactly, and no fr
   }
 });
 
+test("a frame goes by the display's time, however late its callback runs", () => {
+  const random = seededRandom(1);
+  const app = new App({ capacity: 8 });
+  onDisplay((frameAt) => {
+    const stop = app.run();
+    for (let frame = 0; frame < 600; frame++) {
+      frameAt((frame * 1000) / 60, random(12));
+      assert.equal(app.world.resource(Timing).tick, frame);
+    }
+    stop();
+  });
+});
+
 test('a step that the clock has put off does not run in a pause', () => {
   const app = new App({ capacity: 8 });
   const timing = app.world.resource(Timing);

@@ -36,7 +36,7 @@ export function printed(method, run) {
   return lines;
 }
 
-/** Runs `body` on a hand-driven display. `frameAt(ms)` sets the clock and gives one animation frame. */
+/** Runs `body` on a hand-driven display. `frameAt(ms, late)` gives one animation frame, whose callbacks run `late`. */
 export function onDisplay(body) {
   const waiting = new Map();
   let id = 0;
@@ -45,11 +45,11 @@ export function onDisplay(body) {
   globalThis.requestAnimationFrame = (callback) => waiting.set(++id, callback) && id;
   globalThis.cancelAnimationFrame = (handle) => waiting.delete(handle);
   try {
-    body((milliseconds = now + 16) => {
-      now = milliseconds;
+    body((milliseconds = now + 16, late = 0) => {
+      now = milliseconds + late;
       const callbacks = [...waiting.values()];
       waiting.clear();
-      for (const callback of callbacks) callback(now);
+      for (const callback of callbacks) callback(milliseconds);
     });
   } finally {
     delete performance.now;
