@@ -13,15 +13,16 @@ import type { Store } from '../storage/store.js';
 import { checkValues } from './strict.js';
 import { stateOf } from './world.js';
 
-interface Reader<Value, Held> {
+// Not interfaces, which a user's declaration file would have to name.
+type Reader<Value, Held> = {
   get: [Held] extends [Float64Array] ? (entity: Entity, index: number) => number : (entity: Entity) => Value;
-}
+};
 
-interface Writer<Value, Held> {
+type Writer<Value, Held> = {
   set: [Held] extends [Float64Array]
     ? (entity: Entity, index: number, value: number) => void
     : (entity: Entity, value: Value) => void;
-}
+};
 
 /** Per field, `get` and, unless the component is immutable, `set`. A `vec` takes an element's index after the entity. */
 export type Accessors<S extends Schema, Mutable extends boolean = true> = {

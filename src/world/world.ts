@@ -2,7 +2,7 @@ import type { Commands } from '../api/commands.js';
 import type { Component, Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { EventContext, EventType, EventValue } from '../api/event.js';
-import type { Columns, Hint, Schema, Values } from '../api/fields.js';
+import type { Columns, Schema, Values } from '../api/fields.js';
 import type { Hooks } from '../api/hooks.js';
 import type { ObserveOptions, Observer, Trigger } from '../api/observers.js';
 import type { Matches, Query, Term } from '../api/query.js';
@@ -160,7 +160,7 @@ export class World implements WorldMethods {
 
   observe<C>(on: Trigger<C>, run: (world: DeferredWorld, context: C) => void, options?: ObserveOptions): Observer;
   observe<S extends Schema>(
-    on: EventType<S> & Hint<'to hear of a component, pass a trigger such as onAdd(Health)'>,
+    on: EventType<S> & { readonly '~hint'?: 'to hear of a component, pass a trigger such as onAdd(Health)' },
     run: (world: DeferredWorld, context: Required<EventContext<S>>) => void,
     options?: ObserveOptions,
   ): Observer;
@@ -193,7 +193,7 @@ export class World implements WorldMethods {
 
   set<S extends Schema>(
     entity: Entity,
-    component: Component<S, true> & Hint<'an immutable component changes only by insert'>,
+    component: Component<S, true> & { readonly '~hint'?: 'an immutable component changes only by insert' },
     values: NoInfer<Partial<Values<S>>>,
   ): void {
     const state = this['~state'];

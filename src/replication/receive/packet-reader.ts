@@ -9,7 +9,7 @@ import { Limit } from '../format.js';
 /** Reads a copy of a packet, which has no alignment and which no other code can change. No read passes its end. */
 export class PacketReader {
   bytes: Uint8Array = allocate(Uint8Array, 64);
-  data = new DataView(this.bytes.buffer);
+  data: DataView = new DataView(this.bytes.buffer);
   private at = 0;
   private end = 0;
 

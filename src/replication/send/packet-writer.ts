@@ -23,7 +23,7 @@ interface Views {
 /** Builds one packet at a time, for all the peers of a sender. */
 export class PacketWriter {
   bytes: Uint8Array = allocate(Uint8Array, 64);
-  data = new DataView(this.bytes.buffer);
+  data: DataView = new DataView(this.bytes.buffer);
   at = 0;
   private readonly views = new WeakMap<Uint8Array, Views>();
 
