@@ -16,6 +16,7 @@ import {
   withChildren,
 } from 'hookwright';
 import { audit } from 'hookwright/debug';
+import { job, startPool } from 'hookwright/parallel';
 import { load, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { refused, spawnMany, throwing, worldTest } from '../support/worlds.js';
@@ -262,6 +263,22 @@ worldTest('what is no child, and places where children cannot be, are refused', 
   const migrations = [{ component: 'Level', before: 1, migrate: () => SHIP }];
   const bytes = save(world, { components: [Level] });
   refused(() => load(create(), bytes, { components: [], version: 1, migrations }), 'CALLBACK_FAILED', /withChildren/);
+});
+
+worldTest('a job cannot queue children', async ({ world }) => {
+  const breed = job(
+    'breed',
+    { reads: { level: Level } },
+    (_, { commands }) =>
+      () =>
+        commands.spawn(withChildren(Level)),
+  );
+  world.spawn(Level);
+  const pool = await startPool(world, { jobs: [breed], workers: 0, worker: throwing() });
+  assert.throws(() => pool.run(breed, world.query(Level)), /part in a job.*withChildren/);
+  await pool.close();
+  world.flush();
+  assert.equal(world.entityCount, 1);
 });
 
 test.run();
