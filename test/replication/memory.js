@@ -113,7 +113,7 @@ function footprint() {
 
   let tick = 0;
   const stall = () => {
-    for (let k = 0; k < 1500; k++) {
+    for (let k = 0; k < 4000; k++) {
       world.columns(Position).x[k % 200]++;
       world.trigger(Hit);
       stuck.source.scan(++tick);

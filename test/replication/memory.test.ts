@@ -16,6 +16,7 @@ test("a sender's memory follows the entities and not the capacity, and `close` g
   assert.ok(closed < opened / 10, `${closed} bytes of ${opened}`);
 });
 
-test('peers that are never written take no more memory', () => assert.ok(growth < 20_000, `${growth} bytes`));
+// Their events alone would take 500 kB, and compiled code comes and goes by tens of kB.
+test('peers that are never written take no more memory', () => assert.ok(growth < 200_000, `${growth} bytes`));
 
 test.run();

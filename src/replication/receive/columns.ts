@@ -75,7 +75,7 @@ class ReferenceColumn extends BitsColumn {
       const slot = items[k];
       const target = stage.readName();
       if (slot < 0) continue;
-      const handle = target < 0 ? 0 : stage.replicas.locals[target];
+      const handle = target < 0 ? 0 : stage.replicas.localAt(target);
       if (this.integers[slot] !== handle) setBit(stage.differs, slot);
       cells.push(slot);
       cells.push(handle);

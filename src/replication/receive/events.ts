@@ -67,15 +67,15 @@ export class StagedEvents {
   /** Triggers those whose targets the packet takes away, or all the others. */
   trigger(forGoing: boolean): void {
     const { values, triggers } = this;
-    const { fates, locals } = this.stage.replicas;
+    const { replicas } = this.stage;
     const { items, count } = this.records;
     for (let at = 0; at < count; at += Cell.Count) {
       const target = items[at + Cell.Target];
-      const fate = target < 0 ? Fate.None : fates[target];
+      const fate = target < 0 ? Fate.None : replicas.fates[target];
       if (fate === Fate.Cancelled || fate > Fate.Cancelled !== forGoing) continue;
       values.at = items[at + Cell.NumberAt];
       values.objectAt = items[at + Cell.ObjectAt];
-      triggers[items[at + Cell.Type]].apply(entityFromNumber(target < 0 ? 0 : locals[target]), values);
+      triggers[items[at + Cell.Type]].apply(entityFromNumber(target < 0 ? 0 : replicas.localAt(target)), values);
     }
   }
 

@@ -131,7 +131,7 @@ export class History {
     const born = isFresh ? arrivals : added;
     for (let k = 0; k < born.count; k++) {
       this.bornAt[born.items[k]] = newest;
-      this.owners[born.items[k]] = replicas.locals[born.items[k]];
+      this.owners[born.items[k]] = replicas.localAt(born.items[k]);
     }
     for (let i = 0; i < this.tracks.length; i++) this.tracks[i].capture(frame);
   }

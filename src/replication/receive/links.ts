@@ -134,7 +134,7 @@ export class StagedLinks extends StagedTable {
       const source = sources.items[k];
       const target = this.targetOf(source);
       if (target < 0) continue;
-      const handle = stage.replicas.locals[target];
+      const handle = stage.replicas.localAt(target);
       const isNew = store.attach(source);
       if (isNew || entityToNumber(links.targets[source]) !== handle) {
         column[source] = handle;

@@ -88,8 +88,12 @@ export class PairCheck {
   /** A pair that the client made for itself gives way to the server's. */
   private displace(spec: PairSpec, source: number, target: number): void {
     const { core, replicas } = this.stage;
-    const { locals } = replicas;
-    const present = findPair(core.world, spec.type, entityFromNumber(locals[source]), entityFromNumber(locals[target]));
+    const present = findPair(
+      core.world,
+      spec.type,
+      entityFromNumber(replicas.localAt(source)),
+      entityFromNumber(replicas.localAt(target)),
+    );
     const slot = core.entities.slot(present);
     if (present === NO_ENTITY || replicas.fates[slot] >= Fate.Cancelled) return;
     if (replicas.has(slot)) refuseRepeat(spec);

@@ -77,7 +77,7 @@ class ReceiverHandle implements Receiver {
     if (!this.update?.core.entities.isAlive(local)) return NO_ENTITY;
     const { replicas } = this.update.stage;
     const slot = this.update.core.entities.slot(local);
-    return replicas.has(slot) ? entityFromNumber(replicas.remotes[slot]) : NO_ENTITY;
+    return replicas.has(slot) ? entityFromNumber(replicas.remoteAt(slot)) : NO_ENTITY;
   }
 
   sample<S extends Schema>(component: Component<S>, tick: number): Columns<S, false> {

@@ -17,6 +17,18 @@ export const enum Fate {
   Hidden,
 }
 
+/** The cells of an entry. They lie together, since a large world's are seldom in the cache. */
+const enum Cell {
+  /** The local handle, or 0 for no entry. */
+  Local,
+  Remote,
+  /** The server's slot. */
+  Key,
+  /** The local handle of the next entry in its bucket, or 0. */
+  Next,
+  Count,
+}
+
 /**
  * Which local entity stands for which of the server's. It is a hash table by the server's slot, with its entries by
  * local slot, so its size follows the client's world whatever slots a packet names. An entry whose entity the client
@@ -24,90 +36,118 @@ export const enum Fate {
  */
 export class Replicas {
   fates: Uint8Array = allocate(Uint8Array, 0);
-  /** The local handle of each entry, or 0. */
-  locals: Int32Array = EMPTY;
-  remotes: Int32Array = EMPTY;
   /** Of the server's handles. */
   slotMask = 0;
-  private keys: Int32Array = EMPTY;
-  /** These two hold a local slot + 1, or 0. */
-  private buckets: Int32Array = allocate(Int32Array, 1);
-  private next: Int32Array = EMPTY;
+  private entries: Int32Array = EMPTY;
+  /** Two cells each: the `Local` of its first entry, and that entry's `Key`. Most searches then read no entry. */
+  private buckets: Int32Array = allocate(Int32Array, 2);
 
   constructor(private readonly entities: Entities) {}
 
   grow(slots: number): void {
     this.fates = withRoom(this.fates, slots);
-    this.locals = withRoom(this.locals, slots);
-    this.remotes = withRoom(this.remotes, slots);
-    this.keys = withRoom(this.keys, slots);
-    this.next = withRoom(this.next, slots);
-    if (slots <= this.buckets.length) return;
-    this.buckets = allocate(Int32Array, 1 << (32 - Math.clz32(slots - 1)));
-    for (let slot = 0; slot < this.locals.length; slot++) if (this.locals[slot] !== 0) this.link(slot);
+    this.entries = withRoom(this.entries, slots * Cell.Count);
+    if (2 * slots <= this.buckets.length) return;
+    this.buckets = allocate(Int32Array, 2 << (32 - Math.clz32(slots - 1)));
+    for (let at = 0; at + Cell.Count <= this.entries.length; at += Cell.Count)
+      if (this.entries[at] !== 0) this.link(at);
+  }
+
+  /** The local handle of a slot's entry. */
+  localAt(slot: number): number {
+    return this.entries[slot * Cell.Count + Cell.Local];
+  }
+
+  remoteAt(slot: number): number {
+    return this.entries[slot * Cell.Count + Cell.Remote];
   }
 
   /** Whether a replica lives in a local slot. */
   has(slot: number): boolean {
-    return slot < this.locals.length && this.locals[slot] > 0 && this.entities.handles[slot] === this.locals[slot];
+    const handle = this.entities.handles[slot];
+    return handle > 0 && (slot + 1) * Cell.Count <= this.entries.length && this.localAt(slot) === handle;
   }
 
   isArriving(slot: number): boolean {
     return this.fates[slot] === Fate.Spawned || this.fates[slot] === Fate.Shown;
   }
 
+  private bucketOf(key: number): number {
+    return (2 * key) & (this.buckets.length - 1);
+  }
+
+  private entryOf(local: number): number {
+    return (local & this.entities.slotMask) * Cell.Count;
+  }
+
   /** The local slot of what will stand for a server's slot once the packet is applied, or -1. */
   find(key: number): number {
-    const { buckets, next, keys, fates, locals } = this;
-    for (let slot = buckets[key & (buckets.length - 1)] - 1; slot >= 0; slot = next[slot] - 1) {
-      if (keys[slot] !== key) continue;
-      const fate = fates[slot];
-      if (fate === Fate.None ? this.entities.handles[slot] === locals[slot] : fate < Fate.Cancelled) return slot;
+    const { buckets, entries } = this;
+    const bucket = this.bucketOf(key);
+    let local = buckets[bucket];
+    if (local !== 0 && buckets[bucket + 1] === key && this.remains(local)) return local & this.entities.slotMask;
+    for (; local !== 0; local = entries[this.entryOf(local) + Cell.Next]) {
+      if (entries[this.entryOf(local) + Cell.Key] === key && this.remains(local)) return local & this.entities.slotMask;
     }
     return -1;
   }
 
+  private remains(local: number): boolean {
+    const slot = local & this.entities.slotMask;
+    const fate = this.fates[slot];
+    return fate === Fate.None ? this.entities.handles[slot] === local : fate < Fate.Cancelled;
+  }
+
   /** The local slot for a server's handle, or -1. It also finds one that the packet takes away. */
   findHandle(remote: number): number {
-    const { buckets, next, remotes, keys, fates } = this;
+    const { entries, fates } = this;
     const key = remote & this.slotMask;
-    for (let slot = buckets[key & (buckets.length - 1)] - 1; slot >= 0; slot = next[slot] - 1) {
-      if (remotes[slot] !== remote || keys[slot] !== key) continue;
-      if (this.has(slot) || (fates[slot] !== Fate.None && fates[slot] !== Fate.Cancelled)) return slot;
+    for (let local = this.buckets[this.bucketOf(key)]; local !== 0; local = entries[this.entryOf(local) + Cell.Next]) {
+      const slot = local & this.entities.slotMask;
+      if (this.remoteAt(slot) !== remote || entries[this.entryOf(local) + Cell.Key] !== key) continue;
+      if (this.remains(local) || fates[slot] > Fate.Cancelled) return slot;
     }
     return -1;
   }
 
   localOf(remote: number): Entity {
     const slot = this.findHandle(remote);
-    return slot < 0 ? NO_ENTITY : entityFromNumber(this.locals[slot]);
+    return slot < 0 ? NO_ENTITY : entityFromNumber(this.localAt(slot));
   }
 
-  add(slot: number, local: number, remote: number): void {
-    this.delete(slot);
-    this.locals[slot] = local;
-    this.remotes[slot] = remote;
-    this.keys[slot] = remote & this.slotMask;
-    this.link(slot);
+  add(local: number, remote: number): void {
+    const { entries } = this;
+    const at = this.entryOf(local);
+    this.delete(local & this.entities.slotMask);
+    entries[at + Cell.Local] = local;
+    entries[at + Cell.Remote] = remote;
+    entries[at + Cell.Key] = remote & this.slotMask;
+    this.link(at);
   }
 
   delete(slot: number): void {
-    const { buckets, next } = this;
-    if (this.locals[slot] === 0) return;
-    this.locals[slot] = 0;
-    const bucket = this.keys[slot] & (buckets.length - 1);
-    let before = buckets[bucket] - 1;
-    if (before === slot) {
-      buckets[bucket] = next[slot];
+    const { buckets, entries } = this;
+    const at = slot * Cell.Count;
+    const local = entries[at + Cell.Local];
+    if (local === 0) return;
+    entries[at + Cell.Local] = 0;
+    const next = entries[at + Cell.Next];
+    const bucket = this.bucketOf(entries[at + Cell.Key]);
+    if (buckets[bucket] === local) {
+      buckets[bucket] = next;
+      buckets[bucket + 1] = entries[this.entryOf(next) + Cell.Key];
       return;
     }
-    while (next[before] !== slot + 1) before = next[before] - 1;
-    next[before] = next[slot];
+    let before = this.entryOf(buckets[bucket]);
+    while (entries[before + Cell.Next] !== local) before = this.entryOf(entries[before + Cell.Next]);
+    entries[before + Cell.Next] = next;
   }
 
-  private link(slot: number): void {
-    const bucket = this.keys[slot] & (this.buckets.length - 1);
-    this.next[slot] = this.buckets[bucket];
-    this.buckets[bucket] = slot + 1;
+  private link(at: number): void {
+    const { buckets, entries } = this;
+    const bucket = this.bucketOf(entries[at + Cell.Key]);
+    entries[at + Cell.Next] = buckets[bucket];
+    buckets[bucket] = entries[at + Cell.Local];
+    buckets[bucket + 1] = entries[at + Cell.Key];
   }
 }

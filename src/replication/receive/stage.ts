@@ -108,7 +108,7 @@ export class Stage {
     const local = entities.reserve();
     const slot = entities.slot(local);
     arrivals.push(slot);
-    replicas.add(slot, entityToNumber(local), remote);
+    replicas.add(entityToNumber(local), remote);
     replicas.fates[slot] = entry & 1 ? Fate.Spawned : Fate.Shown;
   }
 
@@ -118,7 +118,7 @@ export class Stage {
     for (let k = 0; k < arrivals.count; k++) {
       const slot = arrivals.items[k];
       if (replicas.fates[slot] === Fate.Kept) continue;
-      this.core.giveBack(entityFromNumber(replicas.locals[slot]));
+      this.core.giveBack(entityFromNumber(replicas.localAt(slot)));
       replicas.delete(slot);
     }
   }

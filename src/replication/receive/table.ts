@@ -87,7 +87,7 @@ export class StagedTable {
     for (let k = 0; k < count; k++) {
       const slot = items[k];
       if (slot < 0) continue;
-      if (!store.has(slot)) this.added.push(slot);
+      if (!hasBit(store.words, slot)) this.added.push(slot);
       else if (hasBit(this.stage.differs, slot)) this.changed.push(slot);
     }
   }
@@ -105,7 +105,8 @@ export class StagedTable {
     const { items, count } = rows;
     const slots = changed.reserve(count);
     let top = changed.count;
-    for (let k = 0; k < count; k++) if (items[k] >= 0 && store.has(items[k])) slots[top++] = items[k];
+    // By the bitset, which unlike the masks stays in the cache.
+    for (let k = 0; k < count; k++) if (items[k] >= 0 && hasBit(store.words, items[k])) slots[top++] = items[k];
     changed.count = top;
   }
 

@@ -161,8 +161,8 @@ export class Update implements Rewrite {
     this.cause = 'changed';
     for (let k = 0; k < arrivals.count; k++) {
       const slot = arrivals.items[k];
-      if (replicas.isArriving(slot)) rewriter.redeem(entityFromNumber(replicas.locals[slot]));
-      else if (replicas.fates[slot] === Fate.Cancelled) abandon(this.core, entityFromNumber(replicas.locals[slot]));
+      if (replicas.isArriving(slot)) rewriter.redeem(entityFromNumber(replicas.localAt(slot)));
+      else if (replicas.fates[slot] === Fate.Cancelled) abandon(this.core, entityFromNumber(replicas.localAt(slot)));
     }
     for (let i = 0; i < tables.length; i++) tables[i].write();
     for (let i = 0; i < requirements.length; i++) requirements[i].write();
