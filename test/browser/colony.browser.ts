@@ -65,7 +65,7 @@ test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it 
   const source = readFileSync(sail, 'utf8');
   const laptop = { viewport: { width: 900, height: 640 } };
 
-  await play(await server.listen(), laptop, /a slip|Failed to reload/, async (page, problems) => {
+  await play(await server.listen(), laptop, /a slip|Failed to (reload|fetch)|status of 500/, async (page, problems) => {
     await button(page, 'New colony').click();
     await button(page, 'Ash', true).waitFor();
     await inGame(page, 'world.set(world.query(c.Ship).single(), c.Ship, { secondsLeft: 5000, speed: 0.001 })');
@@ -120,6 +120,7 @@ test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it 
       'throw new Error("a slip in a module");\nexport const',
       isReported('a slip in a module'),
     );
+    await edit(countdown, '(', isReported('status of 500'));
     await edit(countdown, '1425', clockShows('23:45'));
     assert.deepEqual(await inGame(page, '[globalThis.kept, [...world.query(c.Settler)]]'), [settlers, settlers]);
 

@@ -2,7 +2,7 @@ import { type App, PostUpdate } from 'hookwright';
 import { Sprite } from 'pixi.js';
 import { Look } from '../game/components.ts';
 import { createScene, Figure, Scene } from './scene.ts';
-import { pose, render } from './systems.ts';
+import { dim, pose, render } from './systems.ts';
 
 /** Gives each `Look` a figure, however it arrives or leaves: by a level, a load, an undo or a quit. */
 export async function view(app: App): Promise<void> {
@@ -18,7 +18,7 @@ export async function view(app: App): Promise<void> {
       delete bySlot[slot];
     },
   });
-  app.addSystems(PostUpdate, pose, render);
+  app.addSystems(PostUpdate, pose, dim, render);
 
   import.meta.hot?.accept('./systems.ts', (edited) => {
     for (const replacement of Object.values(edited ?? {})) app.replaceSystem(replacement);

@@ -1,4 +1,5 @@
 import { type Entity, eachPair, system, Time, Timing } from 'hookwright';
+import { Color } from 'pixi.js';
 import {
   Deposit,
   Effort,
@@ -41,7 +42,6 @@ export const pose = system('pose', (world) => {
       if (picture[slot] === 'ship') figure.rotation = Math.sin(time.elapsed * 1.5) * 0.04;
       if (picture[slot] !== 'beam') return;
       figure.y -= LAMP_HEIGHT;
-      figure.blendMode = 'add';
       figure.rotation += timing.realDelta * 0.7;
     });
     deposits.each((entity, slot) => bySlot[slot].scale.set(Math.min(1, 0.55 + loadOf(world, entity) * 0.04)));
@@ -66,15 +66,31 @@ export const pose = system('pose', (world) => {
 /** The red, green and blue that are left when the ship has passed. */
 const DUSK = [0.84, 0.77, 0.86];
 
-/** Marks the selected settler and where it is going, dims the light as the ship sails, and draws the frame. */
+/** The light fades over the last minute and a half, on all but the lit lamp. */
+export const dim = system('dim', (world) => {
+  const { night, bySlot } = world.resource(Scene);
+  const ships = world.query(Ship);
+  const drawn = world.query(Look);
+  const { secondsLeft } = world.columns(Ship);
+  const { picture } = world.columns(Look);
+  return () =>
+    ships.each((_, ship) => {
+      const dusk = Math.max(0, 1 - secondsLeft[ship] / 90);
+      const tint = new Color(DUSK.map((darkest) => 1 - (1 - darkest) * dusk)).toNumber();
+      night.alpha = dusk * 0.55;
+      drawn.each((_, slot) => {
+        bySlot[slot].tint = picture[slot] === 'beam' || picture[slot] === 'lighthouse' ? 0xffffff : tint;
+      });
+    });
+});
+
+/** Marks the selected settler and where it is going, and draws the frame. */
 export const render = system('render', (world) => {
-  const { pixi, night, figures, marks } = world.resource(Scene);
+  const { pixi, marks } = world.resource(Scene);
   const selection = world.resource(Selection);
   const time = world.resource(Time);
-  const ships = world.query(Ship);
   const { x, y } = world.columns(Position);
   const goal = world.columns(Walking);
-  const { secondsLeft } = world.columns(Ship);
 
   function mark(settler: Entity, slot: number): void {
     const tip = y[slot] - (world.has(settler, Holds.outgoing) ? 2.05 : 1.45) + Math.sin(time.elapsed * 5) * 0.05;
@@ -93,11 +109,6 @@ export const render = system('render', (world) => {
   return () => {
     marks.clear();
     if (world.has(selection.settler, Settler)) mark(selection.settler, world.slotOf(selection.settler));
-    ships.each((_, slot) => {
-      const dusk = Math.max(0, 1 - secondsLeft[slot] / 90);
-      night.alpha = dusk * 0.55;
-      figures.tint = DUSK.map((darkest) => 1 - (1 - darkest) * dusk);
-    });
     if (pixi.canvas.isConnected) pixi.render();
   };
 });
