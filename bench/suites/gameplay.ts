@@ -22,7 +22,7 @@ function row(
   return timed<GameplayLibrary>({ name, work, operations, contenders: [OURS, ...rivals], module, build });
 }
 
-const TENFOLD = 'The same with ten times as many of everything.';
+const TENFOLD = 'The same with 1,000,000, and everything else in proportion.';
 
 export const gameplay: Suite = {
   name: 'gameplay',
@@ -34,6 +34,13 @@ export const gameplay: Suite = {
       1e5,
       ['koota'],
       (library) => library.pairs(1e5, 10),
+    ),
+    row(
+      'pairs_2k',
+      'The same with 2,000 pairs. bitECS makes a component for each related entity, and takes too long for the row above.',
+      2000,
+      ['koota', 'bitecs'],
+      (library) => library.pairs(2000, 10),
     ),
     row('pairs_1m', TENFOLD, 1e6, [], (library) => library.pairs(1e6, 10)),
     row(
@@ -50,6 +57,13 @@ export const gameplay: Suite = {
       1e5,
       ['koota'],
       (library) => library.transforms(1e5),
+    ),
+    row(
+      'transforms_2k',
+      'The same with 2,000, which bitECS can do in the time.',
+      2000,
+      ['koota', 'bitecs'],
+      (library) => library.transforms(2000),
     ),
     row('transforms_1m', TENFOLD, 1e6, [], (library) => library.transforms(1e6)),
     row(

@@ -34,11 +34,6 @@ export class HashChains {
     return this.cells[2 * id] !== 0;
   }
 
-  /** -1 if it is absent. */
-  hashOf(id: number): number {
-    return ~this.cells[2 * id];
-  }
-
   /** The first id with this hash. */
   first(hash: number): number {
     return this.seek(this.buckets[hash & this.mask] - 1, hash);

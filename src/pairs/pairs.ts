@@ -7,20 +7,21 @@ import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import type { Auditable, Check } from '../storage/keyed.js';
 import { Flag, type Store } from '../storage/store.js';
-import { Chain, HashChains, mix } from './hash-chains.js';
+import { Chain } from './hash-chains.js';
+import { PairLookup } from './lookup.js';
 import { PairLinks } from './pair-links.js';
 import { type PairType, pairTypeOf } from './pair-type.js';
 import { RowWatcher } from './row-watcher.js';
 
 /**
- * The pairs of one type in one world. `chains` has the slot of each entity that holds the pair's component and both
+ * The pairs of one type in one world. `lookup` has the slot of each entity that holds the pair's component and both
  * links, by its two ends. It watches all three stores, and so follows every path that writes them.
  */
 export class Pairs extends RowWatcher implements Auditable {
   readonly store: Store;
   readonly sources: PairLinks;
   readonly targets: PairLinks;
-  private readonly chains: HashChains;
+  private readonly lookup: PairLookup;
   private readonly disconnectAction: number;
   /** The last pair whose despawn began. Any other that loses a component has yet to be despawned. */
   private dying: Entity = NO_ENTITY;
@@ -32,9 +33,9 @@ export class Pairs extends RowWatcher implements Auditable {
     super();
     const { definition } = type;
     this.store = state.storeOf(definition);
-    this.chains = new HashChains(state);
     this.sources = new PairLinks(state, type.source, this);
     this.targets = new PairLinks(state, type.target, this);
+    this.lookup = new PairLookup(state, this.sources.targets, this.targets.targets);
     const apply = (source: Entity, { numbers, at }: Value): void => {
       const slot = this.find(source, entityFromNumber(numbers[at] | 0));
       if (slot === Chain.End) return;
@@ -48,17 +49,12 @@ export class Pairs extends RowWatcher implements Auditable {
 
   /** The slot of the pair entity, or -1. */
   find(source: Entity, target: Entity): number {
-    const { chains } = this;
-    let slot = chains.first(this.hash(source, target));
-    while (slot !== Chain.End && (this.sources.targets[slot] !== source || this.targets.targets[slot] !== target)) {
-      slot = chains.next(slot);
-    }
-    return slot;
+    return this.lookup.find(source, target);
   }
 
   /** Gives a new pair, which has its component, both links. */
   link(slot: number, source: Entity, target: Entity): void {
-    this.chains.add(slot, this.hash(source, target));
+    this.lookup.add(slot, source, target);
     this.sources.link(slot, source);
     this.targets.link(slot, target);
     this.dying = NO_ENTITY;
@@ -69,14 +65,14 @@ export class Pairs extends RowWatcher implements Auditable {
     const { state, store, sources, targets } = this;
     const { listeners } = state;
     if ((store.flags | listeners.flags) & Steps.Death || !sources.isUnheard() || !targets.isUnheard()) return false;
-    if (!this.chains.has(slot) || listeners.isScoped(slot) || state.cascade.overdue.length > 0) return false;
+    if (!this.lookup.has(slot) || listeners.isScoped(slot) || state.cascade.overdue.length > 0) return false;
     // The links' hooks are what shows the pair entity in a trace.
     if (state.tracer !== null) return false;
     // Any component but these three that needs more than its bits cleared takes the general way.
     if (state.masks.list(slot, state.operation.touched, true) !== 3) return false;
     sources.unlink(slot);
     targets.unlink(slot);
-    this.chains.delete(slot);
+    this.lookup.delete(slot);
     const watchers = store.watchers.length + sources.links.watchers.length + targets.links.watchers.length;
     release(state, pair, slot, watchers > 3 || store.flags & Flag.Objects ? 3 : 0);
     return true;
@@ -94,17 +90,20 @@ export class Pairs extends RowWatcher implements Auditable {
 
   written(slot: number): void {
     if (!this.isWhole(slot)) return;
-    const { chains } = this;
-    const hash = this.hash(this.sources.targets[slot], this.targets.targets[slot]);
+    const { lookup } = this;
+    const source = this.sources.targets[slot];
+    const target = this.targets.targets[slot];
     this.dying = NO_ENTITY;
-    if (chains.hashOf(slot) === hash) return;
-    if (chains.has(slot)) chains.delete(slot);
-    chains.add(slot, hash);
+    if (lookup.has(slot)) {
+      if (lookup.find(source, target) === slot) return;
+      lookup.delete(slot);
+    }
+    lookup.add(slot, source, target);
   }
 
   leaving(slot: number): void {
-    if (!this.chains.has(slot)) return;
-    this.chains.delete(slot);
+    if (!this.lookup.has(slot)) return;
+    this.lookup.delete(slot);
     const pair = this.state.entities.at(slot);
     if (pair !== this.dying && !this.state.operation.restoring) this.sources.dissolve(pair);
   }
@@ -117,7 +116,7 @@ export class Pairs extends RowWatcher implements Auditable {
     for (let slot = 0; slot < Math.min(entities.capacity, entities.topWord << 5); slot++) {
       const isPair = store.has(slot) || sources.links.has(slot) || targets.links.has(slot);
       check(isPair === this.isWhole(slot), 'a pair has its component and both links', slot, name);
-      check(isPair === this.chains.has(slot), 'the lookup has the pairs', slot, name);
+      check(isPair === this.lookup.has(slot), 'the lookup has the pairs', slot, name);
       if (!isPair) continue;
       check(!others.some((other) => other.has(slot)), 'a pair has one type', slot, name);
       check(sources.isListed(slot) && targets.isListed(slot), "a pair's ends are alive, and list it", slot, name);
@@ -129,10 +128,5 @@ export class Pairs extends RowWatcher implements Auditable {
 
   private isWhole(slot: number): boolean {
     return this.store.has(slot) && this.sources.links.has(slot) && this.targets.links.has(slot);
-  }
-
-  private hash(source: Entity, target: Entity): number {
-    const { entities } = this.state;
-    return mix(entities.slot(source), entities.slot(target));
   }
 }

@@ -15,6 +15,14 @@ const REACTIONS_PER_STEP = 12;
 /** These promise no order among their entities' callbacks, so here callbacks only throw, and are compared sorted. */
 const REWRITES = ['clone', 'reload'];
 
+/** So that the first steps have something to work on. */
+const OPENING = [
+  ['spawnBatch', 4, [[1, 2]]],
+  ['connect', 0, 1, 1],
+  ['connect', 2, 2, 1],
+  ['connect', 1, 0, 3],
+];
+
 // An entity is named by how many spawns ago it came. In a reaction, 0 is the callback's entity, or its pair's source.
 const entity = fc.nat(4);
 const operation = (kind, ...args) => fc.tuple(fc.constant(kind), ...args);
@@ -37,7 +45,7 @@ const step = weighted(
   [3, operation('flush')],
   [2, operation('spawnBatch', fc.nat(4), parts)],
   [3, operation('breakPair', entity, fc.nat(2), entity)],
-  [1, operation('removeBacklink', entity, fc.nat(1))],
+  [2, operation('removeBacklink', entity, fc.nat(1))],
   [3, operation('reorder', entity, fc.nat(3))],
   [3, operation('clone', entity)],
   [1, operation('reload')],
@@ -56,7 +64,8 @@ const program = fc.record({
   debug: fc.nat(5).map((n) => n === 5),
   general: fc.nat(4).map((n) => n === 4),
   inboxes: fc.boolean(),
-  capacity: fc.constantFrom(60, 8, 16),
+  rewritesThrow: fc.boolean(),
+  capacity: fc.constantFrom(32, 8, 16),
   firstId: fc.constantFrom(0, 23),
   heard: fc.oneof(fc.constantFrom(255, 127, 0), fc.nat(255)),
   reactions: fc.array(reaction, { maxLength: 12, size: 'max' }),
@@ -85,14 +94,15 @@ function createPlayer(given, Ecs) {
   let trace = [];
   let fuel = 0;
   let isRewrite = false;
-  const { reactions, steps: _, ...options } = given;
+  const { reactions, rewritesThrow, steps: _, ...options } = given;
   const ecs = new Ecs(options, (who, phase, type, id) => {
     if (phase === 'event' || !(given.heard & (1 << type))) return;
     const value = isRewrite ? 0 : ecs.read(id, type);
     trace.push([who, phase, type, id, value, type === PAIR && !isRewrite && ecs.countPairs(value)]);
-    for (const r of reactions) {
-      if (r.who !== who || r.phase !== phase || r.type !== type || (!isRewrite && fuel-- <= 0)) continue;
-      for (const queued of isRewrite ? [] : r.commands) ecs.enqueue(resolve(ecs, queued, id));
+    if (isRewrite && rewritesThrow) throw new Error('on purpose');
+    for (const r of isRewrite ? [] : reactions) {
+      if (r.who !== who || r.phase !== phase || r.type !== type || fuel-- <= 0) continue;
+      for (const queued of r.commands) ecs.enqueue(resolve(ecs, queued, id));
       if (r.throws) throw new Error('on purpose');
     }
   });
@@ -163,7 +173,7 @@ function check(given) {
   const slotOf = (id) => world.slotOf(subject.handleOf(id));
   // A save needs a world with no waiting commands.
   const before = { clone: [['read']], reload: [['flush'], ['read']] };
-  for (const step of given.steps.flatMap((one) => [...(before[one[0]] ?? []), one])) {
+  for (const step of [...OPENING, ...given.steps].flatMap((one) => [...(before[one[0]] ?? []), one])) {
     const isDoomed = (id) =>
       step[0] === 'despawnAll' && (step[1] === undefined || model.read(id, step[1]) !== undefined);
     const doomed = [...model.entities.keys()].filter(isDoomed).sort((a, b) => slotOf(a) - slotOf(b));
@@ -173,7 +183,7 @@ function check(given) {
     audit(world);
     assert.equal(world.entityCount, model.entities.size);
     checkOrders(model, subject, slotOf);
-    if (model.pairs.length !== pairs) reached.add(`${step[0]} changes pairs`);
+    if (model.pairs.length !== pairs && !OPENING.includes(step)) reached.add(`${step[0]} changes pairs`);
     for (const code of expected.match(/WORLD_FULL|CALLBACK_FAILED/g) ?? []) reached.add(`${step[0]} meets ${code}`);
   }
 }
@@ -187,6 +197,7 @@ test('random programs give the same callbacks, pairs, indexes, inboxes and order
   } finally {
     console.warn = warn;
   }
+  if (process.env.SEED !== undefined && !LONG) return;
   const wanted = [
     ...['connect', 'disconnect', 'despawn', 'flush', 'breakPair', 'removeBacklink', 'clone'].map(
       (kind) => `${kind} changes pairs`,

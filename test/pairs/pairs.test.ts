@@ -278,4 +278,20 @@ worldTest('the lookup stays exact as it grows to fill the world', ({ world }) =>
   );
 });
 
+worldTest('the lookup stays exact for a source with many pairs, as they go in any order', ({ world }) => {
+  const [hub, ...ends] = spawnMany(world, 401);
+  const made = ends.map((end) => connect(world, hub, Likes, end));
+  for (let step = 0; step < 400; step++) {
+    const k = (step * 7) % 400;
+    disconnect(world, hub, Likes, ends[k]);
+    made[k] = NO_ENTITY;
+    if (step % 57 === 0)
+      assert.deepEqual(
+        ends.map((end) => pairOf(world, hub, Likes, end)),
+        made,
+      );
+  }
+  assert.equal(world.entityCount, 401);
+});
+
 test.run();
