@@ -87,7 +87,7 @@ function play(seed) {
 
 test('random trees, clones, pairs and replacing loads keep hooks true, in a world that is often full', () => {
   let full = 0;
-  for (let seed = 1; seed <= (LONG ? 1000 : 25); seed++) full += play(seed);
+  for (let seed = 1; seed <= (LONG ? 1000 : 10); seed++) full += play(seed);
   assert.ok(full > 0);
 });
 

@@ -16,7 +16,7 @@ export const { commands } = world;
 export const results = [
   { ...resultsOf(ecs) },
   { ...resultsOf(debug) },
-  { ...resultsOf(parallel) },
+  { ...resultsOf({ ...parallel, sharedArray: null }) },
   { ...resultsOf(replication) },
   { ...resultsOf({ ...rollback, netplay: null }) },
   { ...resultsOf(simd) },
@@ -53,6 +53,7 @@ export const methods = [world.set.bind(world), Body.bind(null), Tag.bind(null)] 
 export const { params } = move;
 declare const netplayOptions: Parameters<typeof rollback.netplay<{ move: Int8Array }>>[1];
 export const match = rollback.netplay(app, netplayOptions);
+export const shared = parallel.sharedArray(Float32Array, 1);
 export const coded = snapshot.codec(Score, { encode: JSON.stringify, decode: JSON.parse });
 
 export function defineIn<S extends ecs.Schema>(fields: S) {
