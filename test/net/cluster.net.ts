@@ -8,14 +8,8 @@ import { assertInStep, assertPlaying, enter, leaveAll, playersOf, socketOf } fro
 import { rejoin, until } from './support/clients.js';
 import { startProbe, startRedis, stopAll } from './support/processes.js';
 
-// How long the first process waits for the second, before it takes it for dead. The last test waits this long.
-const PRESENCE_TIMEOUT_MS = '6000';
-
 const redis = await startRedis();
-const servers = await Promise.all([
-  startProbe({ REDIS_URL: redis.url, COLYSEUS_PRESENCE_SHORT_TIMEOUT: PRESENCE_TIMEOUT_MS }),
-  startProbe({ REDIS_URL: redis.url }),
-]);
+const servers = await Promise.all([startProbe({ REDIS_URL: redis.url }), startProbe({ REDIS_URL: redis.url })]);
 const [first, second] = servers;
 
 /** A client in a new room of that process. The matchmaker picks the process, so rooms are opened until it picks that. */
@@ -193,20 +187,23 @@ test("a fault in one room's tick closes only that room", async () => {
 });
 
 test("one process is killed, and the other's rooms go on", async () => {
-  const ann = await enterOn(first, 'Ann', second);
-  const doomed = await enterOn(second, 'Doomed', first);
+  // This one soon takes a silent process for dead, so it is asked nothing about the other until that is so.
+  const starting = startProbe({ REDIS_URL: redis.url, COLYSEUS_PRESENCE_SHORT_TIMEOUT: '300' });
+  const [survivor] = await Promise.all([starting, first.stop('SIGTERM')]);
+  const ann = await enterOn(survivor, 'Ann', second);
+  const doomed = await enterOn(second, 'Doomed');
   doomed.room.reconnection.enabled = false;
   await second.stop('SIGKILL');
   await until('its client is told', () => doomed.status === 'closed');
   await assertPlaying(ann);
-  const bob = await enter(first, 'Bob', ann.room.roomId);
+  const bob = await enter(survivor, 'Bob', ann.room.roomId);
   // The matchmaker still lists the dead process, until it has waited for it in vain.
   const [fresh] = await Promise.all([
-    enter(first, 'Fresh'),
-    assert.rejects(enter(first, 'Lost', doomed.room.roomId), /not available/),
+    enter(survivor, 'Fresh'),
+    assert.rejects(enter(survivor, 'Lost', doomed.room.roomId), /not available/),
   ]);
-  await assert.rejects(enter(first, 'Lost', doomed.room.roomId), /not found/);
-  assert.ok(await roomOf(first, fresh));
+  await assert.rejects(enter(survivor, 'Lost', doomed.room.roomId), /not found/);
+  assert.ok(await roomOf(survivor, fresh));
   await assertInStep(ann, bob, fresh);
 });
 

@@ -42,7 +42,6 @@ test('a client that acknowledges without reading costs a bounded buffer', async 
   const server = await startProbe({ ENTITIES: '10000' });
   const client = await enter(server, 'Ann');
   const { roomId, sessionId } = client.room;
-  await server.call('configure', roomId, { maxMessagesPerSecond: 1e9 });
   const playOn = async () => {
     for (let k = 0; k < 3; k++) client.room.send(Message.Ack);
     await server.call('fastForward', roomId, 30);

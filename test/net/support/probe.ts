@@ -71,6 +71,8 @@ const calls = {
 
   /** Runs ticks without waiting for their time. Sockets have a turn after each. */
   async fastForward(id: string, ticks: number) {
+    // Its clients' acknowledgements speed up too.
+    roomOf(id).maxMessagesPerSecond = Number.POSITIVE_INFINITY;
     for (let k = 0; k < ticks; k++) {
       roomOf(id).tick();
       await setImmediate();
