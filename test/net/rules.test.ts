@@ -7,6 +7,7 @@ import { Controls } from '../../examples/arena/src/game/components.js';
 import { createGame } from '../../examples/arena/src/game/index.js';
 import { addPlayer } from '../../examples/arena/src/game/players.js';
 import { Playhead } from '../../examples/arena/src/page/playhead.js';
+import { Metronome } from '../../examples/arena/src/server/metronome.js';
 import { Downed, Flies, Gem, Hold, Player, Position } from '../../examples/arena/src/shared/protocol.js';
 import { ARENA_RADIUS, TICKS_PER_SECOND } from '../../examples/arena/src/shared/rules.js';
 
@@ -77,6 +78,12 @@ test('the playhead moves evenly between packets, never passes the newest, and ju
   assert.ok(playhead.tick <= 199);
   playhead.advance(1 / 60, 500);
   assert.ok(playhead.tick > 497);
+});
+
+test('the metronome makes up for a late timer, but not for a stall', () => {
+  const metronome = new Metronome(0);
+  const due = [49, 101, 260, 270, 300, 5000, 5050].map((now) => metronome.ticksDue(now));
+  assert.deepEqual(due, [1, 1, 3, 0, 1, 5, 1]);
 });
 
 test.run();

@@ -18,6 +18,7 @@ end, each client's world is compared with what the server's world says that it s
   --json         print the results as JSON
   --help         show this
 
+A room that falls behind plays several ticks for one packet, which is timed as one tick.
 All the clients run in this process, which needs a core of its own.
 Exits with 1 if a client's world differs or it is cut off, and with 2 on a bad flag or value, or with no redis-server.`;
 

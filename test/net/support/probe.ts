@@ -32,9 +32,10 @@ class ProbedRoom extends ArenaRoom {
     closedWorlds.push(new WeakRef(this.game.world));
   }
 
-  override tick(): void {
+  override advance(ticks: number): void {
+    if (ticks === 0) return;
     const start = performance.now();
-    super.tick();
+    super.advance(ticks);
     timing.times.record(performance.now() - start);
     timing.entities += this.game.world.entityCount;
     for (const seat of this.answering.splice(0)) seat.client?.send(VIEW, expectedView(this.game.world, seat.player));
@@ -74,7 +75,7 @@ const calls = {
     // Its clients' acknowledgements speed up too.
     roomOf(id).maxMessagesPerSecond = Number.POSITIVE_INFINITY;
     for (let k = 0; k < ticks; k++) {
-      roomOf(id).tick();
+      roomOf(id).advance(1);
       await setImmediate();
     }
   },

@@ -67,19 +67,21 @@ export const collide = system('collide', (world) => {
 
   /** Whether it touched anything. */
   function keepOut(slot: number, size: number, rockSlots: Matches['slots'], rockCount: number): boolean {
+    const atX = x[slot];
+    const atY = y[slot];
     for (let k = 0; k < rockCount; k++) {
       const rock = rockSlots[k];
-      const dx = x[slot] - x[rock];
-      const dy = y[slot] - y[rock];
+      const dx = atX - x[rock];
+      const dy = atY - y[rock];
       const reach = radius[rock] + size;
       if (dx * dx + dy * dy >= reach * reach) continue;
       const distance = lengthOf(dx, dy) || 1;
       bounce(slot, dx / distance, dy / distance, reach - distance);
       return true;
     }
-    const out = lengthOf(x[slot], y[slot]);
+    const out = lengthOf(atX, atY);
     if (out + size <= ARENA_RADIUS) return false;
-    bounce(slot, -x[slot] / out, -y[slot] / out, out + size - ARENA_RADIUS);
+    bounce(slot, -atX / out, -atY / out, out + size - ARENA_RADIUS);
     return true;
   }
 

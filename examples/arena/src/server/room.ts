@@ -6,9 +6,9 @@ import { createGame, type GameOptions } from '../game/index.js';
 import { addPlayer } from '../game/players.js';
 import { BAD_INPUT, IDLE, Message, RECONNECT_SECONDS } from '../shared/messages.js';
 import { Player, Position, PROTOCOL } from '../shared/protocol.js';
-import { TICKS_PER_SECOND } from '../shared/rules.js';
 import { fogOfWar, type Reveal } from './fog.js';
 import { checkedInput, checkedName } from './inputs.js';
+import { Metronome, TICK_MS } from './metronome.js';
 import { Seat } from './seat.js';
 
 export const MOST_CLIENTS = 8;
@@ -34,14 +34,18 @@ export class ArenaRoom extends Room {
     this.reveal = fogOfWar(world);
     this.onMessage(Message.Input, (client, message: unknown) => this.onInput(client, message));
     this.onMessage(Message.Ack, (client) => this.seats.get(client.sessionId)?.acknowledge());
-    this.setFixedTimestep(() => this.tick(), TICKS_PER_SECOND);
-    // In this order. With no timestep yet, Colyseus would start a timer of its own, which takes time from ours.
+    const metronome = new Metronome(performance.now());
+    this.setTimestep(() => this.advance(metronome.ticksDue(performance.now())), TICK_MS);
+    // There is no state to patch. Set before the timestep, this would start another timer in place of the patches'.
     this.patchRate = null;
   }
 
-  protected tick(): void {
-    this.game.step();
-    this.sender.scan(++this.ticks);
+  /** Sending costs more than playing, so a room that is behind plays several ticks and sends only the last. */
+  protected advance(ticks: number): void {
+    if (ticks === 0) return;
+    for (let k = 0; k < ticks; k++) this.game.step();
+    this.ticks += ticks;
+    this.sender.scan(this.ticks);
     for (const seat of this.seats.values()) {
       // Also for one that is not ready, since what it sees now decides which events wait for it.
       this.reveal(seat.peer, seat.player);
