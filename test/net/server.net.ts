@@ -1,13 +1,17 @@
 // One process, with no Redis.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'uvu';
 import { MOST_BUFFERED_BYTES } from '../../examples/arena/src/server/seat.js';
 import { settingsFrom } from '../../examples/arena/src/server/settings.js';
 import { Message } from '../../examples/arena/src/shared/messages.js';
+import { read } from '../docs/pages.js';
+import { ROOT } from '../support/programs.js';
 import { assertInStep, enter, leaveAll, socketOf } from './support/cases.js';
 import { until } from './support/clients.js';
-import { DEMO, serverEnv, startDemo, startProbe, stopAll } from './support/processes.js';
+import { DEMO, serverEnv, startDemo, startNode, startProbe, stopAll } from './support/processes.js';
 
 test.after.each(async () => {
   leaveAll();
@@ -52,6 +56,17 @@ test('a client that acknowledges without reading costs a bounded buffer', async 
   for (let k = 0; k < 10; k++) assert.ok((await playOn()).bufferedBytes < 2 * MOST_BUFFERED_BYTES);
   socketOf(client).resume();
   await assertInStep(client);
+});
+
+test("the manual's server and client run", async () => {
+  const folder = join(ROOT, 'examples/arena/dist/manual');
+  mkdirSync(folder, { recursive: true });
+  for (const [, code, name] of read('docs/servers.md').matchAll(/^```js\n(\/\/ file: (\S+)[\s\S]*?)^```/gm)) {
+    writeFileSync(join(folder, name), code);
+  }
+  const server = await startNode([join(folder, 'server.js')], 'Listening');
+  const options = { env: serverEnv({ PORT: new URL(server.url).port }), encoding: 'utf8' };
+  assert.equal(execFileSync(process.execPath, [join(folder, 'client.js')], options), 'A dot got to 10\n');
 });
 
 test.run();

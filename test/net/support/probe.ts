@@ -116,4 +116,4 @@ process.on('message', async ({ id, name, args }: { id: number; name: keyof Calls
   process.send?.({ id, result: await (calls[name] as (...given: never[]) => unknown)(...args) });
 });
 await startServer(settingsFrom(process.env), ProbedRoom);
-console.log('The arena is at its port.');
+console.log('Listening');

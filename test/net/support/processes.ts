@@ -98,8 +98,14 @@ export function serverEnv(settings: Record<string, string>): NodeJS.ProcessEnv {
   };
 }
 
-function startNode(args: string[], settings: Record<string, string>, stdio: SpawnOptions['stdio']): Promise<Service> {
-  return start('http', 'The arena is at', (port) =>
+/** Starts a server that takes its port from PORT. */
+export function startNode(
+  args: string[],
+  ready: string,
+  settings: Record<string, string> = {},
+  stdio: SpawnOptions['stdio'] = 'pipe',
+): Promise<Service> {
+  return start('http', ready, (port) =>
     spawn(process.execPath, args, { cwd: pathOf('.'), env: serverEnv({ ...settings, PORT: `${port}` }), stdio }),
   );
 }
@@ -108,11 +114,16 @@ export const DEMO = pathOf('../../../examples/arena/dist/server/main.js');
 
 /** The very program that `npm run demo:arena` runs. */
 export function startDemo(settings: Record<string, string> = {}): Promise<Service> {
-  return startNode([DEMO], settings, 'pipe');
+  return startNode([DEMO], 'The arena is at', settings);
 }
 
 export async function startProbe(settings: Record<string, string> = {}): Promise<Probe> {
-  const service = await startNode(['--import', 'tsx', pathOf('probe.ts')], settings, ['ignore', 'pipe', 'pipe', 'ipc']);
+  const service = await startNode(['--import', 'tsx', pathOf('probe.ts')], 'Listening', settings, [
+    'ignore',
+    'pipe',
+    'pipe',
+    'ipc',
+  ]);
   const waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   let calls = 0;
   service.child.on('message', ({ id, result }: { id: number; result: never }) => {
