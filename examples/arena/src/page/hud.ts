@@ -21,6 +21,7 @@ export class Hud {
     };
     const feed = byId('feed');
     feed.replaceChildren();
+    feed.onanimationend = ({ target }) => (target as HTMLElement).remove();
     world.observe(Downed, (_, { data }) => {
       feed.appendChild(document.createElement('li')).append(nameOf(data.shooter), ' downed ', nameOf(data.victim));
       if (feed.children.length > FEED_LINES) feed.children[0].remove();
