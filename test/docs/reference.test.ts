@@ -1,28 +1,66 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix, sep } from 'node:path';
 import { test } from 'uvu';
 import { ROOT } from '../support/programs.js';
 import { PAGES, read } from './pages.js';
 
-const REFERENCES = { '.': 'reference', simd: 'kernels', parallel: 'parallel', snapshot: 'saving', debug: 'debugging' };
-const missingFrom = (text, names) => names.filter((name) => !new RegExp(`\\b${name}\\b`).test(text));
+const REFERENCE = read('docs', 'reference.md');
+const missingFrom = (text, names) => [...new Set(names)].filter((name) => !new RegExp(`\\b${name}\\b`).test(text));
 
-for (const [folder, page] of Object.entries(REFERENCES)) {
-  test(`docs/${page}.md names every export of its entry point`, () => {
-    const lists = [...read('src', folder, 'index.ts').matchAll(/^export (?:type )?\{([^}]*)\}/gm)];
+/** Each entry point of package.json as its folder in src, which is '.' for the main one. */
+const FOLDERS = Object.keys(JSON.parse(read('package.json')).exports)
+  .filter((path) => !path.endsWith('.json'))
+  .map((path) => path.replace('./', ''));
+
+/** The text of the pages that the reference sends a reader to for an entry point. */
+function pagesOf(folder) {
+  if (folder === '.') return REFERENCE;
+  const row = REFERENCE.match(new RegExp(`^\\| \`hookwright/${folder}\` \\|.*`, 'm'));
+  assert.ok(row, `docs/reference.md has no row for hookwright/${folder}`);
+  return [...row[0].matchAll(/\]\(([^)#]+)/g)].map(([, page]) => read('docs', page)).join('\n');
+}
+
+/** Strings in capitals that are no codes: a file's signature, and a Unicode form. */
+const NOT_CODES = ['HKW', 'NFKC'];
+
+const CODES = readdirSync(join(ROOT, 'src'), { recursive: true })
+  .filter((file) => file.endsWith('.ts'))
+  .flatMap((file) =>
+    (read('src', file).match(/(?<=')[A-Z]{2,}(_[A-Z]+)*(?=')/g) ?? [])
+      .filter((code) => !NOT_CODES.includes(code))
+      .map((code) => ({ code, layer: file.split(sep)[0] })),
+  );
+const codesIn = (isWanted) => CODES.filter(({ layer }) => isWanted(layer)).map(({ code }) => code);
+
+for (const folder of FOLDERS) {
+  const entry = posix.join('hookwright', folder);
+
+  test(`the reference for ${entry} names every export`, () => {
+    const index = read('src', folder, 'index.ts');
+    const lists = [...index.matchAll(/^export (?:type )?\{([^}]*)\}/gm)];
+    assert.equal(lists.length, index.match(/^export /gm).length);
     const names = lists.flatMap(([, list]) => list.match(/\w+(?=\s*(,|$))/g));
-    assert.ok(names.length > 0);
-    assert.deepEqual(missingFrom(read('docs', `${page}.md`), names), []);
+    assert.deepEqual(missingFrom(pagesOf(folder), names), []);
+  });
+
+  test(`the reference for ${entry} names every error and warning code`, () => {
+    const isCore = (layer) => layer !== 'internal' && !FOLDERS.includes(layer);
+    const codes = codesIn(folder === '.' ? isCore : (layer) => layer === folder);
+    assert.deepEqual(missingFrom(REFERENCE + pagesOf(folder), codes), []);
   });
 }
 
-test('every error and warning code is documented', () => {
-  const sources = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((file) => file.endsWith('.ts'));
-  const codes = sources.flatMap((file) => read('src', file).match(/(?<=')[A-Z]{2,}(_[A-Z]+)+(?=')/g) ?? []);
-  assert.ok(codes.includes('HOOK_TAKEN'));
-  const references = Object.values(REFERENCES).map((page) => read('docs', `${page}.md`));
-  assert.deepEqual(missingFrom(references.join('\n'), codes), []);
+test('the codes that entry points share are named too', () => {
+  const codes = codesIn((layer) => layer === 'internal');
+  assert.ok(codes.includes('AUDIT_FAILED'));
+  assert.deepEqual(missingFrom(FOLDERS.map(pagesOf).join('\n'), codes), []);
+});
+
+test('the manual names no code that src lacks', () => {
+  const known = [...codesIn(() => true), 'NO_ENTITY'];
+  const named = PAGES.flatMap(({ text }) => text.match(/(?<=`)[A-Z]{2,}(_[A-Z]+)+(?=`)/g) ?? []);
+  assert.deepEqual(missingFrom(known.join(' '), named), []);
 });
 
 test('every link leads to a file, and to a heading in it', () => {
