@@ -71,6 +71,18 @@ test('one child more, or one moved to the end, costs a few bytes however many si
   assert.deepEqual(related(client, local(root), Children), related(server, root, Children).map(local));
 });
 
+test('a link that is taken off and put back while a peer lags goes to the end there too', () => {
+  const { server, client, sync, skip, local } = createRoom({ components: [ChildOf] });
+  const root = server.spawn(Net);
+  const [first, second] = spawnMany(server, 2, Net, ChildOf({ target: root }));
+  sync();
+  server.remove(first, ChildOf);
+  skip();
+  server.insert(first, ChildOf({ target: root }));
+  sync();
+  assert.deepEqual(related(client, local(root), Children), [second, first].map(local));
+});
+
 test('a reused slot inherits no visibility and no ownership, even between a scan and a write', () => {
   const { server, client, source, peer, remote, sync, local } = createRoom(
     { ownerOnly: [Health] },
