@@ -22,10 +22,10 @@ export function throwOutOfSequence(found: number, wanted: number): never {
   );
 }
 
-export function throwNoRoom(spare: number, capacity: number): never {
+export function throwNoRoom(count: number, spare: number, capacity: number): never {
   throw new EcsError(
     'WORLD_FULL',
-    `Cannot read the packet: it brings more entities than the ${spare} free slots of the world's ${capacity}. Pass a larger \`capacity\`.`,
+    `Cannot read the packet: it brings ${count} entities, and the world has ${spare} free slots of ${capacity}. Pass a larger \`capacity\`.`,
   );
 }
 

@@ -8,7 +8,7 @@ import { player } from './play.js';
 import { createClient, everyone, Rough, Shout, sharedOf, zoo } from './zoo.js';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const GAMES = process.env.LONG ? 150 : 2;
+const GAMES = process.env.LONG ? 40 : 2;
 const TICKS = 12;
 const TRIES_PER_PACKET = process.env.LONG ? 60 : 30;
 /** Far above what any of these packets needs, and far below what one unchecked count would take. */

@@ -7,6 +7,15 @@ import type { FieldSpec } from '../protocol.js';
 import { type Quantizer, Steps } from '../quantize.js';
 import type { Stage } from './stage.js';
 
+/** What a lane of the packet is for. */
+export const enum Rows {
+  /** Rows that the world cannot have yet, so there is nothing to compare. */
+  New,
+  /** Whole rows. Those that would change are noted in `stage.differs`. */
+  Whole,
+  Patched,
+}
+
 /** The values that a packet has for one field, read and checked but not yet in the world. */
 export abstract class StagedColumn {
   /** Two per value: its index in the column, and the value. */
@@ -17,8 +26,8 @@ export abstract class StagedColumn {
     readonly lanes: number,
   ) {}
 
-  /** Reads one lane of these rows. Unless it is a patch, it notes in `stage.differs` those that it would change. */
-  abstract read(rows: IntList, lane: number, isPatch: boolean): void;
+  /** Reads one lane of these rows. */
+  abstract read(rows: IntList, lane: number, kind: Rows): void;
 
   /** Writes to the world, once the new rows are attached. A number in a row that the entity lacks does no harm. */
   abstract write(): void;
@@ -40,7 +49,7 @@ class BitsColumn extends StagedColumn {
     super(stage, lanes);
   }
 
-  read({ items, count }: IntList, lane: number, isPatch: boolean): void {
+  read({ items, count }: IntList, lane: number, kind: Rows): void {
     const { integers, lanes } = this;
     const { reader, differs } = this.stage;
     const { data } = reader;
@@ -53,7 +62,7 @@ class BitsColumn extends StagedColumn {
       if (slot < 0) continue;
       const index = slot * lanes + lane;
       const value = width === 4 ? data.getInt32(at, true) : width === 2 ? data.getInt16(at, true) : data.getInt8(at);
-      if (!isPatch && integers[index] !== value) differs[slot >> 5] |= 1 << slot;
+      if (kind === Rows.Whole && integers[index] !== value) differs[slot >> 5] |= 1 << slot;
       cells[top++] = index;
       cells[top++] = value;
     }
@@ -98,7 +107,7 @@ class QuantizedColumn extends StagedColumn {
     this.probe = floats.slice(0, 1);
   }
 
-  read({ items, count }: IntList, lane: number, isPatch: boolean): void {
+  read({ items, count }: IntList, lane: number, kind: Rows): void {
     const { lanes, stage } = this;
     const { reader } = stage;
     reader.requireLeft(count);
@@ -111,9 +120,9 @@ class QuantizedColumn extends StagedColumn {
       const zigzag = reader.varint();
       if (slot < 0) continue;
       const index = slot * lanes + lane;
-      const value = ((zigzag >> 1) ^ -(zigzag & 1)) + (isPatch ? steps[index] : 0);
+      const value = ((zigzag >> 1) ^ -(zigzag & 1)) + (kind === Rows.Patched ? steps[index] : 0);
       if (value < -Steps.Infinite || value > Steps.NotANumber) throwBadPacket('a quantized value is out of range');
-      if (!isPatch && !this.holds(index, value)) setBit(stage.differs, slot);
+      if (kind === Rows.Whole && !this.holds(index, value)) setBit(stage.differs, slot);
       cells[top++] = index;
       cells[top++] = value;
     }

@@ -2,7 +2,7 @@ import type { Entity } from '../../api/entity.js';
 import { allocate } from '../../errors.js';
 import type { Entities } from '../../internal/data.js';
 import { entityFromNumber, NO_ENTITY } from '../../schema/entity.js';
-import { EMPTY, withRoom } from '../arrays.js';
+import { EMPTY, type IntList, withRoom } from '../arrays.js';
 
 /** What the packet at hand does to a local slot. */
 export const enum Fate {
@@ -38,6 +38,8 @@ export class Replicas {
   fates: Uint8Array = allocate(Uint8Array, 0);
   /** Of the server's handles. */
   slotMask = 0;
+  /** Written only so that `preload` is not optimized away. */
+  preloaded = 0;
   private entries: Int32Array = EMPTY;
   /** Two cells each: the `Local` of its first entry, and that entry's `Key`. Most searches then read no entry. */
   private buckets: Int32Array = allocate(Int32Array, 2);
@@ -51,6 +53,17 @@ export class Replicas {
     this.buckets = allocate(Int32Array, 2 << (32 - Math.clz32(slots - 1)));
     for (let at = 0; at + Cell.Count <= this.entries.length; at += Cell.Count)
       if (this.entries[at] !== 0) this.link(at);
+  }
+
+  /**
+   * Brings the entries of these local slots into the cache. The loads of so short a loop overlap, where the work that
+   * follows would wait for each in turn.
+   */
+  preload({ items, count }: IntList): void {
+    const { entries } = this;
+    let sum = 0;
+    for (let k = 0; k < count; k++) sum ^= entries[items[k] * Cell.Count];
+    this.preloaded = sum & 1;
   }
 
   /** The local handle of a slot's entry. */

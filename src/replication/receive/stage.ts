@@ -63,9 +63,9 @@ export class Stage {
     reader.set(rows, replicas.slotMask + 1);
     reader.requireLeft(rows.count);
     this.grow(rows.count);
-    this.arrivals.reserve(rows.count);
-    const { spare } = this.core.entities;
-    for (let k = 0; k < rows.count; k++) this.readArrival(rows.items[k], spare);
+    replicas.preload(this.going);
+    this.readHandles(rows);
+    this.reserve(rows);
   }
 
   private grow(arrivals: number): void {
@@ -90,26 +90,41 @@ export class Stage {
     this.replicas.fates[slot] = fate;
   }
 
-  private readArrival(key: number, spare: number): void {
+  /** Turns the arrivals' slots into the server's handles, negated for those that have just been spawned. */
+  private readHandles({ items, count }: IntList): void {
+    const { replicas, reader, isFresh } = this;
+    const { spare, capacity } = this.core.entities;
+    const slotBits = 32 - Math.clz32(replicas.slotMask);
+    const arrivals = this.arrivals.reserve(count);
+    let wanted = 0;
+    for (let k = 0; k < count; k++) {
+      const entry = reader.varint();
+      if (entry < 2 || entry >> 1 >= 1 << (Limit.HandleBits - slotBits)) throwBadPacket('a handle is out of range');
+      if (replicas.find(items[k]) >= 0) throwBadPacket('it brings an entity to a slot that has one');
+      const remote = ((entry >> 1) << slotBits) | items[k];
+      arrivals[k] = isFresh ? replicas.findHandle(remote) : -1;
+      items[k] = entry & 1 ? -remote : remote;
+      if (arrivals[k] < 0) wanted++;
+    }
+    if (wanted > spare) throwNoRoom(wanted, spare, capacity);
+  }
+
+  /** Gives a local entity to each of the arrivals that has none. */
+  private reserve({ items: remotes, count }: IntList): void {
     const { replicas, arrivals } = this;
     const { entities } = this.core;
-    const slotBits = 32 - Math.clz32(replicas.slotMask);
-    const entry = this.reader.varint();
-    if (entry < 2 || entry >> 1 >= 1 << (Limit.HandleBits - slotBits)) throwBadPacket('a handle is out of range');
-    const remote = ((entry >> 1) << slotBits) | key;
-    const kept = this.isFresh ? replicas.findHandle(remote) : -1;
-    if (kept >= 0) {
-      replicas.fates[kept] = Fate.Kept;
-      arrivals.push(kept);
-      return;
+    this.someRows.count = 0;
+    const locals = this.someRows.reserve(count);
+    for (let k = 0; k < count; k++) {
+      locals[k] = arrivals.items[k] < 0 ? entityToNumber(entities.reserve()) : 0;
+      if (locals[k] !== 0) arrivals.items[k] = locals[k] & entities.slotMask;
     }
-    if (replicas.find(key) >= 0) throwBadPacket('it brings an entity to a slot that has one');
-    if (entities.spare === 0) throwNoRoom(spare, entities.capacity);
-    const local = entities.reserve();
-    const slot = entities.slot(local);
-    arrivals.push(slot);
-    replicas.add(entityToNumber(local), remote);
-    replicas.fates[slot] = entry & 1 ? Fate.Spawned : Fate.Shown;
+    arrivals.count = count;
+    replicas.preload(arrivals);
+    for (let k = 0; k < count; k++) {
+      if (locals[k] !== 0) replicas.add(locals[k], Math.abs(remotes[k]));
+      replicas.fates[arrivals.items[k]] = locals[k] === 0 ? Fate.Kept : remotes[k] < 0 ? Fate.Spawned : Fate.Shown;
+    }
   }
 
   /** Gives back the handles of a packet that is refused. */
@@ -126,6 +141,7 @@ export class Stage {
   /** Forgets the packet, applied or not. */
   clear(): void {
     this.forget(this.arrivals);
+    this.replicas.preload(this.going);
     this.forget(this.going);
     this.changes.clear();
   }
@@ -134,8 +150,8 @@ export class Stage {
     const { replicas } = this;
     for (let k = 0; k < slots.count; k++) {
       const slot = slots.items[k];
+      if (replicas.fates[slot] >= Fate.Cancelled && !replicas.has(slot)) replicas.delete(slot);
       replicas.fates[slot] = Fate.None;
-      if (!replicas.has(slot)) replicas.delete(slot);
     }
     slots.count = 0;
   }

@@ -4,7 +4,7 @@ import { hasBit, IntList, setBit } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import { Section } from '../format.js';
 import type { TableSpec } from '../protocol.js';
-import { ObjectColumn, type StagedColumn, stagedColumn } from './columns.js';
+import { ObjectColumn, Rows, type StagedColumn, stagedColumn } from './columns.js';
 import { Fate } from './replicas.js';
 import type { Stage } from './stage.js';
 
@@ -46,9 +46,9 @@ export class StagedTable {
     if (sections & Section.Removed) this.readRemoved(this.mention(stage.readRows()));
     if (sections & Section.Arriving) {
       reader.subset(rows, stage.arrivals);
-      this.readWhole(this.mention(rows));
+      this.readWhole(this.mention(rows), stage.isFresh ? Rows.Whole : Rows.New);
     }
-    if (sections & Section.Whole) this.readWhole(this.mention(stage.readRows()));
+    if (sections & Section.Whole) this.readWhole(this.mention(stage.readRows()), Rows.Whole);
     this.firstPatched = this.changed.count;
     if (sections & Section.Patched) this.readPatches(this.mention(stage.readRows()));
     if (stage.isFresh) this.removeUnmentioned();
@@ -78,10 +78,10 @@ export class StagedTable {
     }
   }
 
-  protected readWhole(rows: IntList): void {
+  protected readWhole(rows: IntList, kind: Rows): void {
     const { columns, store } = this;
     for (let i = 0; i < columns.length; i++) {
-      for (let lane = 0; lane < columns[i].lanes; lane++) columns[i].read(rows, lane, false);
+      for (let lane = 0; lane < columns[i].lanes; lane++) columns[i].read(rows, lane, kind);
     }
     const { items, count } = rows;
     for (let k = 0; k < count; k++) {
@@ -100,7 +100,7 @@ export class StagedTable {
     for (let lane = reader.nextIndex(-1, laneCount); lane >= 0; lane = reader.nextIndex(lane, laneCount)) {
       while (lane >= first + columns[column].lanes) first += columns[column++].lanes;
       reader.subset(someRows, rows);
-      columns[column].read(someRows, lane - first, true);
+      columns[column].read(someRows, lane - first, Rows.Patched);
     }
     const { items, count } = rows;
     const slots = changed.reserve(count);
