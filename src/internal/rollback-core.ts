@@ -1,5 +1,6 @@
 import type { Entity } from '../api/entity.js';
 import { discard } from '../commands/flush.js';
+import { fireOne } from '../lifecycle/dispatch.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { changeReads } from '../query/changes.js';
 import { NO_ENTITY } from '../schema/entity.js';
@@ -64,10 +65,39 @@ export class TimelineCore {
     return (flags & (Steps.Arrival | Steps.Death)) !== 0 || scopedSlots !== null;
   }
 
-  /** Ends the observers of an entity that is about to go. */
-  orphan(entity: Entity): void {
+  /** Writes those of `slots` whose spawn or despawn can be heard whatever their components. */
+  writeHeardEntities(slots: Int32Array, end: number, into: Int32Array): void {
+    const { flags, scopedSlots } = this.#state.listeners;
+    if ((flags & (Steps.Arrival | Steps.Death)) !== 0) for (let word = 0; word < end; word++) into[word] = slots[word];
+    else if (scopedSlots !== null) for (let word = 0; word < end; word++) into[word] = slots[word] & scopedSlots[word];
+    else into.fill(0, 0, end);
+  }
+
+  /** Whether `fireAlone` can serve this component. */
+  canFireAlone(store: Store): boolean {
+    return (store.flags & Steps.Transitions) === 0;
+  }
+
+  /** The fast path for the despawns or spawns of the slots `from[at]` of one word, which only this component hears. */
+  fireAlone(store: Store, isLeaving: boolean, word: number, from: Int32Array, at: number): void {
+    const state = this.#state;
+    const { handles } = state.entities;
+    for (let left = from[at]; left !== 0; left &= left - 1) {
+      const slot = (word << 5) | (31 - Math.clz32(left & -left));
+      const steps = store.flags & (isLeaving ? Steps.Death : Steps.Arrival) & ~Steps.Transitions;
+      fireOne(state, store, steps, handles[slot] as unknown as Entity, slot);
+    }
+  }
+
+  /** Ends the observers of the entities in these words, which are about to go. */
+  orphan(slots: Int32Array, end: number): void {
     const { listeners, entities } = this.#state;
-    if (listeners.isScoped(entities.slot(entity))) listeners.observers?.orphan(entity);
+    const { scopedSlots, observers } = listeners;
+    for (let word = 0; scopedSlots !== null && word < end; word++) {
+      for (let left = slots[word] & scopedSlots[word]; left !== 0; left &= left - 1) {
+        observers?.orphan(entities.at((word << 5) | (31 - Math.clz32(left & -left))));
+      }
+    }
   }
 
   /** Gives a despawn's callbacks the order of this list, with any others last. Null undoes that. */
@@ -93,13 +123,17 @@ export class TimelineCore {
     const { handles, free, freeSummary, capacity } = entities;
     const end = Math.max(top, entities.topWord);
     for (let slot = top << 5, last = Math.min(capacity, end << 5); slot < last; slot++) handles[slot] = ~slot;
-    for (let word = 0; word < end; word++) {
-      const left = capacity - (word << 5);
-      const slots = left < 32 ? ~(-1 << left) : -1;
-      entities.resting[word] = word < top ? resting[word] : 0;
-      free[word] = word < top ? slots & ~(alive[word] | resting[word]) : slots;
-      if (free[word] !== 0) freeSummary[word >> 5] |= 1 << word;
+    const rests = entities.resting;
+    for (let word = 0; word < top; word++) {
+      rests[word] = resting[word];
+      free[word] = ~(alive[word] | resting[word]);
     }
+    for (let word = top; word < end; word++) {
+      rests[word] = 0;
+      free[word] = -1;
+    }
+    if (end << 5 > capacity) free[end - 1] &= ~(-1 << capacity);
+    for (let word = 0; word < end; word++) if (free[word] !== 0) freeSummary[word >> 5] |= 1 << word;
     for (let word = 0; living !== null && word < end; word++) {
       const wanted = word < top ? alive[word] : 0;
       if (living.words[word] === wanted) continue;

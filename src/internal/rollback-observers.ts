@@ -185,6 +185,20 @@ export class ScopedObservers implements ObserverTracker {
     }
   }
 
+  /** Ends the observers that `local` hooks attached to the entities in these words, which are no longer the same. */
+  endLocal(slots: Int32Array, end: number): void {
+    const { entities, listeners } = this.#state;
+    const { scopedSlots } = listeners;
+    for (let word = 0; scopedSlots !== null && word < end; word++) {
+      for (let left = slots[word] & scopedSlots[word]; left !== 0; left &= left - 1) {
+        const entity = entities.at((word << 5) | (31 - Math.clz32(left & -left)));
+        for (const one of this.#observers.byEntity.get(entity) ?? []) {
+          if (!this.#bySubscription.has(one)) one.observer.detach();
+        }
+      }
+    }
+  }
+
   close(): void {
     this.#isOpen = false;
     this.#present = [];

@@ -28,6 +28,8 @@ export class Members {
   blockCount = 0;
   pages: Int32Array = NONE;
   pageCount = 0;
+  /** How many of the first pages are adjacent, so that one call copies them. */
+  runLength = 0;
   loose: Int32Array = NONE;
   looseCount = 0;
 
@@ -43,26 +45,33 @@ export class Members {
 
   /** Becomes a copy of the first `end` words of `from`. */
   read(from: Int32Array, end: number): void {
-    const words = this.open(end);
-    for (let word = 0; word < end; word++) words[word] = from[word];
-    this.place(end);
+    this.open(end);
+    this.place(end, from);
   }
 
-  place(limit: number): void {
+  place(limit: number, from: Int32Array = this.words): void {
     const { words, blockOf, pages, loose } = this;
     let end = limit;
-    while (end > 0 && words[end - 1] === 0) end--;
+    while (end > 0 && from[end - 1] === 0) end--;
     let pageCount = 0;
     let looseCount = 0;
+    this.runLength = 0;
     for (let first = 0; first < end; first += Page.Words) {
-      const before = looseCount;
-      for (let word = first, last = Math.min(end, first + Page.Words); word < last; word++) {
-        if (words[word] !== 0) loose[looseCount++] = word;
-        blockOf[word] = pageCount * Page.Words + word - first;
+      const last = Math.min(end, first + Page.Words);
+      const shift = pageCount * Page.Words - first;
+      let occupied = 0;
+      for (let word = first; word < last; word++) {
+        const bits = from[word];
+        words[word] = bits;
+        blockOf[word] = (word + shift) | 0;
+        if (bits !== 0) occupied++;
       }
-      if (looseCount - before < Page.Dense) continue;
-      looseCount = before;
-      pages[pageCount++] = first / Page.Words;
+      if (occupied >= Page.Dense) {
+        pages[pageCount++] = first / Page.Words;
+        if (pages[0] + pageCount - 1 === first / Page.Words) this.runLength = pageCount;
+      } else if (occupied > 0) {
+        for (let word = first; word < last; word++) if (words[word] !== 0) loose[looseCount++] = word;
+      }
     }
     for (let i = 0; i < looseCount; i++) blockOf[loose[i]] = pageCount * Page.Words + i;
     this.end = end;
@@ -88,18 +97,34 @@ export class Members {
   }
 }
 
+/** Views of stretches of an array, kept because making one is garbage. Each key has the last that was asked for. */
+class Views {
+  private readonly views: Int32Array[] = [];
+  private readonly starts: number[] = [];
+
+  constructor(private readonly array: Int32Array) {}
+
+  of(key: number, start: number, length: number): Int32Array {
+    const { views, starts } = this;
+    if (key < views.length && starts[key] === start && views[key].length === length) return views[key];
+    while (views.length <= key) starts[views.push(NONE) - 1] = 0;
+    starts[key] = start;
+    views[key] = this.array.subarray(start, start + length);
+    return views[key];
+  }
+}
+
 /** One column in one checkpoint. */
 export class Blocks {
   ints: Int32Array = NONE;
   bytes: Uint8Array = new Uint8Array(0);
-  /** Views of its dense pages, kept because making one is garbage. */
-  views: (Int32Array | undefined)[] = [];
+  views = new Views(NONE);
 
   reserve(length: number): void {
     if (this.ints.length >= length) return;
     this.ints = allocate(Int32Array, (length + (length >> 2) + 1) & ~1);
     this.bytes = new Uint8Array(this.ints.buffer);
-    this.views = [];
+    this.views = new Views(this.ints);
   }
 }
 
@@ -113,7 +138,7 @@ export class NumberColumn {
   readonly width: number;
   /** The size of a float in integers, or 0 if it has none. */
   readonly floatInts: number;
-  private readonly views: (Int32Array | undefined)[] = [];
+  private readonly views: Views;
 
   constructor(
     readonly array: NumberArray,
@@ -122,32 +147,30 @@ export class NumberColumn {
   ) {
     this.ints = new Int32Array(array.buffer, array.byteOffset, Math.ceil(array.byteLength / 4));
     this.bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    this.views = new Views(this.ints);
     this.rowBytes = array.BYTES_PER_ELEMENT * stride;
     this.width = 8 * this.rowBytes;
     this.floatInts = array instanceof Float32Array ? 1 : array instanceof Float64Array ? 2 : 0;
   }
 
-  save({ pages, pageCount, loose, looseCount, blockCount }: Members, blocks: Blocks): void {
+  save({ pages, pageCount, runLength, loose, looseCount, blockCount }: Members, blocks: Blocks): void {
     const { ints, width } = this;
     blocks.reserve(blockCount * width);
     const kept = blocks.ints;
-    for (let i = 0; i < pageCount; i++) kept.set(this.page(pages[i]), i * Page.Words * width);
+    for (let i = 0, count = runLength; i < pageCount; i += count, count = 1) {
+      kept.set(this.pages(pages[i], count), i * Page.Words * width);
+    }
     for (let i = 0, to = pageCount * Page.Words * width; i < looseCount; i++, to += width) {
       const from = loose[i] * width;
       for (let k = 0, count = Math.min(width, ints.length - from); k < count; k++) kept[to + k] = ints[from + k];
     }
   }
 
-  restore({ pages, pageCount, loose, looseCount }: Members, { ints: kept, views }: Blocks): void {
+  restore({ pages, pageCount, runLength, loose, looseCount }: Members, { ints: kept, views }: Blocks): void {
     const { ints, width } = this;
-    for (let i = 0; i < pageCount; i++) {
-      const page = this.page(pages[i]);
-      let view = i < views.length ? views[i] : undefined;
-      if (view === undefined || view.length !== page.length) {
-        view = kept.subarray(i * Page.Words * width, i * Page.Words * width + page.length);
-        views[i] = view;
-      }
-      page.set(view);
+    for (let i = 0, count = runLength; i < pageCount; i += count, count = 1) {
+      const live = this.pages(pages[i], count);
+      live.set(views.of(keyOf(i, count), i * Page.Words * width, live.length));
     }
     for (let i = 0, from = pageCount * Page.Words * width; i < looseCount; i++, from += width) {
       const to = loose[i] * width;
@@ -156,12 +179,9 @@ export class NumberColumn {
   }
 
   /** The last page may be short. */
-  private page(index: number): Int32Array {
-    const { views } = this;
-    while (views.length <= index) views.push(undefined);
+  private pages(first: number, count: number): Int32Array {
     const size = Page.Words * this.width;
-    views[index] ??= this.ints.subarray(index * size, (index + 1) * size);
-    return views[index];
+    return this.views.of(keyOf(first, count), first * size, Math.min(count * size, this.ints.length - first * size));
   }
 
   /** Copies one row out of `blocks`. */
@@ -203,6 +223,11 @@ export class NumberColumn {
   typed({ ints }: Blocks): NumberArray {
     return new (this.array.constructor as Float64ArrayConstructor)(ints.buffer);
   }
+}
+
+/** Single pages by their place, and runs by their length, so that a world that grows and shrinks finds its old views. */
+function keyOf(first: number, count: number): number {
+  return count === 1 ? 2 * first : 2 * count - 1;
 }
 
 /** Whether the float of `size` integers at this index is a NaN, of any sign and payload. */

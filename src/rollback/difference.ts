@@ -38,8 +38,8 @@ export class Difference {
     for (let i = 0; i < tables.length; i++) {
       const table = tables[i];
       const { store } = table;
-      table.isInvolved = store.size > 0 || frame.rows[table.index].members.end > 0;
-      if (!table.isInvolved) continue;
+      table.end = Math.max(table.usedWords(end), frame.rows[table.index].members.end);
+      if (table.end === 0) continue;
       isHeard ||= control.isHeard(store);
       hasLocals ||= table.role === Role.Local;
       needsHandles ||= store.watchers.length > 0 || table.objects.length > 0;
@@ -52,7 +52,7 @@ export class Difference {
     if (isHeard || hasLocals || needsHandles) this.findEntities(frame);
     for (let i = 0; i < tables.length; i++) {
       const table = tables[i];
-      if (!table.isInvolved) continue;
+      if (table.end === 0) continue;
       const rows = frame.rows[table.index];
       this.findMembers(table, rows);
       if (!table.identifies) continue;
@@ -65,19 +65,15 @@ export class Difference {
   private findEntities(frame: Frame): void {
     const { going, coming, end, pairLinks } = this;
     const { handles, free, resting, topWord, capacity } = this.subject.core.entities;
-    const { top, alive } = frame.handles;
-    const kept = frame.handles.blocks.ints;
+    const { top, alive, blocks } = frame.handles;
+    findOthers(handles, blocks.ints, top, going);
     for (let word = 0; word < end; word++) {
-      let other = word < top ? 0 : -1;
-      for (let bit = 0, slot = word << 5; word < top && bit < 32; bit++, slot++) {
-        const flipped = handles[slot] ^ kept[slot];
-        other |= ((flipped | -flipped) >>> 31) << bit;
-      }
+      const other = word < top ? going[word] : -1;
       going[word] = word < topWord ? other & ~(free[word] | resting[word]) : 0;
       coming[word] = word < top ? other & alive[word] : 0;
     }
     if (end << 5 > capacity) going[end - 1] &= ~(-1 << capacity);
-    for (let i = 0; i < pairLinks.length; i++) if (pairLinks[i].isInvolved) this.findOtherPairs(pairLinks[i], frame);
+    for (let i = 0; i < pairLinks.length; i++) if (pairLinks[i].end > 0) this.findOtherPairs(pairLinks[i], frame);
   }
 
   /** A pair's ends never change while it lives, so a handle that has been issued again with other ends is another entity. */
@@ -86,17 +82,17 @@ export class Difference {
     const rows = frame.rows[table.index];
     this.findMembers(table, rows);
     this.findValues(table, rows, true);
-    for (let word = 0; word < this.end; word++) {
+    for (let word = 0; word < table.end; word++) {
       const other = (table.going[word] | table.coming[word] | table.differing[word]) & ~(going[word] | coming[word]);
       going[word] |= other;
       coming[word] |= other;
     }
   }
 
-  private findMembers({ store, going, coming, differing }: Table, { members }: Rows): void {
+  private findMembers({ store, going, coming, differing, end }: Table, { members }: Rows): void {
     const now = store.words;
     const { words, end: kept } = members;
-    for (let word = 0, end = this.end, other = this.going; word < end; word++) {
+    for (let word = 0, other = this.going; word < end; word++) {
       const then = word < kept ? words[word] : 0;
       const staying = now[word] & then & ~other[word];
       going[word] = now[word] ^ staying;
@@ -128,7 +124,7 @@ export class Difference {
 
   /** Fills a link's `moved`. */
   findMoves(table: Table, rows: Rows): void {
-    table.moved.fill(0, 0, this.end);
+    table.moved.fill(0, 0, table.end);
     this.compareColumns(table, rows, table.fieldNames.length, table.columns.length, table.moved);
   }
 
@@ -142,9 +138,23 @@ export class Difference {
     }
   }
 
-  private addUnlike({ going, coming, differing }: Table): void {
-    for (let word = 0; word < this.end; word++) {
+  private addUnlike({ going, coming, differing, end }: Table): void {
+    for (let word = 0; word < end; word++) {
       this.unlike[word] |= (going[word] | coming[word] | differing[word]) & ~(this.going[word] | this.coming[word]);
     }
+  }
+}
+
+/** Writes, for each of `words` words, the slots whose entries differ. */
+function findOthers(ours: Int32Array, theirs: Int32Array, words: number, into: Int32Array): void {
+  for (let word = 0; word < words; word++) {
+    let other = 0;
+    for (let slot = word << 5, end = slot + 32; slot < end; slot = (slot + 4) | 0) {
+      if (ours[slot] !== theirs[slot]) other |= 1 << slot;
+      if (ours[slot | 1] !== theirs[slot | 1]) other |= 2 << slot;
+      if (ours[slot | 2] !== theirs[slot | 2]) other |= 4 << slot;
+      if (ours[slot | 3] !== theirs[slot | 3]) other |= 8 << slot;
+    }
+    into[word] = other;
   }
 }

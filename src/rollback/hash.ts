@@ -32,42 +32,43 @@ export class Hasher {
   /** `floatInts` is the size in integers of the floats that these are, or 0. */
   addInts(ints: Int32Array, start: number, end: number, floatInts: number): void {
     const { lanes } = this;
+    const whole = end - ((end - start) & 3);
+    for (let at = this.addFinite(ints, start, whole, floatInts) ? whole : start; at < end; at++) {
+      const lane = (at - start) & 3;
+      const isAnyNaN = floatInts > 0 && isNaNAt(ints, at - (lane & (floatInts - 1)), floatInts);
+      const hash = lanes[lane];
+      lanes[lane] = Math.imul(((hash << 13) | (hash >>> 19)) ^ (isAnyNaN ? Canonical.NaN : ints[at]), Mix.Prime);
+    }
+  }
+
+  /** The fast path, four integers at a time. Does nothing, and says so, if a float among them is not finite. */
+  private addFinite(ints: Int32Array, start: number, end: number, floatInts: number): boolean {
+    const { lanes } = this;
     let a = lanes[0];
     let b = lanes[1];
     let c = lanes[2];
     let d = lanes[3];
-    // Adding this to the magnitude of a float's high bits carries into the sign if it may be a NaN.
-    const carry = floatInts === 1 ? 0x007fffff : 0x00100000;
-    const lowMask = floatInts === 1 ? 0x7fffffff : 0;
-    const highMask = floatInts === 0 ? 0 : 0x7fffffff;
-    let at = start;
-    for (; at + 4 <= end; at += 4) {
-      let p = ints[at];
-      let q = ints[at + 1];
-      let r = ints[at + 2];
-      let s = ints[at + 3];
-      if (
-        (((p & lowMask) + carry) | ((q & highMask) + carry) | ((r & lowMask) + carry) | ((s & highMask) + carry)) <
-        0
-      ) {
-        if (isNaNAt(ints, at, floatInts)) p = Canonical.NaN;
-        if (isNaNAt(ints, at + 2 - floatInts, floatInts)) q = Canonical.NaN;
-        if (isNaNAt(ints, at + 2, floatInts)) r = Canonical.NaN;
-        if (isNaNAt(ints, at + 4 - floatInts, floatInts)) s = Canonical.NaN;
-      }
+    // One more than the highest exponent carries into the sign. An f64 has its exponent in the odd integer.
+    const even = floatInts === 1 ? 1 << 23 : 0;
+    const odd = floatInts === 2 ? 1 << 20 : even;
+    let carries = 0;
+    for (let at = start; at < end; at = (at + 4) | 0) {
+      const p = ints[at];
+      const q = ints[(at + 1) | 0];
+      const r = ints[(at + 2) | 0];
+      const s = ints[(at + 3) | 0];
+      carries |= ((p + even) ^ p) | ((q + odd) ^ q) | ((r + even) ^ r) | ((s + odd) ^ s);
       a = Math.imul(((a << 13) | (a >>> 19)) ^ p, Mix.Prime);
       b = Math.imul(((b << 13) | (b >>> 19)) ^ q, Mix.Prime);
       c = Math.imul(((c << 13) | (c >>> 19)) ^ r, Mix.Prime);
       d = Math.imul(((d << 13) | (d >>> 19)) ^ s, Mix.Prime);
     }
-    for (; at < end; at++) {
-      const isCanonical = floatInts > 0 && isNaNAt(ints, at - ((at - start) % floatInts), floatInts);
-      a = Math.imul(((a << 13) | (a >>> 19)) ^ (isCanonical ? Canonical.NaN : ints[at]), Mix.Prime);
-    }
+    if (carries < 0) return false;
     lanes[0] = a;
     lanes[1] = b;
     lanes[2] = c;
     lanes[3] = d;
+    return true;
   }
 
   addBytes(bytes: Uint8Array, start: number, end: number): void {

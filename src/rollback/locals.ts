@@ -67,7 +67,7 @@ export class Locals implements Rewrite {
     } finally {
       control.resumeFaults();
     }
-    control.writeAllocator(this.present.handles);
+    if (this.present.handles.hasResting) control.writeAllocator(this.present.handles);
   }
 
   /** Says whether a row ends that has a hook. */
@@ -122,6 +122,7 @@ export class Locals implements Rewrite {
   write(): void {
     const { locals, hooks } = this.subject;
     if (this.isAway) this.goTo(this.present);
+    this.subject.observers.endLocal(this.renewed, this.end);
     for (let i = 0; i < locals.length; i++) {
       const table = locals[i];
       const { store } = table;

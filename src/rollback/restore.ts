@@ -15,6 +15,8 @@ export class Restore implements Rewrite {
   private heardCount = 0;
   /** The slots that have a row in one of those that differs. */
   private readonly touched: Int32Array;
+  /** Per word: the index in `heard` of the one table that hears all of those, which are whole entities. Else below 0. */
+  private readonly sole: Int32Array;
 
   constructor(
     private readonly subject: Subject,
@@ -22,6 +24,7 @@ export class Restore implements Rewrite {
   ) {
     this.rewriter = subject.core.rewriter;
     this.touched = allocate(Int32Array, wordsFor(subject.core.capacity));
+    this.sole = allocate(Int32Array, this.touched.length);
   }
 
   /** The world must be at rest. Faults are kept, for the caller to report. */
@@ -36,7 +39,7 @@ export class Restore implements Rewrite {
       control.resumeFaults();
     }
     // A spawn that a hook queued has been given back, but reserving it may have woken the slots that were resting.
-    if (this.difference.isHeard) control.writeAllocator(frame.handles);
+    if (frame.handles.hasResting) control.writeAllocator(frame.handles);
     observers.reorder();
   }
 
@@ -50,14 +53,11 @@ export class Restore implements Rewrite {
 
   write(): void {
     const { subject, difference } = this;
-    const { control, observers, resources, core } = subject;
+    const { control, observers, resources } = subject;
     const frame = this.frame as Frame;
     observers.leave(frame.observers);
-    for (let word = 0; control.hearsEntities && word < difference.end; word++) {
-      for (let left = difference.going[word]; left !== 0; left &= left - 1) {
-        control.orphan(core.entities.at((word << 5) | (31 - Math.clz32(left & -left))));
-      }
-    }
+    if (subject.locals.length > 0 && !subject.hooks.isHeld) observers.endLocal(difference.unlike, difference.end);
+    control.orphan(difference.going, difference.end);
     control.lock();
     writeEntities(subject, difference, frame, false);
     for (let i = 0; i < resources.length; i++) resources[i].restore(frame.resources[i]);
@@ -71,13 +71,17 @@ export class Restore implements Rewrite {
   }
 
   private announce(rewriter: Rewriter, isLeaving: boolean): void {
-    const { touched, subject } = this;
+    const { touched, sole, subject } = this;
     const { going, coming, unlike, end } = this.difference;
     const whole = isLeaving ? going : coming;
     const rebuilds = subject.locals.length > 0 && !subject.hooks.isHeld;
     this.findHeard(isLeaving);
     for (let word = 0; word < end; word++) {
       const rebuilt = rebuilds ? unlike[word] : 0;
+      if (sole[word] >= 0 && rebuilt === 0) {
+        subject.control.fireAlone(this.heard[sole[word]].store, isLeaving, word, touched, word);
+        continue;
+      }
       for (let left = touched[word] | rebuilt; left !== 0; left &= left - 1) {
         const bit = left & -left;
         const slot = (word << 5) | (31 - Math.clz32(bit));
@@ -95,26 +99,29 @@ export class Restore implements Rewrite {
     }
   }
 
-  /** Fills `heard` and `touched`, for the entities that exist on this side. */
+  /** Fills `heard`, `touched` and `sole`, for the entities that exist on this side. */
   private findHeard(isLeaving: boolean): void {
-    const { touched, difference } = this;
+    const { touched, sole, difference } = this;
     const { tables, control } = this.subject;
-    const { end } = difference;
     const here = isLeaving ? difference.going : difference.coming;
     const there = isLeaving ? difference.coming : difference.going;
-    const all = control.hearsEntities ? -1 : 0;
-    for (let word = 0; word < end; word++) touched[word] = here[word] & all;
+    control.writeHeardEntities(here, difference.end, touched);
+    sole.fill(-1, 0, difference.end);
     this.heardCount = 0;
     for (let i = 0; i < tables.length; i++) {
       const table = tables[i];
-      if (!table.isInvolved || !control.isHeard(table.store)) continue;
-      const { going, coming, differing } = table;
+      if (table.end === 0 || !control.isHeard(table.store)) continue;
+      const { going, coming, differing, end } = table;
       const own = isLeaving ? going : coming;
       const replaces = table.identifies ? -1 : 0;
+      const alone = control.canFireAlone(table.store) ? this.heardCount : -1;
       this.heard[this.heardCount++] = table;
       for (let word = 0; word < end; word++) {
         const changed = going[word] | coming[word] | (differing[word] & replaces);
-        touched[word] |= (changed & ~(here[word] | there[word])) | own[word];
+        const living = changed & ~(here[word] | there[word]);
+        if ((living | own[word]) === 0) continue;
+        sole[word] = (touched[word] | living) === 0 ? alone : -1;
+        touched[word] |= living | own[word];
       }
     }
   }
@@ -122,7 +129,8 @@ export class Restore implements Rewrite {
   private noteChanges(rewriter: Rewriter, slot: number): void {
     const word = slot >> 5;
     for (let i = 0; i < this.heardCount; i++) {
-      const { store, going, coming, differing, identifies } = this.heard[i];
+      const { store, going, coming, differing, identifies, end } = this.heard[i];
+      if (word >= end) continue;
       if ((going[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Removed);
       else if ((coming[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Added);
       else if (identifies && (differing[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Replaced);
@@ -134,8 +142,8 @@ export class Restore implements Rewrite {
     const { hooks } = this.subject;
     for (let i = 0; i < this.heardCount; i++) {
       const { store, role, going, coming } = this.heard[i];
-      const flips = ((going[slot >> 5] | coming[slot >> 5]) & (1 << slot)) !== 0;
-      if (role === Role.Local && store.has(slot) && !flips) hooks.note(store);
+      if (role !== Role.Local || !store.has(slot)) continue;
+      if (((going[slot >> 5] | coming[slot >> 5]) & (1 << slot)) === 0) hooks.note(store);
     }
     if (isLeaving) hooks.fireLeaving(slot, false);
     else hooks.fireArriving(slot);

@@ -117,7 +117,7 @@ export class Subject {
     frame.handles.save(this.core.entities, this.handles);
     for (let i = 0; i < listed.length; i++) {
       const table = listed[i];
-      table.saveMembers(frame.rows[i], frame.handles.top);
+      frame.rows[i].members.read(table.store.words, table.usedWords(frame.handles.top));
       if (asShown || table.role === Role.Simulated) table.saveRows(frame.rows[i], !asShown || table.identifies);
     }
   }

@@ -65,8 +65,11 @@ export class Table {
   readonly differing: Int32Array;
   /** For a link: the sources that have another place in a list. */
   readonly moved: Int32Array;
-  /** Whether either side has a member. If not, those four mean nothing. */
-  isInvolved = false;
+  /** From this word on, neither side has a member, and those four mean nothing. */
+  end = 0;
+  /** What `usedWords` last found, and the position of the store's journal then. */
+  private used = 0;
+  private position = -1;
 
   constructor(
     core: Core,
@@ -103,9 +106,15 @@ export class Table {
     this.moved = allocate(Int32Array, this.links ? words : 0);
   }
 
-  /** Copies the members below word `end`. */
-  saveMembers({ members }: Rows, end: number): void {
-    members.read(this.store.words, this.store.size === 0 ? 0 : end);
+  /** One past the last word that has a member. `limit` is at least that. */
+  usedWords(limit: number): number {
+    const { store } = this;
+    if (store.position === this.position) return this.used;
+    let end = store.size === 0 ? 0 : limit;
+    while (end > 0 && store.words[end - 1] === 0) end--;
+    this.used = end;
+    this.position = store.checkpoint();
+    return end;
   }
 
   /** Copies the rows of those members. With `withCopiers` false, a ref is kept as the object that it is, and no more. */

@@ -13,23 +13,22 @@ import { Role, type Rows, type Table } from './table.js';
  */
 export function writeEntities(subject: Subject, difference: Difference, frame: Frame, asShown: boolean): void {
   const { tables } = subject;
-  const { end } = difference;
   for (let i = 0; i < tables.length; i++) {
     const table = tables[i];
-    if (!table.isInvolved) continue;
+    if (table.end === 0) continue;
     const rows = frame.rows[table.index];
     const isCopied = asShown ? table.role !== Role.Unlisted : table.role === Role.Simulated;
     if (isCopied && !table.identifies && table.store.watchers.length > 0) difference.findValues(table, rows, !asShown);
     if (table.links !== null && table.links.backlinks.watchers.length > 0) difference.findMoves(table, rows);
   }
-  for (let i = 0; i < tables.length; i++) if (tables[i].isInvolved) detach(tables[i], frame.rows[tables[i].index], end);
+  for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) detach(tables[i], frame.rows[tables[i].index]);
 
   subject.handles.restore(frame.handles.slots, frame.handles.blocks);
   subject.control.writeAllocator(frame.handles);
   for (let i = 0; i < tables.length; i++) {
     const table = tables[i];
-    if (!table.isInvolved || table.role === Role.Unlisted) continue;
-    const { store, coming } = table;
+    if (table.end === 0 || table.role === Role.Unlisted) continue;
+    const { store, coming, end } = table;
     for (let word = 0; word < end; word++) {
       if ((coming[word] & ~store.words[word]) !== 0) attachWord(store, word, coming, word);
     }
@@ -38,14 +37,14 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
   }
   for (let i = 0; i < tables.length; i++) {
     const table = tables[i];
-    if (!table.isInvolved || table.role === Role.Unlisted || (table.role === Role.Local && !asShown)) continue;
+    if (table.end === 0 || table.role === Role.Unlisted || (table.role === Role.Local && !asShown)) continue;
     for (let k = 0; k < table.objects.length; k++) writeObjects(subject, table, frame.rows[i], k, !asShown);
   }
-  for (let i = 0; i < tables.length; i++) if (tables[i].isInvolved) tellWatchers(subject, tables[i], end);
+  for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) tellWatchers(subject, tables[i]);
 }
 
-function detach(table: Table, { members }: Rows, end: number): void {
-  const { store, going, links } = table;
+function detach(table: Table, { members }: Rows): void {
+  const { store, going, links, end } = table;
   // A row that comes back under another handle needs to leave first only if something would notice.
   const isNoticed = store.watchers.length > 0 || table.objects.length > 0;
   for (let word = 0; word < end; word++) {
@@ -61,7 +60,7 @@ function detach(table: Table, { members }: Rows, end: number): void {
 }
 
 /** For the local rows that come, and for those of entities that are no longer the same. */
-function writeDefaults({ hooks }: Subject, { end, unlike }: Difference, { store, coming, differing }: Table): void {
+function writeDefaults({ hooks }: Subject, { unlike }: Difference, { store, coming, differing, end }: Table): void {
   const { numbers, at, objects } = partValue(store.definition.component);
   for (let word = 0; word < end; word++) {
     if (!hooks.isHeld) differing[word] = unlike[word] & store.words[word] & ~coming[word];
@@ -100,7 +99,7 @@ function writeObjects({ core }: Subject, table: Table, rows: Rows, index: number
   }
 }
 
-function tellWatchers({ core }: Subject, { store, coming, differing, moved, links }: Table, end: number): void {
+function tellWatchers({ core }: Subject, { store, coming, differing, moved, links, end }: Table): void {
   for (let word = 0; store.watchers.length > 0 && word < end; word++) {
     if (coming[word] !== 0) store.writtenWord(word, coming, word, true);
     if (differing[word] !== 0) store.writtenWord(word, differing, word, false);

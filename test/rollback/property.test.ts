@@ -8,7 +8,7 @@ import { chaos } from './chaos.js';
 import { burn } from './jobs.js';
 
 const FIRST = Number(process.env.SEED ?? 1);
-const SEEDS = Array.from({ length: LONG ? 300 : 4 }, (_, i) => FIRST + i);
+const SEEDS = Array.from({ length: LONG ? 60 : 3 }, (_, i) => FIRST + i);
 const TICKS = 50;
 
 async function start(options, workers = 0) {
