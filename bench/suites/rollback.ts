@@ -36,8 +36,11 @@ export const rollback: Suite = {
       [BUSY, SAVE, 'bitecs'],
       (library, means) => library.checkpoint(means),
     ),
-    scenario('restore_10k', 'Go back nine ticks of that world, or forward again. Per restore.', [BUSY, SAVE, 'bitecs'], (library, means) =>
-      library.restore(means, false),
+    scenario(
+      'restore_10k',
+      'Go back nine ticks of that world, or forward again. Per restore.',
+      [BUSY, SAVE, 'bitecs'],
+      (library, means) => library.restore(means, false),
     ),
     scenario(
       'restore_hooks_10k',

@@ -59,9 +59,11 @@ export class ScopedObservers implements ObserverTracker {
   }
 
   attached(subscription: Subscription): void {
-    if (subscription.scope === undefined || this.hooks.isRunning) return;
+    if (subscription.scope === undefined) return;
     const { inCallback, restoring } = this.#state.operation;
-    if (!restoring || !this.#renew(subscription)) this.#track(subscription, inCallback);
+    const first = restoring ? this.#firstAttached(subscription) : null;
+    if (first !== null) this.#renew(first, subscription);
+    else if (!this.hooks.isRunning) this.#track(subscription, inCallback);
   }
 
   orphaned(subscription: Subscription): boolean {
@@ -103,19 +105,25 @@ export class ScopedObservers implements ObserverTracker {
     this.#version = this.#versions;
   }
 
-  /** Puts an observer that a hook has attached in a restore in the place of the one that it attached the first time. */
-  #renew(fresh: Subscription): boolean {
+  /** For an observer that a hook attaches in a restore: the one that it attached the first time, if that is back too. */
+  #firstAttached(fresh: Subscription): Tracked | null {
     for (const old of this.#observers.byEntity.get(fresh.scope as Entity) ?? []) {
       const tracked = this.#bySubscription.get(old);
-      if (!tracked?.isFromCallback || tracked.renewedIn === this.#restores || !isSameObserver(old, fresh)) continue;
-      for (const listener of fresh.listeners) listener.rank = old.listeners[0].rank;
-      tracked.renewedIn = this.#restores;
-      this.#bind(tracked, fresh);
-      this.#disordered.add(tracked.scope);
-      old.observer.detach();
-      return true;
+      if (tracked?.isFromCallback && tracked.renewedIn !== this.#restores && isSameObserver(old, fresh)) return tracked;
     }
-    return false;
+    return null;
+  }
+
+  /** A `local` hook's observer is tracked only if the hook ran before the timeline knew of it. That ends here. */
+  #renew(tracked: Tracked, fresh: Subscription): void {
+    const old = tracked.subscription;
+    for (const listener of fresh.listeners) listener.rank = old.listeners[0].rank;
+    old.suspend();
+    old.listeners = [];
+    if (this.hooks.isRunning) return;
+    tracked.renewedIn = this.#restores;
+    this.#bind(tracked, fresh);
+    this.#disordered.add(tracked.scope);
   }
 
   save(list: ObserverList): void {

@@ -1,4 +1,4 @@
-import type { Blocks, Members, NumberColumn } from './blocks.js';
+import type { Blocks, NumberColumn } from './blocks.js';
 import type { Hasher } from './hash.js';
 import type { Frame, Subject } from './subject.js';
 import { Role, type Rows, type Table } from './table.js';
@@ -22,7 +22,7 @@ export function checksumOf({ listed }: Subject, frame: Frame, hasher: Hasher): n
 
 function addRows(hasher: Hasher, { columns, objects }: Table, rows: Rows): void {
   const { members } = rows;
-  for (let i = 0; i < columns.length; i++) addColumn(hasher, columns[i], members, rows.blocks[i]);
+  if (columns.length > 0) addNumbers(hasher, columns, rows);
   for (let i = 0; i < objects.length; i++) {
     // A ref with no copier is known only by its identity, which means nothing to another machine.
     if (!objects[i].isString && objects[i].copier === null) continue;
@@ -36,29 +36,33 @@ function addRows(hasher: Hasher, { columns, objects }: Table, rows: Rows): void 
 }
 
 /** By runs of members. Where their blocks lie follows from the members alone, so equal rows make equal runs. */
-function addColumn(
-  hasher: Hasher,
-  { rowBytes, width, floatInts }: NumberColumn,
-  members: Members,
-  blocks: Blocks,
-): void {
+function addNumbers(hasher: Hasher, columns: readonly NumberColumn[], { members, blocks }: Rows): void {
   const { words, blockOf, end } = members;
   for (let word = 0; word < end; word++) {
-    const block = blockOf[word];
+    const base = blockOf[word] << 5;
     if (words[word] === -1) {
-      let count = 1;
-      for (; word + 1 < end && words[word + 1] === -1 && blockOf[word + 1] === block + count; word++) count++;
-      hasher.addInts(blocks.ints, block * width, (block + count) * width, floatInts);
+      let last = base + 32;
+      for (; word + 1 < end && words[word + 1] === -1 && blockOf[word + 1] << 5 === last; word++) last += 32;
+      addRun(hasher, columns, blocks, base, last);
       continue;
     }
     for (let left = words[word]; left !== 0; ) {
       const lowest = left & -left;
       const beyond = (left + lowest) | 0;
-      const first = (block << 5) + 31 - Math.clz32(lowest);
-      const last = (block << 5) + (beyond === 0 ? 32 : 31 - Math.clz32(beyond & -beyond));
-      if (rowBytes % 4 === 0) hasher.addInts(blocks.ints, (first * rowBytes) >>> 2, (last * rowBytes) >>> 2, floatInts);
-      else hasher.addBytes(blocks.bytes, first * rowBytes, last * rowBytes);
+      const last = base + (beyond === 0 ? 32 : 31 - Math.clz32(beyond & -beyond));
+      addRun(hasher, columns, blocks, base + 31 - Math.clz32(lowest), last);
       left &= beyond;
     }
+  }
+}
+
+/** The rows from `first` up to `last`, of every column. */
+function addRun(hasher: Hasher, columns: readonly NumberColumn[], blocks: Blocks[], first: number, last: number): void {
+  for (let i = 0; i < columns.length; i++) {
+    const { rowBytes, floatInts } = columns[i];
+    const start = first * rowBytes;
+    const end = last * rowBytes;
+    if (((start | end) & 3) === 0) hasher.addInts(blocks[i].ints, start >>> 2, end >>> 2, floatInts);
+    else hasher.addBytes(blocks[i].bytes, start, end);
   }
 }

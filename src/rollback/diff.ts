@@ -3,9 +3,9 @@ import { NO_ENTITY } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
 import { Copy, capture, Form, isSame, putBack } from './copy.js';
 import { ABSENT } from './resources.js';
-import { cell, Source } from './soundness.js';
+import { cell } from './soundness.js';
 import type { Frame, Subject } from './subject.js';
-import { Role, type Rows, type Table } from './table.js';
+import { Role, type Rows, Source, type Table } from './table.js';
 
 /** One way in which two checkpoints differ. */
 export interface Mismatch {

@@ -11,6 +11,11 @@ const enum Canonical {
   NaN = 0x7ff80000,
 }
 
+const enum Single {
+  /** Added to an f32 whose exponent is all ones, this carries into the sign. */
+  ExponentUnit = 1 << 23,
+}
+
 /** A hash that is the same on every host. It finds accidents, and is no defence against a forger. */
 export class Hasher {
   /** Four lanes, so that the multiplications of a long run overlap. In an array, where no engine boxes them. */
@@ -32,43 +37,16 @@ export class Hasher {
   /** `floatInts` is the size in integers of the floats that these are, or 0. */
   addInts(ints: Int32Array, start: number, end: number, floatInts: number): void {
     const { lanes } = this;
-    const whole = end - ((end - start) & 3);
-    for (let at = this.addFinite(ints, start, whole, floatInts) ? whole : start; at < end; at++) {
+    let at = end - ((end - start) & 3);
+    if (floatInts === 1) at = addSingles(lanes, ints, start, at);
+    else if (floatInts === 0 || !hasNaNDouble(ints, start, at)) addPlain(lanes, ints, start, at);
+    else at = start;
+    for (; at < end; at++) {
       const lane = (at - start) & 3;
       const isAnyNaN = floatInts > 0 && isNaNAt(ints, at - (lane & (floatInts - 1)), floatInts);
       const hash = lanes[lane];
       lanes[lane] = Math.imul(((hash << 13) | (hash >>> 19)) ^ (isAnyNaN ? Canonical.NaN : ints[at]), Mix.Prime);
     }
-  }
-
-  /** The fast path, four integers at a time. Does nothing, and says so, if a float among them is not finite. */
-  private addFinite(ints: Int32Array, start: number, end: number, floatInts: number): boolean {
-    const { lanes } = this;
-    let a = lanes[0];
-    let b = lanes[1];
-    let c = lanes[2];
-    let d = lanes[3];
-    // One more than the highest exponent carries into the sign. An f64 has its exponent in the odd integer.
-    const even = floatInts === 1 ? 1 << 23 : 0;
-    const odd = floatInts === 2 ? 1 << 20 : even;
-    let carries = 0;
-    for (let at = start; at < end; at = (at + 4) | 0) {
-      const p = ints[at];
-      const q = ints[(at + 1) | 0];
-      const r = ints[(at + 2) | 0];
-      const s = ints[(at + 3) | 0];
-      carries |= ((p + even) ^ p) | ((q + odd) ^ q) | ((r + even) ^ r) | ((s + odd) ^ s);
-      a = Math.imul(((a << 13) | (a >>> 19)) ^ p, Mix.Prime);
-      b = Math.imul(((b << 13) | (b >>> 19)) ^ q, Mix.Prime);
-      c = Math.imul(((c << 13) | (c >>> 19)) ^ r, Mix.Prime);
-      d = Math.imul(((d << 13) | (d >>> 19)) ^ s, Mix.Prime);
-    }
-    if (carries < 0) return false;
-    lanes[0] = a;
-    lanes[1] = b;
-    lanes[2] = c;
-    lanes[3] = d;
-    return true;
   }
 
   addBytes(bytes: Uint8Array, start: number, end: number): void {
@@ -113,4 +91,57 @@ export class Hasher {
     }
     return hash >>> 2;
   }
+}
+
+// The fast paths of `addInts`, four integers at a time. One loop for both is a third slower, for want of registers.
+
+function addPlain(lanes: Int32Array, ints: Int32Array, start: number, end: number): void {
+  let a = lanes[0];
+  let b = lanes[1];
+  let c = lanes[2];
+  let d = lanes[3];
+  for (let at = start | 0, last = end | 0; at < last; at = (at + 4) | 0) {
+    a = Math.imul(((a << 13) | (a >>> 19)) ^ ints[at], Mix.Prime);
+    b = Math.imul(((b << 13) | (b >>> 19)) ^ ints[(at + 1) | 0], Mix.Prime);
+    c = Math.imul(((c << 13) | (c >>> 19)) ^ ints[(at + 2) | 0], Mix.Prime);
+    d = Math.imul(((d << 13) | (d >>> 19)) ^ ints[(at + 3) | 0], Mix.Prime);
+  }
+  lanes[0] = a;
+  lanes[1] = b;
+  lanes[2] = c;
+  lanes[3] = d;
+}
+
+/** Returns how far it has got: to the end, or nowhere if one of the f32 is not finite. */
+function addSingles(lanes: Int32Array, ints: Int32Array, start: number, end: number): number {
+  let a = lanes[0];
+  let b = lanes[1];
+  let c = lanes[2];
+  let d = lanes[3];
+  let carries = 0;
+  for (let at = start | 0, last = end | 0; at < last; at = (at + 4) | 0) {
+    const p = ints[at];
+    carries |= (p + Single.ExponentUnit) ^ p;
+    a = Math.imul(((a << 13) | (a >>> 19)) ^ p, Mix.Prime);
+    const q = ints[(at + 1) | 0];
+    carries |= (q + Single.ExponentUnit) ^ q;
+    b = Math.imul(((b << 13) | (b >>> 19)) ^ q, Mix.Prime);
+    const r = ints[(at + 2) | 0];
+    carries |= (r + Single.ExponentUnit) ^ r;
+    c = Math.imul(((c << 13) | (c >>> 19)) ^ r, Mix.Prime);
+    const s = ints[(at + 3) | 0];
+    carries |= (s + Single.ExponentUnit) ^ s;
+    d = Math.imul(((d << 13) | (d >>> 19)) ^ s, Mix.Prime);
+  }
+  if (carries < 0) return start;
+  lanes[0] = a;
+  lanes[1] = b;
+  lanes[2] = c;
+  lanes[3] = d;
+  return end;
+}
+
+function hasNaNDouble(ints: Int32Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at += 2) if (isNaNAt(ints, at, 2)) return true;
+  return false;
 }

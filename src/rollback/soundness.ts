@@ -4,23 +4,9 @@ import type { Definition } from '../schema/component.js';
 import type { Members } from './blocks.js';
 import { throwBadCheckpoint } from './errors.js';
 import type { Frame, Subject } from './subject.js';
-import type { Rows } from './table.js';
+import { type Rows, Source, Target } from './table.js';
 
 // A restore copies link lists as they are, so those of an imported frame must hold all that `audit` asks of a world's.
-
-/** The columns of a link's table. */
-export const enum Source {
-  Target,
-  Owner,
-  Next,
-  Previous,
-}
-
-/** The columns of a backlink's table. */
-export const enum Target {
-  First,
-  Last,
-}
 
 export function cell({ members, blocks }: Rows, column: Source | Target, slot: number): number {
   return blocks[column].ints[members.rowOf(slot)];

@@ -22,6 +22,20 @@ export const enum Role {
   Unlisted,
 }
 
+/** The columns of a link's table. */
+export const enum Source {
+  Target,
+  Owner,
+  Next,
+  Previous,
+}
+
+/** The columns of a backlink's table. */
+export const enum Target {
+  First,
+  Last,
+}
+
 /** A `str` or `ref` field. */
 export interface ObjectField {
   readonly name: string;

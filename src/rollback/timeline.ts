@@ -1,5 +1,5 @@
 import type { WorldMethods } from '../api/world.js';
-import { Branded, requireFunction, requireInteger, throwBadArgument } from '../errors.js';
+import { Branded, requireFunction, throwBadArgument } from '../errors.js';
 import { type Core, coreOf } from '../internal/core.js';
 import { hasUnheardMarks } from '../internal/rollback-app.js';
 import { claimHandles, requireCompatible } from '../internal/rollback-exclusion.js';
@@ -105,7 +105,7 @@ export class OpenTimeline extends Branded implements Timeline {
 
   replay(from: number, to: number, step: (tick: number) => void): void {
     const frame = this.restorable('replay', from);
-    requireInteger('The last tick of a replay', to, from, Number.MAX_SAFE_INTEGER);
+    requireTick(to, from);
     requireFunction('`step`', step);
     const { simulation, control } = this.subject;
     const wasRunning = simulation.running;
@@ -237,8 +237,10 @@ export class OpenTimeline extends Branded implements Timeline {
   }
 }
 
-function requireTick(tick: number): void {
-  requireInteger('A tick', tick, 0, Number.MAX_SAFE_INTEGER);
+/** Not by `requireInteger`, whose upper bound would be boxed at each call. */
+function requireTick(tick: number, least: number = 0): void {
+  if (!Number.isSafeInteger(tick) || tick < least)
+    throwBadArgument('The tick', `a whole number from ${least} up`, tick);
 }
 
 export function openTimelineOf(given: unknown): OpenTimeline {

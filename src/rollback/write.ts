@@ -2,10 +2,12 @@ import { attachWord, detachWord } from '../internal/rollback-core.js';
 import { partValue } from '../schema/value.js';
 import type { Difference } from './difference.js';
 import type { Frame, Subject } from './subject.js';
-import { Role, type Rows, type Table } from './table.js';
+import { Role, type Rows, Source, type Table } from './table.js';
 
 // The part of a restore that changes entities. It fires nothing, and nothing here can be refused. Watchers hear of
 // every row that goes while all is still old, and of the others once all is new.
+
+const WORD = /* @__PURE__ */ new Int32Array(1);
 
 /**
  * Makes the entities those of `frame`, from which `difference` has been found. With `asShown` the frame was saved so,
@@ -21,7 +23,7 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
     if (isCopied && !table.identifies && table.store.watchers.length > 0) difference.findValues(table, rows, !asShown);
     if (table.links !== null && table.links.backlinks.watchers.length > 0) difference.findMoves(table, rows);
   }
-  for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) detach(tables[i], frame.rows[tables[i].index]);
+  for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) detach(tables[i]);
 
   subject.handles.restore(frame.handles.slots, frame.handles.blocks);
   subject.control.writeAllocator(frame.handles);
@@ -43,19 +45,17 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
   for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) tellWatchers(subject, tables[i]);
 }
 
-function detach(table: Table, { members }: Rows): void {
-  const { store, going, links, end } = table;
+function detach({ store, going, coming, links, end, columns, objects }: Table): void {
   // A row that comes back under another handle needs to leave first only if something would notice.
-  const isNoticed = store.watchers.length > 0 || table.objects.length > 0;
+  const skipped = store.watchers.length > 0 || objects.length > 0 ? 0 : -1;
   for (let word = 0; word < end; word++) {
-    const all = going[word];
-    if (all === 0) continue;
-    for (let left = links === null ? 0 : all; left !== 0; left &= left - 1) {
-      table.columns[1].ints[(word << 5) | (31 - Math.clz32(left & -left))] = 0;
+    const leaving = going[word] & ~(coming[word] & skipped);
+    if (leaving === 0) continue;
+    for (let left = links === null ? 0 : leaving; left !== 0; left &= left - 1) {
+      columns[Source.Owner].ints[(word << 5) | (31 - Math.clz32(left & -left))] = 0;
     }
-    if (!isNoticed && word < members.end) going[word] &= ~members.words[word];
-    if (going[word] !== 0) detachWord(store, word, going, word);
-    going[word] = all;
+    WORD[0] = leaving;
+    detachWord(store, word, WORD, 0);
   }
 }
 

@@ -32,7 +32,10 @@ function scene(options = {}) {
   });
   const take = () => {
     audit(world);
-    assert.deepEqual(owners.map((entity) => world.get(entity, Sprite).index), owners.map((_, index) => index));
+    assert.deepEqual(
+      owners.map((entity) => world.get(entity, Sprite).index),
+      owners.map((_, index) => index),
+    );
     assert.equal(owners.length, world.query(Sprite).count());
     return log.splice(0).join(' ');
   };
@@ -85,7 +88,14 @@ test('after a wrong guess they run once for the net difference, and leaving hook
   assert.equal(right, wrong, 'the handle is issued again, to an entity of another kind');
   assert.equal(take(), '-1@7 -4@4 +5 +6');
   const rows = [spared, bystander, right].map((entity) => world.get(entity, Sprite));
-  assert.deepEqual(rows.map(({ tint, mesh }) => [tint, mesh.id]), [[5, 5], [9, 3], [9, 6]]);
+  assert.deepEqual(
+    rows.map(({ tint, mesh }) => [tint, mesh.id]),
+    [
+      [5, 5],
+      [9, 3],
+      [9, 6],
+    ],
+  );
   world.trigger(Bang, right);
   assert.equal(take(), '!6');
 });
@@ -101,7 +111,10 @@ test('a restore builds anew what comes back or has other immutable rows, and lea
   take();
   line.restore(0);
   assert.equal(take(), '-2@2 +4 +5');
-  assert.deepEqual([dies, changes, moves].map((entity) => world.get(entity, Sprite).tint), [5, 5, 1]);
+  assert.deepEqual(
+    [dies, changes, moves].map((entity) => world.get(entity, Sprite).tint),
+    [5, 5, 1],
+  );
   world.trigger(Bang, changes);
   assert.equal(take(), '!5', 'the observer of the old row has gone with it');
   line.checkpoint(1);
@@ -138,7 +151,10 @@ function sounds(options = {}) {
   };
   const handle = effect(line, Bang, { play, cancel: (size) => log.push(`cancel ${size}`), ...options });
   /** A step that makes the bangs of each tick, by size. */
-  const stepOf = (script, x = 0) => (tick) => script[tick]?.map((size) => world.trigger(Bang({ size, x }), child));
+  const stepOf =
+    (script, x = 0) =>
+    (tick) =>
+      script[tick]?.map((size) => world.trigger(Bang({ size, x }), child));
   const run = (from, to, script) => {
     for (let tick = from; tick <= to; tick++) {
       stepOf(script)(tick);
@@ -167,7 +183,10 @@ test('an effect plays once however often it is replayed, and is cancelled when a
 });
 
 test('`key` says which fields tell events apart', () => {
-  for (const [key, wanted] of [[undefined, 'cancel 1, play 1@1'], [['size'], '']]) {
+  for (const [key, wanted] of [
+    [undefined, 'cancel 1, play 1@1'],
+    [['size'], ''],
+  ]) {
     const { line, stepOf, run, take } = sounds({ key });
     run(1, 1, { 1: [1] });
     take();
@@ -197,7 +216,14 @@ test('a `play` that throws is reported once, and bad options are refused', () =>
   line.restore(0);
   assert.equal(take(), '');
   const play = () => {};
-  for (const bad of [{}, { play, key: ['y'] }, { play, key: 'x' }, { play, confirmed: 1 }, { play, cancel: 1 }, { play, y: 1 }]) {
+  for (const bad of [
+    {},
+    { play, key: ['y'] },
+    { play, key: 'x' },
+    { play, confirmed: 1 },
+    { play, cancel: 1 },
+    { play, y: 1 },
+  ]) {
     refused(() => effect(line, Bang, bad), 'BAD_ARGUMENT');
   }
   refused(() => effect(line, Place, { play }), 'BAD_ARGUMENT', /event type/);

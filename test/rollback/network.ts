@@ -74,8 +74,8 @@ export function network(
         }
       },
       onConfirm(tick, checksum) {
-machine.checksums[tick] = checksum;
-},
+        machine.checksums[tick] = checksum;
+      },
       onLeave: (...details) => machine.left.push(details),
       ...options,
     });

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import * as ecs from 'hookwright';
 import { copier, timeline } from 'hookwright/rollback';
 import { test } from 'uvu';
-import { claimHandles } from '../../src/internal/rollback-exclusion.js';
 import { coreOf } from '../../src/internal/core.js';
+import { claimHandles } from '../../src/internal/rollback-exclusion.js';
 import { refused, spawnMany, tags, throwing, worldTest } from '../support/worlds.js';
 
 const { App, Changed, ChildOf, Children, component, f32, f64, FixedUpdate, resource, system, World } = ecs;
@@ -65,7 +65,9 @@ test('only the rows that really differ are marked, and `onChange` hears none of 
   const world = new World({ capacity: 100 });
   const [parent, still, moved, back] = spawnMany(world, 4, Place({ x: Number.NaN }));
   const children = spawnMany(world, 3, ChildOf({ target: parent }));
-  const [changed, added, lists] = [Changed(Place), ecs.Added(Place), Changed(Children)].map((term) => world.query(term));
+  const [changed, added, lists] = [Changed(Place), ecs.Added(Place), Changed(Children)].map((term) =>
+    world.query(term),
+  );
   const heard = [];
   const line = open(world, [Place]);
   world.observe(ecs.onChange(Place), (_, { entity }) => heard.push(entity));
@@ -105,7 +107,10 @@ worldTest('trap 3: queries forget a crowd that is undone, and it leaves no trace
   const crowd = spawnMany(world, 900, Place);
   for (const query of queries) query.matches();
   line.restore(0);
-  assert.deepEqual(queries.map((query) => [...query]), [few, few, []]);
+  assert.deepEqual(
+    queries.map((query) => [...query]),
+    [few, few, []],
+  );
   line.checkpoint(1);
   assert.equal(line.checksum(1), line.checksum(0));
   assert.equal(line.export(1).length, line.export(0).length);
@@ -154,7 +159,11 @@ worldTest('dense and sparse components of every width come back, up to the last 
     };
     const rows = () => [...world.query(Wide)].map((entity) => [entity, world.get(entity, Wide)]);
     const line = open(world, [Wide]);
-    const states = [1, 300, 7].map((gap, tick) => [fill(tick + 2, gap), line.checkpoint(tick + 1), line.export(tick + 1)]);
+    const states = [1, 300, 7].map((gap, tick) => [
+      fill(tick + 2, gap),
+      line.checkpoint(tick + 1),
+      line.export(tick + 1),
+    ]);
     for (const tick of [1, 3, 2]) {
       line.restore(tick);
       assert.deepEqual(rows(), states[tick - 1][0]);
@@ -193,18 +202,38 @@ test('the checksum takes all NaNs for one, tells -0 from 0, and ignores rows tha
     const y = (...bits) => checksumWith(({ y }) => bitsOf(y).set(bits, 2 * slot));
     assert.equal(x(0x7fc00000), x(0xff800001));
     assert.equal(y(0, 0x7ff80000), y(1, 0xfff00000));
-    const others = [x(0x7fc00000), x(0x7f800000), x(1 << 31), y(0, 0x7ff80000), y(0, 0x7ff00000), y(0, 1 << 31), y(1, 0)];
+    const others = [
+      x(0x7fc00000),
+      x(0x7f800000),
+      x(1 << 31),
+      y(0, 0x7ff80000),
+      y(0, 0x7ff00000),
+      y(0, 1 << 31),
+      y(1, 0),
+    ];
     assert.equal(new Set([plain, ...others]).size, 8);
   }
   const inBag = (bits) => checksumWith((_, { floats }) => bitsOf(floats).set([bits], 4));
   assert.equal(inBag(0x7fc00000), inBag(0xffc00001));
-  assert.notEqual(checksumWith((_, bag) => Object.assign(bag, { number: -0 })), plain);
-  assert.equal(checksumWith(({ x }) => x.fill(1, 39)), plain);
+  assert.notEqual(
+    checksumWith((_, bag) => Object.assign(bag, { number: -0 })),
+    plain,
+  );
+  assert.equal(
+    checksumWith(({ x }) => x.fill(1, 39)),
+    plain,
+  );
 });
 
 test('a resource goes back into the objects that held it, and a constant that has replaced one is left alone', () => {
   const [EASY, HARD] = [Object.freeze({ speed: 1 }), { speed: 2 }];
-  const State = resource('State', () => ({ level: EASY, list: [{ n: 1n }], cells: Uint8Array.of(1, 2), a: null, b: undefined }));
+  const State = resource('State', () => ({
+    level: EASY,
+    list: [{ n: 1n }],
+    cells: Uint8Array.of(1, 2),
+    a: null,
+    b: undefined,
+  }));
   const Late = resource('Late');
   const world = new World({ capacity: 8 });
   const line = open(world, [], { resources: [State, Late] });
@@ -222,7 +251,10 @@ test('a resource goes back into the objects that held it, and a constant that ha
   world.insertResource(State, {});
   line.restore(0);
   assert.ok(world.resource(State) === state && state.list === list && state.cells === cells && state.level === EASY);
-  assert.deepEqual([Object.entries(state), HARD, world.hasResource(Late)], [Object.entries(before), { speed: 2 }, false]);
+  assert.deepEqual(
+    [Object.entries(state), HARD, world.hasResource(Late)],
+    [Object.entries(before), { speed: 2 }, false],
+  );
   scramble();
   line.import(line.export(0));
   assert.ok(world.resource(State) === state && state.list === list && state.cells === cells);
@@ -234,7 +266,10 @@ test('a key named __proto__ is data like any other', () => {
   const [from, to] = [0, 1].map(() => new World({ capacity: 8 }));
   to.insertResource(Names, {});
   open(to, [], { resources: [Names] }).import(open(from, [], { resources: [Names] }).export(0));
-  assert.deepEqual([Object.keys(to.resource(Names)), to.resource(Names).admin, {}.admin], [['__proto__'], undefined, undefined]);
+  assert.deepEqual(
+    [Object.keys(to.resource(Names)), to.resource(Names).admin, {}.admin],
+    [['__proto__'], undefined, undefined],
+  );
 });
 
 test('what cannot be copied asks for a copier, and a checkpoint that fails loses none', () => {
@@ -246,7 +281,11 @@ test('what cannot be copied asks for a copier, and a checkpoint that fails loses
   const entity = world.spawn(Fixed({ it: thing }));
   const line = open(world, [Fixed], { resources: [State], frames: 1 });
   const state = world.resource(State);
-  for (const [items, why] of [[thing, /`items` holds an instance of Map/], [open, /a function/], [state, /a cycle/]]) {
+  for (const [items, why] of [
+    [thing, /`items` holds an instance of Map/],
+    [open, /a function/],
+    [state, /a cycle/],
+  ]) {
     state.items = items;
     refused(() => line.checkpoint(1), 'MISSING_COPIER', why);
   }
@@ -274,7 +313,12 @@ test('a copier restores only what differs, with data of its own, and its faults 
   };
   meddle();
   meddle();
-  assert.deepEqual(calls, [[[2], true], [[3], false], [[2], true], [[3], false]]);
+  assert.deepEqual(calls, [
+    [[2], true],
+    [[3], false],
+    [[2], true],
+    [[3], false],
+  ]);
   refused(meddle, 'CALLBACK_FAILED', /copier of Pack\.items/);
   assert.equal(world.entityCount, 3);
 });
@@ -324,17 +368,23 @@ test('scoped observers come back with their entity, in order, and those of undon
 test('the simulation cannot consume changes while a timeline is open', () => {
   const app = new App({ capacity: 8 });
   const changed = app.world.query(Changed(Place));
-  app.addSystems(ecs.Update, system('draw', () => () => changed.matches()));
+  app.addSystems(
+    ecs.Update,
+    system('draw', () => () => changed.matches()),
+  );
   const line = open(app.world, [Place]);
   app.update(1);
   refused(() => line.replay(0, 1, () => changed.matches()), 'UNREPLAYABLE', /Place/);
-  app.addSystems(FixedUpdate, system('react', () => () => changed.matches()));
+  app.addSystems(
+    FixedUpdate,
+    system('react', () => () => changed.matches()),
+  );
   assert.equal(refused(() => app.step(), 'CALLBACK_FAILED').cause.code, 'UNREPLAYABLE');
   line.close();
   app.step();
 });
 
-test("an inbox outside the simulation hears nothing of a replay, or with `restores` its net difference", () => {
+test('an inbox outside the simulation hears nothing of a replay, or with `restores` its net difference', () => {
   const world = new World({ capacity: 16 });
   const [plain, net] = [false, true].map((restores) => ecs.inbox(world, ecs.onRemove(Place), { restores }));
   const read = (inbox) => {
@@ -361,7 +411,8 @@ test('it keeps the last `frames` checkpoints, drops the later ones, and refuses 
   for (const tick of [3, 5, 9, '4', undefined]) refused(() => line.checksum(tick), 'NO_CHECKPOINT');
   refused(() => line.confirm(5), 'NO_CHECKPOINT');
   line.confirm(4);
-  for (const call of [() => line.restore(2), () => line.checkpoint(3), () => line.replay(2, 3, () => {})]) refused(call, 'TICK_CONFIRMED');
+  for (const call of [() => line.restore(2), () => line.checkpoint(3), () => line.replay(2, 3, () => {})])
+    refused(call, 'TICK_CONFIRMED');
   assert.equal(line.checksum(2), line.checksum(4));
 });
 
@@ -399,7 +450,9 @@ test('calls at a wrong moment, and bad arguments, are refused', () => {
   for (const tick of [-1, 0.5, '1']) refused(() => line.checkpoint(tick), 'BAD_ARGUMENT');
   refused(() => line.replay(0, -1, () => {}), 'BAD_ARGUMENT');
   const calls = [() => line.restore(0), () => line.import(line.export(0)), () => line.replay(0, 0, () => {})];
-  line.replay(0, 1, () => [...calls, () => line.close(), () => line.confirm(0)].map((call) => refused(call, 'TIMELINE_BUSY')));
+  line.replay(0, 1, () =>
+    [...calls, () => line.close(), () => line.confirm(0)].map((call) => refused(call, 'TIMELINE_BUSY')),
+  );
   calls.push(() => line.checkpoint(1));
   world.spawnBatch(1, Place, () => calls.map((call) => refused(call, 'STRUCTURAL_IN_CALLBACK')));
   world.commands.run(() => calls.map((call) => refused(call, 'WORLD_UNSETTLED', /inside a command/)));

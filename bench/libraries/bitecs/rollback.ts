@@ -1,7 +1,14 @@
 import { addEntity, createWorld, observe, onAdd, onRemove, query, removeEntity } from 'bitecs';
 import { createSnapshotDeserializer, createSnapshotSerializer } from 'bitecs/serialization';
 import type { Workload } from '../../harness/workload.js';
-import { ENTITIES, moveFighters, replacedIn, sumOfFighters, TICKS_BACK, writeFighter } from '../../scenarios/rollback.js';
+import {
+  ENTITIES,
+  moveFighters,
+  replacedIn,
+  sumOfFighters,
+  TICKS_BACK,
+  writeFighter,
+} from '../../scenarios/rollback.js';
 
 export { warmUp } from './warm-up.js';
 

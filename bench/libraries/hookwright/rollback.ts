@@ -71,7 +71,10 @@ class Arena {
   };
 
   timeline(frames: number): Timeline {
-    return timeline(this.world, { frames, components: this.means === 'busy' ? [...components, ...castTypes] : components });
+    return timeline(this.world, {
+      frames,
+      components: this.means === 'busy' ? [...components, ...castTypes] : components,
+    });
   }
 
   keeper(frames: number): Keeper {
@@ -87,7 +90,9 @@ class Arena {
       };
     }
     // As bytes, so that each call is the same memcpy.
-    const live = Object.values(this.columns).map((one) => new Uint8Array(one.buffer, one.byteOffset, count * one.BYTES_PER_ELEMENT));
+    const live = Object.values(this.columns).map(
+      (one) => new Uint8Array(one.buffer, one.byteOffset, count * one.BYTES_PER_ELEMENT),
+    );
     const copies = Array.from({ length: frames }, () => live.map((bytes) => new Uint8Array(bytes.length)));
     return {
       checkpoint(tick) {
