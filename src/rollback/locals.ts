@@ -36,6 +36,8 @@ export class Locals implements Rewrite {
     this.renewed = words();
   }
 
+  private readonly rewrite = (): void => this.subject.core.rewriter.run(this);
+
   /** If it throws, nothing is held. */
   hold(): void {
     this.saveAsShown(this.shown);
@@ -63,7 +65,7 @@ export class Locals implements Rewrite {
     else this.present.handles.save(subject.core.entities, subject.handles);
     control.deferFaults();
     try {
-      subject.core.rewriter.run(this);
+      subject.core.traced('replay', this.rewrite);
     } finally {
       control.resumeFaults();
     }

@@ -27,6 +27,8 @@ export class Restore implements Rewrite {
     this.sole = allocate(Int32Array, this.touched.length);
   }
 
+  private readonly rewrite = (): void => this.rewriter.run(this);
+
   /** The world must be at rest. Faults are kept, for the caller to report. */
   run(frame: Frame): void {
     const { control, observers } = this.subject;
@@ -34,7 +36,7 @@ export class Restore implements Rewrite {
     this.frame = frame;
     control.deferFaults();
     try {
-      this.rewriter.run(this);
+      this.subject.core.traced('restore', this.rewrite);
     } finally {
       control.resumeFaults();
     }

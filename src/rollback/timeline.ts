@@ -112,6 +112,7 @@ export class OpenTimeline extends Branded implements Timeline {
     /** The first thing thrown is thrown last, once the world is whole again. */
     let thrown: [error: unknown] | null = null;
     let reached = from;
+    this.subject.findUnlisted();
     this.locals?.hold();
     simulation.beginReplay();
     this.goTo(frame);

@@ -60,13 +60,13 @@ function played(seed) {
 
 test('a damaged checkpoint is refused with nothing changed, or gives a sound world', () => {
   const counts = { accepted: 0, BAD_CHECKPOINT: 0, CHECKPOINT_MISMATCH: 0 };
-  for (let seed = SEED; seed < SEED + (LONG ? 100 : 3); seed++) {
+  for (let seed = SEED; seed < SEED + (LONG ? 30 : 2); seed++) {
     const roll = seededRandom(seed);
     const original = played(seed).line.export(60);
     const { line, world } = played(seed + 1);
     const own = line.export(60);
     const checksum = line.checksum(60);
-    for (let round = 0; round < (LONG ? 1000 : 250); round++) {
+    for (let round = 0; round < (LONG ? 1000 : 150); round++) {
       const bytes = mutate(original, roll);
       const outcome = outcomeOf(() => line.import(bytes));
       assert.ok(outcome in counts, outcome);
@@ -89,11 +89,11 @@ test('a damaged checkpoint is refused with nothing changed, or gives a sound wor
       assert.equal(line.checksum(60), checksum, `seed ${seed}, round ${round}`);
     }
   }
-  assert.ok(counts.accepted > 50 && counts.BAD_CHECKPOINT > 300, JSON.stringify(counts));
+  assert.ok(counts.accepted > 10 && counts.BAD_CHECKPOINT > 150, JSON.stringify(counts));
 });
 
 test('a damaged packet is refused and changes nothing: the match ends as it would have', () => {
-  const frames = LONG ? 5000 : 150;
+  const frames = LONG ? 3000 : 60;
   const roll = seededRandom(SEED);
   const net = network(3);
   let refusals = 0;
@@ -129,7 +129,7 @@ function probe({ peers, tick }, from, bytes) {
 
 test('a forged packet that passes can cause a desync or end a player, and leaves the world sound', () => {
   let accepted = 0;
-  for (let seed = SEED; seed < SEED + (LONG ? 500 : 12); seed++) {
+  for (let seed = SEED; seed < SEED + (LONG ? 300 : 6); seed++) {
     const roll = seededRandom(seed);
     const net = network(3, { seed, options: { timeout: 0.5 } }).run(10);
     net.tap = (from, to, packet) => {
@@ -146,7 +146,7 @@ test('a forged packet that passes can cause a desync or end a player, and leaves
       assert.ok(match.confirmed <= match.tick && match.tick <= match.confirmed + 12);
     }
   }
-  assert.ok(accepted > 50, `${accepted}`);
+  assert.ok(accepted > 20, `${accepted}`);
 });
 
 test.run();

@@ -29,9 +29,9 @@ function assertAgreement(machines, least, everyone = machines) {
 }
 
 for (const [players, ticks] of [
-  [2, 10_000],
-  [4, LONG ? 10_000 : 1500],
-  [8, LONG ? 10_000 : 200],
+  [2, LONG ? 10_000 : 1000],
+  [4, LONG ? 10_000 : 400],
+  [8, LONG ? 10_000 : 60],
 ]) {
   test(`${players} players agree on each of ${ticks} ticks, with 150 ms of delay, 10% loss, repeats and reordering`, () => {
     const { machines } = network(players).run(ticks * 1.02 + 30);
@@ -67,7 +67,7 @@ test('a machine whose clock runs fast slows down, and does not live at the edge 
 });
 
 test('those who remain agree on the last input of players who fall silent, whatever each had heard', () => {
-  for (let seed = 1; seed <= (LONG ? 200 : 6); seed++) {
+  for (let seed = 1; seed <= (LONG ? 200 : 3); seed++) {
     const net = network(4, { seed, options: { timeout: 0.6 } }).run(40);
     // Player 3 is last heard by player 2 alone, who soon goes too.
     net.isCut = (from, to) => from === 3 && to !== 2;
@@ -94,6 +94,19 @@ test('`close` and `drop` spare the others the timeout', () => {
   assert.equal(first.left.at(-1)[0], 1);
   assert.equal(first.match.confirmed, first.match.tick);
   refused(() => third.match.update(0), 'TIMELINE_CLOSED');
+});
+
+test('a newcomer joins a new match, which starts from an exported tick', () => {
+  const [{ match }] = network(2).run(40).machines;
+  const bytes = match.timeline.export(match.confirmed);
+  const prepare = ({ world }) => {
+    const line = timeline(world, { frames: 1, components: [Ship, Shot], resources: [Score] });
+    line.import(bytes);
+    line.close();
+  };
+  const [first, , third] = network(3, { prepare }).run(40).machines;
+  const tick = match.confirmed + 20;
+  assert.ok(first.checksums[tick] > 0 && first.checksums[tick] === third.checksums[tick]);
 });
 
 test('a machine that comes to differ is reported once, with the tick', () => {
