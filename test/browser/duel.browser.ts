@@ -26,7 +26,7 @@ async function withDuel(name, options, run) {
 }
 
 const untilTick = (page, tick) =>
-  page.waitForFunction(`+/In sync at tick (\\d+)/.exec(document.getElementById('status').textContent)?.[1] > ${tick}`);
+  page.waitForFunction(`+/at tick (\\d+)/.exec(document.getElementById('status').textContent)?.[1] > ${tick}`);
 
 /** Waits until Cyan's hull is seen on the other machine's view, right of this part of its width. */
 const untilCyanIsPast = (page, part) =>

@@ -55,8 +55,8 @@ function showFigures(time: number): void {
     show('checksum', sums[player].toString(16).padStart(8, '0'));
   }
   const isStalled = machines.some(({ match }, player) => match.stats.stalls > then.stats[player].stalls);
-  const agreement = `${sums[0] === sums[1] ? 'In sync' : 'Out of sync'} at tick ${tick}`;
-  setStatus(isStalled ? `${agreement}, waiting for input` : agreement, sums[0] !== sums[1]);
+  const state = sums[0] !== sums[1] ? 'Out of sync' : isStalled ? 'Waiting' : 'In sync';
+  setStatus(`${state} at tick ${tick}`, sums[0] !== sums[1]);
 }
 
 function setStatus(text: string, isBad: boolean): void {

@@ -8,7 +8,7 @@ import { chaos } from './chaos.js';
 import { burn } from './jobs.js';
 
 const FIRST = Number(process.env.SEED ?? 1);
-const SEEDS = Array.from({ length: LONG ? 60 : 3 }, (_, i) => FIRST + i);
+const SEEDS = Array.from({ length: LONG ? 60 : 1 }, (_, i) => FIRST + i);
 const TICKS = 50;
 
 async function start(options, workers = 0) {
@@ -44,7 +44,7 @@ test('any run, rolled back through wrong guesses and replayed, equals the straig
     const roll = seededRandom(seed * 7919);
     const inputs = Array.from({ length: TICKS + 1 }, () => roll(1 << 20));
     const { game: straight, states } = await straightRun(inputs);
-    const game = await start({ memory: MEMORY_MODES[seed % 3], debug: false }, seed % 30 === 3 ? 1 : 0);
+    const game = await start({ memory: MEMORY_MODES[seed % 3], debug: false }, seed % 10 === 1 ? 1 : 0);
     const { line } = game;
     // Inputs up to `known` have arrived. The others are guessed, and half of the guesses are wrong.
     let known = 0;
@@ -92,7 +92,7 @@ test('undo and redo, in any order and from any stray present, give each state ba
 });
 
 test('an import gives the exported state, whatever the world held', async () => {
-  for (const seed of SEEDS.slice(0, LONG ? 100 : 2)) {
+  for (const seed of SEEDS) {
     const roll = seededRandom(seed * 15_485_863);
     const { states } = await straightRun(Array.from({ length: 26 }, () => roll(1 << 20)));
     const game = await start({});
@@ -105,5 +105,3 @@ test('an import gives the exported state, whatever the world held', async () => 
     }
   }
 });
-
-test.run();

@@ -61,6 +61,31 @@ worldTest("hooks' commands are dropped, and a hook that throws stops nothing", (
   assert.deepEqual(steps, [1, next, 2, next + 1]);
 });
 
+worldTest(
+  'a pair whose handle has been issued again with other ends leaves and arrives',
+  ({ world, log, take, name, at }) => {
+    const tell =
+      (verb) =>
+      (_, { entity }) =>
+        log(verb + at(world.get(entity, Likes.target).target));
+    const Likes = ecs.pair('Likes', {}, { onAdd: tell('add'), onRemove: tell('remove') });
+    const [fan, ann, bob] = spawnMany(world, 3);
+    const line = open(world, [Likes]);
+    const first = ecs.connect(world, fan, Likes, ann);
+    name({ ann, bob });
+    line.checkpoint(1);
+    line.restore(0);
+    assert.equal(ecs.connect(world, fan, Likes, bob), first);
+    take();
+    line.restore(1);
+    assert.equal(take(), 'remove@bob add@ann');
+    assert.deepEqual(
+      [ann, bob].map((end) => ecs.pairOf(world, fan, Likes, end)),
+      [first, ecs.NO_ENTITY],
+    );
+  },
+);
+
 test('only the rows that really differ are marked, and `onChange` hears none of them', () => {
   const world = new World({ capacity: 100 });
   const [parent, still, moved, back] = spawnMany(world, 4, Place({ x: Number.NaN }));
@@ -468,5 +493,3 @@ test('calls at a wrong moment, and bad arguments, are refused', () => {
   release();
   open(world, [Place]);
 });
-
-test.run();

@@ -277,5 +277,3 @@ test('a packet from another build, capacity, list of components or match is refu
   refused(() => match.receive(1, 'text'), 'BAD_PACKET');
   match.receive(1, packetOf({}).buffer);
 });
-
-test.run();

@@ -148,5 +148,3 @@ test('a forged packet that passes can cause a desync or end a player, and leaves
   }
   assert.ok(accepted > 20, `${accepted}`);
 });
-
-test.run();

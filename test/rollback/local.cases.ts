@@ -229,5 +229,3 @@ test('a `play` that throws is reported once, and bad options are refused', () =>
   refused(() => effect(line, Place, { play }), 'BAD_ARGUMENT', /event type/);
   refused(() => effect({}, Bang, { play }), 'BAD_ARGUMENT', /timeline/);
 });
-
-test.run();
