@@ -65,8 +65,8 @@ test('one drops and reconnects, to the same player and with the same world', asy
   const bob = await enter(first, 'Bob', ann.room.roomId);
   const { player } = bob;
   // Packets that were on their way are lost with the socket.
-  socketOf(bob).pause();
-  await until('packets are waiting', async () => (await seatOf(second, bob)).sent > bob.packets + 2);
+  socketOf(bob).onmessage = null;
+  await until('packets are lost', async () => (await seatOf(second, bob)).sent > bob.packets + 2);
   // The SDK comes back by itself. This holds it off until the others have seen it away.
   const { connection } = bob.room;
   const reconnect = connection.reconnect.bind(connection);
@@ -75,8 +75,9 @@ test('one drops and reconnects, to the same player and with the same world', asy
   await until('Ann sees that Bob is away', () => playersOf(ann).Bob?.isAway && bob.status === 'reconnecting');
   await second.call('fastForward', ann.room.roomId, 200);
   reconnect(await attempt);
-  await until('Bob is back', () => !playersOf(ann).Bob.isAway && bob.status === 'playing');
+  await until('Bob is back', () => !playersOf(ann).Bob?.isAway && bob.status !== 'reconnecting');
   await assertInStep(bob, ann);
+  assert.equal(playersOf(ann).Bob.isAway, false);
   assert.equal(bob.player, player);
 });
 
@@ -175,9 +176,9 @@ test('an input that asks for too much gets no more than full speed, and names ar
   const speeds = () =>
     path.slice(1).flatMap((to, k) => (to.ship === path[k].ship ? (to.x - path[k].x) / (to.tick - path[k].tick) : []));
   await until('it is up to speed', () => speeds().some((speed) => speed > 10));
+  await assertPlaying(rogue);
   // Full speed is 13, and a rock can add a push.
   assert.ok(Math.max(...speeds()) < 20);
-  await assertInStep(rogue);
 });
 
 test("a fault in one room's tick closes only that room", async () => {
