@@ -30,7 +30,7 @@ export class Plans {
       plan.index = this.list.push(plan) - 1;
       this.byLayout.set(joined, plan);
     }
-    this.cachedLayouts[layout.id] = layout;
+    this.cachedLayouts[layout.takeId()] = layout;
     this.cached[layout.id] = plan;
     return plan;
   }

@@ -2,6 +2,7 @@ import type { Entity } from '../api/entity.js';
 import type { Matches, Query } from '../api/query.js';
 import { allocate, Branded, requireFunction, throwBadArgument, throwNotSingle } from '../errors.js';
 import { nextBit } from '../storage/bits.js';
+import type { Clock } from '../storage/bitset.js';
 import type { Storage } from '../storage/storage.js';
 import type { Matcher } from './matcher.js';
 import type { Selection } from './selection.js';
@@ -20,6 +21,9 @@ export class Scratch {
 
 /** Every way to read a query, given a subclass that keeps its `Selection` current. */
 export abstract class LiveQuery extends Branded implements Query {
+  /** The array of the last `for…of` that ran to its end, for the next to use. */
+  spareVisits: Int32Array | null = null;
+
   constructor(
     readonly storage: Storage,
     readonly matcher: Matcher,
@@ -94,28 +98,53 @@ export abstract class LiveQuery extends Branded implements Query {
   }
 
   [Symbol.iterator](): IterableIterator<Entity> {
-    const visits = allocate(Int32Array, this.mostMatches());
-    const selection = this.select();
-    const count = selection.size;
-    selection.pick(this.storage.entities.handles, visits, 0);
-    let next = 0;
-    const iterator: IterableIterator<Entity> = {
-      [Symbol.iterator]: () => iterator,
-      next: () => {
-        while (next < count) {
-          const value = visits[next++] as unknown as Entity;
-          if (this.holds(value)) return { value, done: false };
-        }
-        return { value: undefined, done: true };
-      },
-    };
-    return iterator;
+    return new Cursor(this);
   }
 
   /** Whether the entity is alive and has the right components, whatever has changed in them. */
-  private holds(entity: Entity): boolean {
+  holds(entity: Entity): boolean {
     const { entities } = this.storage;
     return entities.isAlive(entity) && this.matcher.has(entities.slot(entity));
+  }
+}
+
+/** The iterator of a `for…of`. `next` has one `return`, which lets V8 do without the object. */
+class Cursor implements IterableIterator<Entity> {
+  private readonly visits: Int32Array;
+  private count: number;
+  private at = 0;
+  private readonly clock: Clock;
+  /** Any change to what the query depends on moves the clock on from this. Until then, every match still is one. */
+  private readonly revision: number;
+
+  constructor(private readonly query: LiveQuery) {
+    const { spareVisits, storage } = query;
+    const most = query.mostMatches();
+    this.visits = spareVisits !== null && spareVisits.length >= most ? spareVisits : allocate(Int32Array, 2 * most);
+    const selection = query.select();
+    query.spareVisits = null;
+    selection.pick(storage.entities.handles, this.visits, 0);
+    this.count = selection.size;
+    this.clock = storage.clock;
+    this.revision = storage.clock.revision;
+  }
+
+  [Symbol.iterator](): this {
+    return this;
+  }
+
+  next(): IteratorResult<Entity> {
+    if (this.at >= this.count || this.clock.revision !== this.revision) this.skip();
+    const done = this.count < 0;
+    return { value: done ? undefined : this.visits[this.at++], done } as unknown as IteratorResult<Entity>;
+  }
+
+  /** Passes those that no longer match. At the end, `count` becomes -1. */
+  private skip(): void {
+    while (this.at < this.count && !this.query.holds(this.visits[this.at] as unknown as Entity)) this.at++;
+    if (this.at !== this.count) return;
+    this.count = -1;
+    this.query.spareVisits = this.visits;
   }
 }
 

@@ -12,7 +12,8 @@ let layoutCount = 0;
  * them onto an empty one that it owns, where equal lists are one object, so the lists that it meets go when it does.
  */
 export class Layout {
-  readonly id: number = layoutCount++ & (IdCache.Size - 1);
+  /** Its cell in a world's cache of plans. Most layouts are only steps towards another, so it is 0 until `takeId`. */
+  id = 0;
   readonly numberCount: number;
   readonly objectCount: number;
   private longer: Map<Definition, Layout> | null = null;
@@ -26,6 +27,11 @@ export class Layout {
   ) {
     this.numberCount = (head?.numberCount ?? 0) + (last?.numberCount ?? 0);
     this.objectCount = (head?.objectCount ?? 0) + (last?.objectCount ?? 0);
+  }
+
+  takeId(): number {
+    if (this.id === 0) this.id = 1 + (layoutCount++ % (IdCache.Size - 1));
+    return this.id;
   }
 
   /** This list followed by `tail`. It keeps the result, so this must not be a component's or a bundle's layout. */

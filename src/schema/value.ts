@@ -43,12 +43,10 @@ export interface HasValue {
 
 export function partValue(part: unknown): Value {
   const value = (part as HasValue | undefined)?.['~value'];
-  if (value === undefined || value.layout === null) throwBadPart(part);
+  if (value === undefined || value.layout === null) {
+    throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
+  }
   return value;
-}
-
-function throwBadPart(part: unknown): never {
-  throwBadArgument('A part', 'a component, a value, a draft or a bundle', part);
 }
 
 /**
@@ -60,9 +58,13 @@ export class PartReader {
   private value: Value | null = null;
 
   read(part: unknown): Value {
-    if (typeof part !== 'function' && part === this.draft) return this.value as Value;
-    const value = typeof part === 'function' ? (part as Partial<HasValue>)['~value'] : (part as HasValue)?.['~value'];
-    if (value === undefined || value.layout === null) throwBadPart(part);
+    if (part === this.draft) return this.value as Value;
+    const value = typeof part === 'function' ? (part as Partial<HasValue>)['~value'] : undefined;
+    return value !== undefined && value.component !== null ? value : this.readOther(part);
+  }
+
+  private readOther(part: unknown): Value {
+    const value = partValue(part);
     if (value.memorable === true) {
       this.draft = part;
       this.value = value;

@@ -1,7 +1,8 @@
 import { allocate } from '../errors.js';
 import { Kind } from '../schema/fields.js';
-import { givenFor, type Shape } from '../schema/shape.js';
+import type { Shape } from '../schema/shape.js';
 import type { Arena, ViewType } from './arena.js';
+import type { RowUpdate } from './row-update.js';
 import { type NumberArray, repeat, ScalarColumn } from './scalar-column.js';
 
 /** Indexed by `Kind`. */
@@ -34,6 +35,10 @@ export class ColumnSet {
   /** In the order of the fields. */
   readonly arrays: (NumberArray | unknown[])[];
   readonly byName: Readonly<Record<string, unknown>>;
+  /** Not frozen, since a frozen object is slow to copy. */
+  private readonly blankRow: Record<string, unknown>;
+  /** What `set` last used, unless it is in use. */
+  spareUpdate: RowUpdate | null = null;
 
   constructor(
     private readonly shape: Shape,
@@ -56,7 +61,8 @@ export class ColumnSet {
       for (let offset = stride - 1; offset >= 0; offset--)
         this.firstScalar = new ScalarColumn(array, stride, offset, this.firstScalar);
     }
-    this.byName = Object.freeze(Object.fromEntries(shape.fields.map(({ name }, i) => [name, this.arrays[i]])));
+    this.blankRow = Object.fromEntries(shape.fields.map(({ name }, i) => [name, this.arrays[i]]));
+    this.byName = Object.freeze({ ...this.blankRow });
   }
 
   writeNumbers(slot: number, numbers: Float64Array, at: number): void {
@@ -93,7 +99,7 @@ export class ColumnSet {
   read(slot: number): Record<string, unknown> {
     const { fields } = this.shape;
     // Spreading defines the keys, so a field named `__proto__` is then assigned like any other.
-    const row = { ...this.byName };
+    const row = { ...this.blankRow };
     for (let i = 0; i < fields.length; i++) {
       const { kind, length } = fields[i].type;
       const array = this.arrays[i];
@@ -101,34 +107,6 @@ export class ColumnSet {
       else row[fields[i].name] = kind === Kind.Bool ? array[slot] !== 0 : array[slot];
     }
     return row;
-  }
-
-  /** Per field, what `values` gives, checked and fit for `update`. */
-  convert(values: object): unknown[] {
-    const { shape } = this;
-    return shape.fields.map((field) => {
-      const value = givenFor(field, values);
-      const { kind, length } = field.type;
-      if (value === undefined || kind === Kind.Ref) return value;
-      try {
-        if (length > 0) return Array.from(shape.requireVector(field, value), (number) => +number);
-        return kind === Kind.Bool ? !!value : kind === Kind.Str ? String(value) : +(value as number);
-      } catch {
-        return shape.refuse(field, value);
-      }
-    });
-  }
-
-  /** Writes the fields that are not undefined. */
-  update(slot: number, given: unknown[]): void {
-    for (let i = 0; i < given.length; i++) {
-      const value = given[i];
-      if (value === undefined) continue;
-      const { length } = this.shape.fields[i].type;
-      const array = this.arrays[i];
-      if (length > 0) (array as NumberArray).set(value as number[], slot * length);
-      else array[slot] = value;
-    }
   }
 }
 

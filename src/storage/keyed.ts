@@ -14,7 +14,7 @@ export class KeyedValues {
 
   find(key: Key): Keyed | null {
     const entry = this.cache[key.id];
-    return entry?.key === key ? entry : this.lookUp(key);
+    return entry !== null && entry.key === key ? entry : this.lookUp(key);
   }
 
   private lookUp(key: Key): Keyed | null {

@@ -50,7 +50,8 @@ export class MaskPage {
 /**
  * Per slot, a bit per component: component `id` is bit `id & 31` of page `id >> 5`.
  *
- * So that a despawn need not read every page, bit `p >> 3` of `far[slot]` is set if a far page `p` may hold something.
+ * So that a despawn need not read every page, `far[slot]` has a bit for each far page that may hold something.
+ * Bit 31 stands for all the pages from there on.
  */
 export class Masks {
   readonly pages: MaskPage[] = [];
@@ -70,7 +71,7 @@ export class Masks {
     if (index < pages.length) return pages[index];
     const isFar = index >= Near.Pages;
     if (isFar) this.far ??= arena.allocate(Int32Array, capacity);
-    const page = new MaskPage(arena.allocate(Int32Array, capacity), isFar ? 1 << (index >> 3) : 0);
+    const page = new MaskPage(arena.allocate(Int32Array, capacity), isFar ? 1 << Math.min(31, index - Near.Pages) : 0);
     if (index > 0 && !isFar) pages[index - 1].next = page;
     pages.push(page);
     return page;
@@ -124,7 +125,7 @@ export class Masks {
   private after(index: number, slot: number): number {
     const next = index + 1;
     if (next < Near.Pages || next >= this.pages.length) return next;
-    const groups = (this.far as Int32Array)[slot] >> (next >> 3);
-    return groups === 0 ? this.pages.length : Math.max(next, ((next >> 3) + 31 - Math.clz32(groups & -groups)) << 3);
+    const later = (this.far as Int32Array)[slot] >> Math.min(31, next - Near.Pages);
+    return later === 0 ? this.pages.length : next + 31 - Math.clz32(later & -later);
   }
 }

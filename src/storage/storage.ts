@@ -40,7 +40,7 @@ export abstract class Storage extends Branded {
   /** Null if the world has not met this component. */
   findStore(definition: Definition): Store | null {
     const store = this.cache[definition.id];
-    return store?.definition === definition ? store : this.lookUp(definition);
+    return store !== null && store.definition === definition ? store : this.lookUp(definition);
   }
 
   private lookUp(definition: Definition): Store | null {
@@ -53,7 +53,7 @@ export abstract class Storage extends Branded {
   /** The store, if these are the values of one component and it is in the cache. The fast paths start here. */
   cachedStore(value: Value): Store | null {
     const store = this.cache[value.shapeId];
-    return store?.definition === value.shape ? store : null;
+    return store !== null && store.definition === value.shape ? store : null;
   }
 
   storeOf(definition: Definition): Store {

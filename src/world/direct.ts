@@ -17,7 +17,7 @@ import type { Layout } from '../schema/layout.js';
 import { Steps } from '../schema/order.js';
 import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
-import { Flag } from '../storage/store.js';
+import { Flag, type Store } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
 
@@ -82,8 +82,14 @@ const BATCH_OPTIONS = ['fill'];
 export function insertPart(state: WorldState, entity: Entity, slot: number, part: Part): void {
   const value = state.parts.read(part);
   const store = state.cachedStore(value);
+  if (store === null) insertValues(state, entity, slot, value, true);
+  else if (store.flags === 0) store.attach(slot);
+  else insertComponent(state, entity, slot, store, value);
+}
+
+function insertComponent(state: WorldState, entity: Entity, slot: number, store: Store, value: Value): void {
   const mark = state.buffer.length;
-  if (store !== null && insertFast(state, entity, slot, store, value)) finish(state, mark, NO_ENTITY);
+  if (insertFast(state, entity, slot, store, value) === true) finish(state, mark, NO_ENTITY);
   else insertValues(state, entity, slot, value, true);
 }
 
@@ -99,9 +105,15 @@ export function insertValues(state: WorldState, entity: Entity, slot: number, gi
 export function removeComponent(state: WorldState, entity: Entity, slot: number, component: Component): void {
   const definition = definitionOf(component);
   const store = state.findStore(definition);
+  if (store === null) removeLayout(state, entity, slot, definition.layout);
+  else if ((store.flags & (Steps.Departure | Steps.Transitions)) === 0) store.detach(slot);
+  else removeWithCallbacks(state, entity, slot, store);
+}
+
+function removeWithCallbacks(state: WorldState, entity: Entity, slot: number, store: Store): void {
   const mark = state.buffer.length;
-  if (store !== null && removeFast(state, entity, slot, store)) finish(state, mark, NO_ENTITY);
-  else removeLayout(state, entity, slot, definition.layout);
+  if (removeFast(state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
+  else removeLayout(state, entity, slot, store.definition.layout);
 }
 
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
@@ -111,7 +123,7 @@ export function removeLayout(state: WorldState, entity: Entity, slot: number, la
 }
 
 export function despawnEntity(state: WorldState, entity: Entity, slot: number): void {
-  if (despawnFast(state, slot)) return;
+  if (despawnFast(state, slot) === true) return;
   const mark = state.buffer.length;
   despawnWithCallbacks(state, entity, slot);
   finish(state, mark, NO_ENTITY);

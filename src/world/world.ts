@@ -28,6 +28,7 @@ import { HOOK_NAMES } from '../schema/order.js';
 import { resourceDefinitionOf } from '../schema/resource.js';
 import { definitionOf, eventValue } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
+import { RowUpdate } from '../storage/row-update.js';
 import type { Store } from '../storage/store.js';
 import {
   despawnEntity,
@@ -198,12 +199,16 @@ export class World implements WorldMethods {
   ): void {
     const state = this['~state'];
     const store = storeHeld(state, entity, component, 'set');
-    if (!store.definition.mutable) throwImmutable(component.name, entity);
-    const given = store.columns.convert(store.definition.requireValues(values));
-    // Asked again, since a getter in `values` may have changed the world.
-    storeHeld(state, entity, component, 'set');
-    const slot = state.entities.slot(entity);
-    store.columns.update(slot, given);
+    const { definition, columns } = store;
+    if (definition.mutable === false) throwImmutable(component.name, entity);
+    // A getter in `values` may call `set` itself, or change the world.
+    const update = columns.spareUpdate ?? new RowUpdate(definition, columns);
+    columns.spareUpdate = null;
+    update.read(definition.requireValues(values));
+    const slot = state.entities.liveSlot(entity, 'set');
+    if (!store.has(slot)) throwMissingComponent('set', component.name, entity);
+    update.write(slot);
+    columns.spareUpdate = update;
     store.markChanged(slot);
   }
 

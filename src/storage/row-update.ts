@@ -1,0 +1,83 @@
+import { Kind } from '../schema/fields.js';
+import { givenFor, type Shape, type ShapeField } from '../schema/shape.js';
+import type { Value } from '../schema/value.js';
+import type { ColumnSet } from './columns.js';
+import type { ScalarColumn } from './scalar-column.js';
+
+interface FieldUpdate {
+  readonly name: string;
+  readonly field: ShapeField;
+  /** Its first number's column. Null for a `str` or a `ref`. */
+  readonly column: ScalarColumn | null;
+  /** Whether a number goes in as it is. */
+  readonly isNumber: boolean;
+  isGiven: boolean;
+  readonly next: FieldUpdate | null;
+}
+
+/** Some fields of one row, on their way from a user's object to the columns. All are read before any is written. */
+export class RowUpdate {
+  private readonly first: FieldUpdate | null = null;
+  private readonly value: Value;
+
+  constructor(
+    private readonly shape: Shape,
+    private readonly columns: ColumnSet,
+  ) {
+    const scalars: ScalarColumn[] = [];
+    for (let column = columns.firstScalar; column !== null; column = column.next) scalars.push(column);
+    this.value = shape.value();
+    for (const field of [...shape.fields].reverse()) {
+      const { kind, length } = field.type;
+      const column = kind < Kind.Str ? scalars[field.at] : null;
+      this.first = {
+        name: field.name,
+        field,
+        column,
+        isNumber: kind < Kind.Bool && length === 0,
+        isGiven: false,
+        next: this.first,
+      };
+    }
+  }
+
+  read(values: object): void {
+    const { numbers, at } = this.value;
+    let update = this.first;
+    // V8 reads `values[key]` several times faster in a `for…in`, which serves while the keys are in the schema's order.
+    for (const key in values) {
+      if (update === null || update.name !== key) break;
+      const given = (values as Record<string, unknown>)[key];
+      if (typeof given === 'number' && update.isNumber === true) numbers[at + update.field.at] = given;
+      else this.convert(update, given);
+      update.isGiven = given !== undefined;
+      update = update.next;
+    }
+    for (; update !== null; update = update.next) this.convert(update, givenFor(update.field, values));
+  }
+
+  private convert(update: FieldUpdate, given: unknown): void {
+    update.isGiven = given !== undefined;
+    if (given !== undefined) this.shape.assign(this.value, update.field, given);
+  }
+
+  write(slot: number): void {
+    const { numbers, at } = this.value;
+    for (let update = this.first; update !== null; update = update.next) {
+      if (update.isGiven === false) continue;
+      if (update.isNumber === true) (update.column as ScalarColumn).write(slot, numbers, at + update.field.at);
+      else this.writeOther(slot, update);
+    }
+  }
+
+  private writeOther(slot: number, { field, column }: FieldUpdate): void {
+    const { numbers, objects, at } = this.value;
+    if (column === null) {
+      this.columns.writeObject(field.at, slot, objects[field.at]);
+      objects[field.at] = undefined;
+    }
+    for (let next = column, i = 0; next !== null && i < (field.type.length || 1); next = next.next) {
+      next.write(slot, numbers, at + field.at + i++);
+    }
+  }
+}
