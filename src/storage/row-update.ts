@@ -53,7 +53,11 @@ export class RowUpdate {
       update.isGiven = given !== undefined;
       update = update.next;
     }
-    for (; update !== null; update = update.next) this.convert(update, givenFor(update.field, values));
+    if (update !== null || this.first === null) this.readRest(update, this.shape.requireValues(values));
+  }
+
+  private readRest(from: FieldUpdate | null, values: object): void {
+    for (let update = from; update !== null; update = update.next) this.convert(update, givenFor(update.field, values));
   }
 
   private convert(update: FieldUpdate, given: unknown): void {

@@ -204,7 +204,7 @@ export class World implements WorldMethods {
     // A getter in `values` may call `set` itself, or change the world.
     const update = columns.spareUpdate ?? new RowUpdate(definition, columns);
     columns.spareUpdate = null;
-    update.read(definition.requireValues(values));
+    update.read(values);
     const slot = state.entities.liveSlot(entity, 'set');
     if (!store.has(slot)) throwMissingComponent('set', component.name, entity);
     update.write(slot);
