@@ -3,9 +3,9 @@ import type { WorldState } from '../lifecycle/state.js';
 import type { CachedQuery } from '../query/cached-query.js';
 import { Op } from '../queue/buffer.js';
 import { NO_ENTITY } from '../schema/entity.js';
-import { Step } from '../schema/order.js';
+import { Step, Steps } from '../schema/order.js';
 import { countBits, nextBit } from '../storage/bits.js';
-import { Flag, type Store } from '../storage/store.js';
+import type { Store } from '../storage/store.js';
 import { stateOf, type World } from '../world/world.js';
 import type { Auditable } from './data.js';
 
@@ -107,7 +107,7 @@ function auditStore(state: WorldState, store: Store): void {
     const isHeard = hooks[cell] !== null || (channels[cell]?.size ?? 0) > 0;
     check(isHeard === ((store.flags & (1 << step)) !== 0), 'the flags match the hooks and observers', undefined, name);
   }
-  const isDemanding = (store.flags & Flag.Demanding) !== 0;
+  const isDemanding = (store.flags & Steps.Death) !== 0;
   check(
     isDemanding === ((store.page.demanding & store.bit) !== 0),
     'the masks know what is demanding',

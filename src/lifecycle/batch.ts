@@ -126,7 +126,7 @@ function spawnFilled(
   if (plan.needsCheck === false && (flagsOf(state, plan) & Steps.Arrival) === 0) return;
   for (let k = 0; k < count; k++) {
     const entity = entities.at(slots[k]);
-    announce(state, entity, slots[k], plan, flagsOf(state, plan));
+    announce(state, entity, slots[k], plan, Steps.Arrival);
     if (plan.needsCheck === true) plan.follow(state, entity, values);
   }
 }

@@ -1,50 +1,54 @@
 import type { Entity } from '../api/entity.js';
 import { Step, Steps } from '../schema/order.js';
-import type { MaskPage } from '../storage/masks.js';
-import { fire, flagsOfTouched } from './dispatch.js';
+import { fire, fireOne, flagsOfTouched } from './dispatch.js';
 import type { WorldState } from './state.js';
 
 export function despawn(state: WorldState, entity: Entity, slot: number): void {
-  if (!despawnFast(state, slot)) despawnWithCallbacks(state, entity, slot);
+  if (despawnFast(state, slot) === false) despawnWithCallbacks(state, entity, slot);
 }
 
 /** The fast path, for an entity that nothing listens to. Does nothing, and says so, for any other. */
 export function despawnFast(state: WorldState, slot: number): boolean {
   const { listeners } = state;
-  if (listeners.flags & Steps.Death || listeners.isScoped(slot) || !state.masks.isPlain(slot)) return false;
+  if ((listeners.flags & Steps.Death) !== 0 || listeners.isScoped(slot) === true) return false;
+  if (state.masks.stripPlain(slot) === false) return false;
   free(state, slot);
   return true;
 }
 
 export function despawnWithCallbacks(state: WorldState, entity: Entity, slot: number): void {
-  release(state, entity, slot, fireDespawn(state, entity, slot));
+  fireDespawn(state, entity, slot);
+  release(state, entity, slot);
 }
 
-/** The callbacks of a despawn. Returns how many components it has listed in `operation.touched`. */
-export function fireDespawn(state: WorldState, entity: Entity, slot: number): number {
+/** The callbacks of a despawn. */
+export function fireDespawn(state: WorldState, entity: Entity, slot: number): void {
   const { operation, listeners } = state;
   const count = state.masks.list(slot, operation.touched, true);
   const scoped = listeners.isScoped(slot) ? 1 << Step.AnyDespawnObservers : 0;
+  const store = count === 1 ? state.stores[operation.touched[0]] : null;
+  if (store !== null && ((listeners.flags | scoped) & Steps.Death) + (store.flags & Steps.Transitions) === 0) {
+    fireOne(state, store, store.flags & Steps.Death, entity, slot);
+    return;
+  }
   const steps = (flagsOfTouched(state, count) | scoped) & Steps.Death;
-  if (steps === 0) return count;
+  if (steps === 0) return;
   if (listeners.sortComponents !== null) listeners.sortComponents(operation.touched, count);
   operation.begin(entity, slot, 0, 0, count, true);
   fire(state, steps);
   operation.unlock();
-  return count;
 }
 
-/** The rest of a despawn, for an entity whose demanding components are the first `count` of `operation.touched`. */
-export function release(state: WorldState, entity: Entity, slot: number, count: number): void {
-  const { operation, listeners, stores } = state;
+/** The rest of a despawn. */
+export function release(state: WorldState, entity: Entity, slot: number): void {
+  const { listeners } = state;
   if (listeners.isScoped(slot)) listeners.observers?.orphan(entity);
-  for (let i = 0; i < count; i++) stores[operation.touched[i]].detach(slot);
+  state.masks.strip(slot);
   free(state, slot);
 }
 
-/** Frees a slot whose remaining components need nothing but their bits cleared. */
+/** Frees a slot that has no components. */
 function free(state: WorldState, slot: number): void {
-  state.masks.strip(slot);
   state.entities.release(slot);
   if (state.living !== null) state.living.delete(slot);
 }
@@ -53,8 +57,7 @@ function free(state: WorldState, slot: number): void {
 export function despawnWord(state: WorldState, word: number, from: Int32Array, at: number): boolean {
   const { masks, listeners } = state;
   const scoped = listeners.scopedSlots !== null && (listeners.scopedSlots[word] & from[at]) !== 0;
-  if (listeners.flags & Steps.Death || scoped || !masks.isPlainWord(word, from, at)) return false;
-  for (let page: MaskPage | null = masks.first; page !== null; page = page.next) page.stripWord(word, from, at);
+  if (listeners.flags & Steps.Death || scoped || !masks.stripPlainWord(word, from, at)) return false;
   state.living?.deleteWord(word, from, at);
   state.entities.releaseWord(word, from, at);
   return true;

@@ -29,17 +29,23 @@ export function fire(state: WorldState, steps: number): void {
   }
 }
 
-/** The fast path, for an operation on one component that has no `onEnter` or `onExit` observer. It needs no `begin`. */
+/** The fast path, for an operation on one component that has no `onEnter` or `onExit` observer. It needs no `begin`, and at least one step. */
 export function fireOne(state: WorldState, store: Store, steps: number, entity: Entity, slot: number): void {
   const { operation } = state;
   const context = contextOf(store, entity, slot, operation);
   operation.lock();
-  if (steps & ~Steps.Hooks) {
-    operation.stepStart = 0;
-    operation.touched[0] = store.id;
-  }
-  for (let left = steps; left !== 0; left &= left - 1) fireStep(state, store, 31 - Math.clz32(left & -left), context);
+  // Most components have one hook and nothing else for an operation, and a loop costs more than this test.
+  const hook =
+    (steps & (steps - 1)) === 0 ? state.listeners.hooks[store.id * Step.Count + 31 - Math.clz32(steps)] : null;
+  if (hook !== null) call(state, hook, context);
+  else fireSteps(state, store, steps, context);
   operation.unlock();
+}
+
+function fireSteps(state: WorldState, store: Store, steps: number, context: Context): void {
+  state.operation.stepStart = 0;
+  state.operation.touched[0] = store.id;
+  for (let left = steps; left !== 0; left &= left - 1) fireStep(state, store, 31 - Math.clz32(left & -left), context);
 }
 
 function contextOf({ context }: Store, entity: Entity, slot: number, operation: Operation): Context {

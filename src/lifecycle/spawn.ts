@@ -3,7 +3,7 @@ import { NO_ENTITY } from '../schema/entity.js';
 import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Flag } from '../storage/store.js';
-import { fire } from './dispatch.js';
+import { fire, fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
@@ -44,17 +44,21 @@ function populateRest(slot: number, { entries }: Plan, values: Value): void {
   }
 }
 
-/** The callbacks of a spawn, for an entity whose rows are written. `flags` is what `populate` returned. */
-export function announce(state: WorldState, entity: Entity, slot: number, plan: Plan, flags: number): void {
-  if ((flags & Steps.Arrival) === 0) return;
-  const { entries } = plan;
+/** The callbacks of a spawn, for an entity whose rows are written. `populated` is what `populate` returned. */
+export function announce(state: WorldState, entity: Entity, slot: number, { entries }: Plan, populated: number): void {
+  if ((populated & Steps.Arrival) === 0) return;
   const { touched } = state.operation;
+  let { flags } = state.listeners;
   let count = 0;
   for (let i = 0; i < entries.length; i++) {
     const { store } = entries[i];
-    if (store.flags & Steps.Arrival) touched[count++] = store.id;
+    if ((store.flags & Steps.Arrival) === 0) continue;
+    touched[count++] = store.id;
+    flags |= store.flags;
   }
-  fireSpawn(state, entity, slot, count, flags);
+  if (count === 1 && (flags & Steps.Transitions) === 0)
+    fireOne(state, state.stores[touched[0]], flags & Steps.Arrival, entity, slot);
+  else fireSpawn(state, entity, slot, count, flags);
 }
 
 /** The same, for an entity whose components are the first `count` of `operation.touched`. */

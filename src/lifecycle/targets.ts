@@ -1,5 +1,5 @@
 import type { Matches, Query } from '../api/query.js';
-import { allocate, requireInteger } from '../errors.js';
+import { allocate, requireInteger, throwBadArgument } from '../errors.js';
 import { liveQueryOf } from '../query/query.js';
 import { wordsFor } from '../storage/bits.js';
 import { Extension } from '../storage/keyed.js';
@@ -35,24 +35,35 @@ export function pushTargets(state: WorldState, which: Query | Matches | undefine
 
 /** Slots share a pair only while they ascend, which keeps the list's order. Free slots and repeats are left out. */
 function pushList(state: WorldState, { slots, count }: Matches): Int32Array {
-  const { handles, capacity } = state.entities;
+  const { entities, capacity } = state;
   const { scratch } = state.queries;
   requireInteger('The `count` of a list of slots', count, 0, 2 ** 30);
-  for (let k = 0; k < count; k++) requireInteger('A slot', slots?.[k], 0, capacity - 1);
+  if (typeof slots !== 'object' || slots === null) throwBadArgument('`slots`', 'a list of slots', slots);
   const seen = seenSlots.of(state);
-  const pairs = scratch.withRoom(2 * count);
+  const pairs = scratch.withRoom(2 * count + 2);
   const start = scratch.top;
-  for (let k = 0, last = capacity; k < count; k++) {
-    const slot = slots[k];
-    if (handles[slot] <= 0 || (seen[slot >> 5] & (1 << slot)) !== 0) continue;
-    if (slot < last || slot >> 5 !== last >> 5) {
-      pairs[scratch.top++] = slot >> 5;
-      pairs[scratch.top++] = 0;
+  let end = start;
+  for (let k = 0, last = capacity, bits = 0; k <= count; k++) {
+    const slot = k < count ? slots[k] : 0;
+    if (typeof slot !== 'number' || slot >>> 0 !== slot || slot >= capacity)
+      requireInteger('A slot', slot, 0, capacity - 1);
+    if (slot <= last || slot >> 5 !== last >> 5) {
+      if (k > 0) pairs[end - 1] = bits;
+      pairs[end] = slot >> 5;
+      end += 2;
+      bits = 0;
     }
-    pairs[scratch.top - 1] |= 1 << slot;
-    seen[slot >> 5] |= 1 << slot;
+    bits |= 1 << slot;
     last = slot;
   }
-  for (let at = start; at < scratch.top; at += 2) seen[pairs[at]] = 0;
+  // The last pair was begun only to end the one before it. Its place serves as a variable.
+  end -= 2;
+  for (let at = start; at < end; at += 2) {
+    entities.writeAlive(pairs[at], pairs, end);
+    pairs[at + 1] &= pairs[end] & ~seen[pairs[at]];
+    seen[pairs[at]] |= pairs[at + 1];
+  }
+  for (let at = start; at < end; at += 2) seen[pairs[at]] = 0;
+  scratch.top = end;
   return pairs;
 }

@@ -1,5 +1,5 @@
 import { allocate } from '../errors.js';
-import { countBits, nextBit, wordsFor } from '../storage/bits.js';
+import { countBits, listWord, nextBit, wordsFor } from '../storage/bits.js';
 
 export interface SlotList {
   readonly slots: Int32Array;
@@ -58,8 +58,13 @@ export class Selection {
       word = this.nextWord(word + 1, words.length);
       const base = word << 5;
       let bits = words[word];
-      if (bits === -1) for (let slot = base; slot < base + 32; slot++) to[at++] = column[slot];
-      else for (; bits !== 0; bits &= bits - 1) to[at++] = column[base | (31 - Math.clz32(bits & -bits))];
+      for (let slot = base; bits === -1 && slot < base + 32; slot += 4, at += 4) {
+        to[at] = column[slot];
+        to[at + 1] = column[slot + 1];
+        to[at + 2] = column[slot + 2];
+        to[at + 3] = column[slot + 3];
+      }
+      if (bits !== -1) for (; bits !== 0; bits &= bits - 1) to[at++] = column[base | (31 - Math.clz32(bits & -bits))];
     }
   }
 
@@ -78,7 +83,7 @@ export class Selection {
     for (let word = this.nextWord(this.low, end); word >= 0; word = this.nextWord(word + 1, end)) {
       const base = word << 5;
       let bits = words[word];
-      if (bits === -1) for (let slot = base; slot < base + 32; slot++) slots[at++] = slot;
+      if (bits === -1) at = listWord(slots, at, base);
       else for (; bits !== 0; bits &= bits - 1) slots[at++] = base | (31 - Math.clz32(bits & -bits));
     }
     list.count = size;

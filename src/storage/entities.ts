@@ -2,7 +2,7 @@ import type { Entity } from '../api/entity.js';
 import { throwDeadEntity, throwWorldFull } from '../errors.js';
 import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import type { Arena } from './arena.js';
-import { countBits, nextBit, wordsFor } from './bits.js';
+import { countBits, listWord, nextBit, wordsFor } from './bits.js';
 
 export const enum Handle {
   /** Every handle is below this, so no engine boxes one. */
@@ -136,10 +136,8 @@ export class Entities {
     let count = start;
     if (left === -1 && end - start >= 32) {
       left = 0;
-      for (let slot = word << 5; count < start + 32; slot++) {
-        handles[slot] = (slotMask - handles[slot]) | 0;
-        slots[count++] = slot;
-      }
+      count = listWord(slots, start, word << 5);
+      subtractWord(handles, word, slotMask);
     }
     for (; left !== 0 && count < end; left &= left - 1) {
       const slot = (word << 5) | (31 - Math.clz32(left & -left));
@@ -182,7 +180,9 @@ export class Entities {
   releaseWord(word: number, from: Int32Array, at: number): void {
     const { handles, lastGeneration } = this;
     let freed = from[at];
-    for (let left = freed; left !== 0; left &= left - 1) {
+    const isWhole = freed === -1 && isBelow(handles, word, lastGeneration);
+    if (isWhole) subtractWord(handles, word, -1);
+    for (let left = isWhole ? 0 : freed; left !== 0; left &= left - 1) {
       const slot = (word << 5) | (31 - Math.clz32(left & -left));
       const handle = handles[slot];
       handles[slot] = ~handle;
@@ -247,10 +247,32 @@ export class Entities {
 
   /** Writes the living slots of one word to `into[at]`. */
   writeAlive(word: number, into: Int32Array, at: number): void {
-    let bits = 0;
-    for (let left = ~this.free[word]; left !== 0; left &= left - 1) {
+    const taken = ~(this.free[word] | this.resting[word]);
+    // Only a reserved slot, or one that was never opened, is taken and not alive.
+    const isEvident = this.reserved === 0 && word < this.topWord - 1;
+    let bits = isEvident ? taken : 0;
+    for (let left = isEvident ? 0 : taken; left !== 0; left &= left - 1) {
       if (this.handles[(word << 5) | (31 - Math.clz32(left & -left))] > 0) bits |= left & -left;
     }
     into[at] = bits;
   }
+}
+
+// V8 checks each typed array anew in every turn of a loop, so these take four slots in a turn.
+
+/** Takes each handle of a word from `from`: the slot mask gives the next generation of a free slot, and -1 the complement. */
+function subtractWord(handles: Int32Array, word: number, from: number): void {
+  for (let slot = word << 5, end = slot + 32; slot < end; slot += 4) {
+    handles[slot] = from - handles[slot];
+    handles[slot + 1] = from - handles[slot + 1];
+    handles[slot + 2] = from - handles[slot + 2];
+    handles[slot + 3] = from - handles[slot + 3];
+  }
+}
+
+function isBelow(handles: Int32Array, word: number, limit: number): boolean {
+  for (let slot = word << 5, end = slot + 32; slot < end; slot += 4) {
+    if (Math.max(handles[slot], handles[slot + 1], handles[slot + 2], handles[slot + 3]) >= limit) return false;
+  }
+  return true;
 }

@@ -1,18 +1,17 @@
 import type { Arena } from './arena.js';
-import type { Bitset } from './bitset.js';
+import type { Store } from './store.js';
 
-/** Pages below this are read for every slot, which is quicker than keeping track of those that hold something. */
 const enum Near {
-  Pages = 4,
+  Pages = 2,
 }
 
 /** The masks of 32 components: bit `b` of `held[slot]` is set while `sets[b]` has the slot. */
 export class MaskPage {
-  readonly sets: Bitset[] = [];
-  /** The components that need more from a despawn than the clearing of their bits. */
+  readonly sets: Store[] = [];
+  /** The components for which a despawn has callbacks to run. */
   demanding = 0;
-  /** The next of the near pages. */
-  next: MaskPage | null = null;
+  /** Those whose rows need `dropRow` before they go. */
+  dropping = 0;
 
   constructor(
     readonly held: Int32Array,
@@ -20,22 +19,48 @@ export class MaskPage {
     readonly farBit: number,
   ) {}
 
-  /** Takes a slot out of every set, and does nothing else. */
+  /** Adds a slot's components to the `listed` ids, and returns how many there then are. `index` is this page's. */
+  list(index: number, slot: number, ids: Int32Array, listed: number, onlyDemanding: boolean): number {
+    let count = listed;
+    let left = this.held[slot] & (onlyDemanding === true ? this.demanding : -1);
+    for (; left !== 0; left &= left - 1) ids[count++] = (index << 5) | (31 - Math.clz32(left & -left));
+    return count;
+  }
+
+  /** Takes a slot out of every set. */
   strip(slot: number): void {
     const held = this.held[slot];
     if (held === 0) return;
+    if ((held & this.dropping) !== 0) this.dropRows(slot);
     this.held[slot] = 0;
     for (let left = held; left !== 0; left &= left - 1) this.sets[31 - Math.clz32(left & -left)].delete(slot);
   }
 
-  /** The same for the slots `from[at]` of one word. */
+  private dropRows(slot: number): void {
+    for (let left = this.held[slot] & this.dropping; left !== 0; left &= left - 1) {
+      this.sets[31 - Math.clz32(left & -left)].dropRow(slot);
+    }
+  }
+
+  /** Whether the slots `from[at]` of one word need nothing but their bits cleared. */
+  isPlainWord(word: number, from: Int32Array, at: number): boolean {
+    for (let left = this.demanding | this.dropping; left !== 0; left &= left - 1) {
+      if ((this.sets[31 - Math.clz32(left & -left)].words[word] & from[at]) !== 0) return false;
+    }
+    return true;
+  }
+
+  /** As `strip`, for the slots `from[at]` of one word, none of which has a row to drop. */
   stripWord(word: number, from: Int32Array, at: number): void {
     const { held, sets } = this;
     const base = word << 5;
     let any = 0;
     if (from[at] === -1) {
-      for (let slot = base; slot < base + 32; slot++) any |= held[slot];
-      if (any !== 0) for (let slot = base; slot < base + 32; slot++) held[slot] = 0;
+      for (let slot = base; slot < base + 32; slot += 4) {
+        const some = held[slot] | held[slot + 1] | held[slot + 2] | held[slot + 3];
+        if (some !== 0) held[slot] = held[slot + 1] = held[slot + 2] = held[slot + 3] = 0;
+        any |= some;
+      }
     } else {
       for (let left = from[at]; left !== 0; left &= left - 1) {
         const slot = base | (31 - Math.clz32(left & -left));
@@ -50,12 +75,13 @@ export class MaskPage {
 /**
  * Per slot, a bit per component: component `id` is bit `id & 31` of page `id >> 5`.
  *
- * So that a despawn need not read every page, `far[slot]` has a bit for each far page that may hold something.
- * Bit 31 stands for all the pages from there on.
+ * The first two pages are read for every slot. So that a despawn need not read all the others, `far[slot]` has a bit
+ * for each that may hold something. Bit 31 stands for all the pages from there on.
  */
 export class Masks {
   readonly pages: MaskPage[] = [];
   readonly first: MaskPage;
+  readonly second: MaskPage;
   /** Made with the first far page. */
   far: Int32Array | null = null;
 
@@ -64,68 +90,67 @@ export class Masks {
     private readonly capacity: number,
   ) {
     this.first = this.page(0);
+    this.second = this.page(1);
   }
 
   page(index: number): MaskPage {
     const { pages, arena, capacity } = this;
     if (index < pages.length) return pages[index];
-    const isFar = index >= Near.Pages;
-    if (isFar) this.far ??= arena.allocate(Int32Array, capacity);
-    const page = new MaskPage(arena.allocate(Int32Array, capacity), isFar ? 1 << Math.min(31, index - Near.Pages) : 0);
-    if (index > 0 && !isFar) pages[index - 1].next = page;
-    pages.push(page);
-    return page;
+    const farBit = index < Near.Pages ? 0 : 1 << Math.min(31, index - Near.Pages);
+    if (farBit !== 0) this.far ??= arena.allocate(Int32Array, capacity);
+    pages.push(new MaskPage(arena.allocate(Int32Array, capacity), farBit));
+    return pages[index];
   }
 
-  /** Whether a slot's components are all on near pages, and none is demanding. */
-  isPlain(slot: number): boolean {
-    for (let page: MaskPage | null = this.first; page !== null; page = page.next) {
-      if (page.demanding !== 0 && (page.held[slot] & page.demanding) !== 0) return false;
-    }
-    return this.far === null || this.far[slot] === 0;
+  /** As `strip`, if a slot's components are all on near pages and none is demanding. Otherwise it does nothing, and says so. */
+  stripPlain(slot: number): boolean {
+    const { first, second, far } = this;
+    const low = first.held[slot];
+    const high = second.held[slot];
+    if (((low & first.demanding) | (high & second.demanding) | (far === null ? 0 : far[slot])) !== 0) return false;
+    if (low !== 0) first.strip(slot);
+    if (high !== 0) second.strip(slot);
+    return true;
   }
 
-  /** The same for all the slots `from[at]` of one word. */
-  isPlainWord(word: number, from: Int32Array, at: number): boolean {
-    for (let page: MaskPage | null = this.first; page !== null; page = page.next) {
-      for (let left = page.demanding; left !== 0; left &= left - 1) {
-        if ((page.sets[31 - Math.clz32(left & -left)].words[word] & from[at]) !== 0) return false;
-      }
+  /** The same for the slots `from[at]` of one word, none of which may have a row to drop. */
+  stripPlainWord(word: number, from: Int32Array, at: number): boolean {
+    const { first, second, far } = this;
+    if (!first.isPlainWord(word, from, at) || !second.isPlainWord(word, from, at)) return false;
+    for (let left = far === null ? 0 : from[at]; left !== 0; left &= left - 1) {
+      if ((far as Int32Array)[(word << 5) | (31 - Math.clz32(left & -left))] !== 0) return false;
     }
-    const { far } = this;
-    for (let bit = 0; far !== null && bit < 32; bit++) if (far[(word << 5) | bit] !== 0) return false;
+    first.stripWord(word, from, at);
+    second.stripWord(word, from, at);
     return true;
   }
 
   /** Writes the ids of a slot's components, or of the demanding ones, into `ids` in ascending order. Returns how many. */
   list(slot: number, ids: Int32Array, onlyDemanding: boolean): number {
-    const { pages } = this;
-    let count = 0;
-    for (let index = 0; index < pages.length; index = this.after(index, slot)) {
-      const { held, demanding } = pages[index];
-      for (let left = onlyDemanding === true ? held[slot] & demanding : held[slot]; left !== 0; left &= left - 1) {
-        ids[count++] = (index << 5) | (31 - Math.clz32(left & -left));
-      }
+    const { pages, far } = this;
+    let count = this.second.list(1, slot, ids, this.first.list(0, slot, ids, 0, onlyDemanding), onlyDemanding);
+    if (far === null) return count;
+    for (let index = this.nextFar(Near.Pages, slot); index < pages.length; index = this.nextFar(index + 1, slot)) {
+      count = pages[index].list(index, slot, ids, count, onlyDemanding);
     }
     return count;
   }
 
-  /** Takes a slot out of every component's set, and does nothing else. */
+  /** Takes a slot out of every component's set, with no callback. */
   strip(slot: number): void {
-    for (let page: MaskPage | null = this.first; page !== null; page = page.next) page.strip(slot);
-    if (this.far !== null && this.far[slot] !== 0) this.stripFar(slot, this.far);
-  }
-
-  private stripFar(slot: number, far: Int32Array): void {
-    for (let index = 0; index < this.pages.length; index = this.after(index, slot)) this.pages[index].strip(slot);
+    const { pages, far } = this;
+    this.first.strip(slot);
+    this.second.strip(slot);
+    if (far === null || far[slot] === 0) return;
+    for (let index = this.nextFar(Near.Pages, slot); index < pages.length; index = this.nextFar(index + 1, slot)) {
+      pages[index].strip(slot);
+    }
     far[slot] = 0;
   }
 
-  /** The next page that may hold something for a slot, or an index past the last. */
-  private after(index: number, slot: number): number {
-    const next = index + 1;
-    if (next < Near.Pages || next >= this.pages.length) return next;
-    const later = (this.far as Int32Array)[slot] >> Math.min(31, next - Near.Pages);
-    return later === 0 ? this.pages.length : next + 31 - Math.clz32(later & -later);
+  /** The first far page from `index` on that may hold something for a slot, or an index past the last. */
+  private nextFar(index: number, slot: number): number {
+    const later = (this.far as Int32Array)[slot] >> Math.min(31, index - Near.Pages);
+    return later === 0 ? this.pages.length : index + 31 - Math.clz32(later & -later);
   }
 }

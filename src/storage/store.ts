@@ -23,8 +23,8 @@ export const enum Flag {
 
   /** Any of these rules out the fast paths for one component. */
   General = Planned | Steps.Transitions,
-  /** Any of these rules out a despawn that only clears bits. */
-  Demanding = Steps.Death | Objects | WatchedLeaving,
+  /** With any of these, a row needs `dropRow` before it goes. */
+  Dropping = Objects | WatchedLeaving,
 }
 
 /**
@@ -87,7 +87,8 @@ export class Store extends Bitset {
   setFlag(flag: number, on: boolean): void {
     const { page, bit } = this;
     this.flags = on ? this.flags | flag : this.flags & ~flag;
-    page.demanding = this.flags & Flag.Demanding ? page.demanding | bit : page.demanding & ~bit;
+    page.demanding = this.flags & Steps.Death ? page.demanding | bit : page.demanding & ~bit;
+    if (this.flags & Flag.Dropping) page.dropping |= bit;
   }
 
   /** For the life of the world. */
@@ -117,12 +118,12 @@ export class Store extends Bitset {
     const { mask, bit } = this;
     const held = mask[slot];
     if ((held & bit) === 0) return;
-    if (this.flags & (Flag.Objects | Flag.WatchedLeaving)) this.dropRow(slot);
+    if (this.flags & Flag.Dropping) this.dropRow(slot);
     mask[slot] = held ^ bit;
     this.delete(slot);
   }
 
-  private dropRow(slot: number): void {
+  dropRow(slot: number): void {
     for (let i = 0; i < this.watchers.length; i++) this.watchers[i].leaving?.(slot);
     this.columns.clearObjects(slot);
   }

@@ -13,7 +13,7 @@ export function attachWord(store: Store, word: number, from: Int32Array, at: num
 }
 
 export function detachWord(store: Store, word: number, from: Int32Array, at: number): void {
-  if ((store.flags & (Flag.Objects | Flag.WatchedLeaving)) === 0) {
+  if ((store.flags & Flag.Dropping) === 0) {
     flipMasks(store, word, from, at, 0);
     store.deleteWord(word, from, at);
   } else {

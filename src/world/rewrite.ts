@@ -104,8 +104,7 @@ export class Rewriter {
 
   /** Only the rest of a despawn. */
   release(slot: number): void {
-    const { state } = this;
-    release(state, state.entities.at(slot), slot, state.masks.list(slot, state.operation.touched, true));
+    release(this.state, this.state.entities.at(slot), slot);
   }
 
   /** Makes a reserved handle alive, with no components. Its rows then come by `attach`, a write and `written`. */
