@@ -181,7 +181,9 @@ export class World implements WorldMethods {
     return this['~state'].entities.isAlive(entity);
   }
 
-  has(entity: Entity, component: Component): boolean {
+  has(entity: Entity, component: Component): boolean;
+  has(entity: Entity, component: Component, second?: unknown): boolean {
+    if (second !== undefined) refuseSecond(second);
     const state = this['~state'];
     const store = state.findStore(definitionOf(component));
     return state.entities.isAlive(entity) && store !== null && store.has(state.entities.slot(entity));
@@ -212,7 +214,9 @@ export class World implements WorldMethods {
     store.markChanged(slot);
   }
 
-  markChanged(entity: Entity, component: Component): void {
+  markChanged(entity: Entity, component: Component): void;
+  markChanged(entity: Entity, component: Component, second?: unknown): void {
+    if (second !== undefined) refuseSecond(second);
     const state = this['~state'];
     storeHeld(state, entity, component, 'markChanged').markChanged(state.entities.slot(entity));
   }
@@ -254,6 +258,11 @@ export class World implements WorldMethods {
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     return `World { entityCount: ${this.entityCount}, capacity: ${this.capacity}, memory: '${this.memory}' }`;
   }
+}
+
+/** Anything else may be an index, as in `components.every(world.has.bind(world, entity))`. */
+function refuseSecond(given: unknown): void {
+  if (typeof given === 'function') throwBadArgument('A second component', 'in a call of its own', given);
 }
 
 function unwrapped(run: Run): Run {
