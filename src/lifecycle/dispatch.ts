@@ -38,7 +38,7 @@ export function fireOne(state: WorldState, store: Store, steps: number, entity: 
   const hook =
     (steps & (steps - 1)) === 0 ? state.listeners.hooks[store.id * Step.Count + 31 - Math.clz32(steps)] : null;
   if (hook !== null) call(state, hook, context);
-  else fireSteps(state, store, steps, context);
+  else fireSteps.call(null, state, store, steps, context);
   operation.unlock();
 }
 

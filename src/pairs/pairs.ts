@@ -68,13 +68,12 @@ export class Pairs extends RowWatcher implements Auditable {
     if (!this.lookup.has(slot) || listeners.isScoped(slot) || state.cascade.overdue.length > 0) return false;
     // The links' hooks are what shows the pair entity in a trace.
     if (state.tracer !== null) return false;
-    // Any component but these three that needs more than its bits cleared takes the general way.
-    if (state.masks.list(slot, state.operation.touched, true) !== 3) return false;
+    // The two links have hooks. Any other component with a callback takes the general way.
+    if (state.masks.list(slot, state.operation.touched, true) !== 2) return false;
     sources.unlink(slot);
     targets.unlink(slot);
     this.lookup.delete(slot);
-    const watchers = store.watchers.length + sources.links.watchers.length + targets.links.watchers.length;
-    release(state, pair, slot, watchers > 3 || store.flags & Flag.Objects ? 3 : 0);
+    release(state, pair, slot);
     return true;
   }
 

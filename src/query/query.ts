@@ -78,7 +78,8 @@ export abstract class LiveQuery extends Branded implements Query {
   each(visit: (entity: Entity, slot: number) => void): void {
     const { scratch, matcher } = this;
     const start = scratch.top;
-    const visits = beginLoop(this, visit);
+    // By `call`, which V8 does not inline: this method then stays small enough to be inlined itself, with `visit`.
+    const visits = beginLoop.call(null, this, visit);
     const end = scratch.top;
     const { handles, slotMask } = this.storage.entities;
     // Most queries are settled by one page of the masks.

@@ -20,13 +20,16 @@ import { gather } from '../schema/value-stack.js';
 import { Flag, type Store } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
+//
+// V8 inlines up to a budget, in whatever order functions grow hot, so a general path can take the room that a fast one
+// needs. It does not inline `f.call(null, …)`, so that is how a fast path hands over to a general one.
 
 /** The fast path serves one simple component that nothing listens to. */
 export function spawnPart(state: WorldState, part: Part): Entity {
   const value = state.parts.read(part);
   const store = state.cachedStore(value);
   if (store === null || (store.flags | state.listeners.flags) & (Steps.Arrival | Flag.General)) {
-    return spawnValues(state, value);
+    return spawnValues.call(null, state, value);
   }
   const { entities } = state;
   entities.claim(1);
@@ -40,7 +43,7 @@ export function spawnPart(state: WorldState, part: Part): Entity {
 
 export function spawnValues(state: WorldState, values: Value): Entity {
   const plan = state.plans.of(values.layout as Layout);
-  if (plan.plain === false) return spawnWithObjects(state, plan, values);
+  if (plan.plain === false) return spawnWithObjects.call(null, state, plan, values);
   const { entities } = state;
   entities.claim(1);
   const entity = entities.take();
@@ -48,7 +51,7 @@ export function spawnValues(state: WorldState, values: Value): Entity {
   const flags = populate(state, slot, plan, values);
   if (flags & Steps.Arrival) {
     const mark = state.buffer.length;
-    announce(state, entity, slot, plan, flags);
+    announce.call(null, state, entity, slot, plan, flags);
     finish(state, mark, entity);
   }
   return entity;
@@ -67,7 +70,8 @@ export function spawnMany(state: WorldState, count: number, part: Part, how: Ini
   requireInteger('The count', count, 0, Number.MAX_SAFE_INTEGER);
   const init = typeof how === 'function' ? how : undefined;
   const fill = how === init ? undefined : (how as BatchOptions | null)?.fill;
-  if (how !== undefined && (typeof (init ?? fill) !== 'function' || '~value' in how)) {
+  // Arrays have a `fill` too.
+  if (how !== undefined && (typeof (init ?? fill) !== 'function' || (init ? '~value' : 'length') in how)) {
     throwBadArgument('The last argument of `spawnBatch`', '`init` or `{ fill }` (`bundle` several parts)', how);
   }
   if (fill !== undefined) requireOptions(how as object, BATCH_OPTIONS);
@@ -82,15 +86,14 @@ const BATCH_OPTIONS = ['fill'];
 export function insertPart(state: WorldState, entity: Entity, slot: number, part: Part): void {
   const value = state.parts.read(part);
   const store = state.cachedStore(value);
-  if (store === null) insertValues(state, entity, slot, value, true);
-  else if (store.flags === 0) store.attach(slot);
-  else insertComponent(state, entity, slot, store, value);
+  if (store !== null && store.flags === 0) store.attach(slot);
+  else insertValue.call(null, state, entity, slot, store, value);
 }
 
-function insertComponent(state: WorldState, entity: Entity, slot: number, store: Store, value: Value): void {
+function insertValue(state: WorldState, entity: Entity, slot: number, store: Store | null, value: Value): void {
   const mark = state.buffer.length;
-  if (insertFast(state, entity, slot, store, value) === true) finish(state, mark, NO_ENTITY);
-  else insertValues(state, entity, slot, value, true);
+  if (store !== null && insertFast(state, entity, slot, store, value) === true) finish(state, mark, NO_ENTITY);
+  else insertValues.call(null, state, entity, slot, value, true);
 }
 
 export function insertValues(state: WorldState, entity: Entity, slot: number, given: Value, overwrite: boolean): void {
@@ -105,15 +108,15 @@ export function insertValues(state: WorldState, entity: Entity, slot: number, gi
 export function removeComponent(state: WorldState, entity: Entity, slot: number, component: Component): void {
   const definition = definitionOf(component);
   const store = state.findStore(definition);
-  if (store === null) removeLayout(state, entity, slot, definition.layout);
+  if (store === null) removeLayout.call(null, state, entity, slot, definition.layout);
   else if ((store.flags & (Steps.Departure | Steps.Transitions)) === 0) store.detach(slot);
-  else removeWithCallbacks(state, entity, slot, store);
+  else removeWithCallbacks.call(null, state, entity, slot, store);
 }
 
 function removeWithCallbacks(state: WorldState, entity: Entity, slot: number, store: Store): void {
   const mark = state.buffer.length;
   if (removeFast(state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
-  else removeLayout(state, entity, slot, store.definition.layout);
+  else removeLayout.call(null, state, entity, slot, store.definition.layout);
 }
 
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
@@ -123,7 +126,10 @@ export function removeLayout(state: WorldState, entity: Entity, slot: number, la
 }
 
 export function despawnEntity(state: WorldState, entity: Entity, slot: number): void {
-  if (despawnFast(state, slot) === true) return;
+  if (despawnFast(state, slot) === false) despawnAndFinish.call(null, state, entity, slot);
+}
+
+function despawnAndFinish(state: WorldState, entity: Entity, slot: number): void {
   const mark = state.buffer.length;
   despawnWithCallbacks(state, entity, slot);
   finish(state, mark, NO_ENTITY);

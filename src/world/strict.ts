@@ -122,7 +122,8 @@ export function makeStrict(world: World, state: WorldState): void {
         const init = name === 'spawnBatch' && args[2];
         const fill = (init as Partial<BatchOptions> | undefined)?.fill;
         if (isCallback(init)) args[2] = synchronous(init);
-        else if (isCallback(fill) && !Array.isArray(init)) args[2] = { ...(init as object), fill: synchronous(fill) };
+        else if (isCallback(fill) && !('length' in (init as object)))
+          args[2] = { ...(init as object), fill: synchronous(fill) };
         return proceed();
       });
     }
