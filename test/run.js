@@ -28,8 +28,15 @@ function sum(output, label) {
   );
 }
 
-function runFile(file) {
-  const env = { ...process.env, TSX_TSCONFIG_PATH: join(here, 'tsconfig.json'), FORCE_COLOR: '0' };
+/** Users run `dist`, so the rules of the core run on it too, unless they reach into the source. */
+function runsOnBuilt(file) {
+  const isRule = /^test.(lifecycle|commands|query|relations|schema|world).\w/.test(file) && !file.includes('scale');
+  return isRule && !readFileSync(join(root, file), 'utf8').includes('/src/');
+}
+
+function runFile({ file, built }) {
+  const tsconfig = join(here, built ? 'tsconfig.built.json' : 'tsconfig.json');
+  const env = { ...process.env, TSX_TSCONFIG_PATH: tsconfig, FORCE_COLOR: '0' };
   const options = { cwd: root, env, timeout: TIMEOUT_MS, maxBuffer: 1 << 26 };
   return new Promise((resolve) => {
     execFile(process.execPath, ['--import', 'tsx', file], options, (error, stdout, stderr) => {
@@ -37,14 +44,18 @@ function runFile(file) {
       const passed = sum(stdout, 'Passed');
       const focused = /\.only\(/.test(readFileSync(join(root, file), 'utf8'));
       const ok = !error && !focused && total > 0 && passed === total && sum(stdout, 'Skipped') === 0;
-      console.log(`${ok ? 'ok  ' : 'FAIL'} ${file} (${passed}/${total})${error?.killed ? ' timed out' : ''}`);
+      console.log(
+        `${ok ? 'ok  ' : 'FAIL'} ${file}${built ? ' on dist' : ''} (${passed}/${total})${error?.killed ? ' timed out' : ''}`,
+      );
       if (!ok) console.log(stdout, stderr);
       resolve({ passed, failed: ok ? 0 : Math.max(1, total - passed) });
     });
   });
 }
 
-const waiting = findTests(here).filter((file) => filters.length === 0 || filters.some((part) => file.includes(part)));
+const waiting = findTests(here)
+  .filter((file) => filters.length === 0 || filters.some((part) => file.includes(part)))
+  .flatMap((file) => [{ file, built: false }, ...(runsOnBuilt(file) ? [{ file, built: true }] : [])]);
 let passed = 0;
 let failed = 0;
 async function work() {

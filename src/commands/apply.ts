@@ -34,10 +34,10 @@ export function applyCommands(state: WorldState, from: number, to: number): numb
       runCommand(state, buffer.takeObject(values.objectAt) as Run);
       break;
     }
-    if (op === Op.Spawn) spawnReserved(state, entity, plans.at(argument), values);
+    if (op === Op.Spawn) spawnReserved.call(null, state, entity, plans.at(argument), values);
     else if (op === Op.Action) buffer.actions[argument].apply(entity, values);
     else if (!entities.isAlive(entity)) skip(state, op, argument, entity, values);
-    else if (op === Op.Despawn) despawn(state, entity, slot);
+    else if (op === Op.Despawn) despawn.call(null, state, entity, slot);
     else if (op === Op.Remove) applyRemove(state, entity, slot, plans.at(argument));
     else applyInsert(state, entity, slot, plans.at(argument), values, op);
   }
@@ -46,11 +46,11 @@ export function applyCommands(state: WorldState, from: number, to: number): numb
 
 function applyInsert(state: WorldState, entity: Entity, slot: number, plan: Plan, values: Value, op: Op): void {
   if (plan.lone !== null && insertFast(state, entity, slot, plan.lone, values)) return;
-  insert(state, entity, slot, plan, values, op === Op.Insert);
+  insert.call(null, state, entity, slot, plan, values, op === Op.Insert);
 }
 
 function applyRemove(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
-  if (plan.lone === null || !removeFast(state, entity, slot, plan.lone)) remove(state, entity, slot, plan);
+  if (plan.lone === null || !removeFast(state, entity, slot, plan.lone)) remove.call(null, state, entity, slot, plan);
 }
 
 function skip(state: WorldState, op: Op, argument: number, entity: Entity, values: Value): void {

@@ -79,7 +79,7 @@ export class CommandWriter implements Commands {
 /** The fast path, for one component that has only numbers. Does nothing, and says so, for any other part. */
 function queueInsertFast(state: WorldState, entity: Entity, part: Part): boolean {
   const value = state.parts.read(part);
-  if (value.shape === null || state.cachedStore(value) === null) return false;
+  if (value.shape === null) return false;
   const plan = state.plans.of(value.layout as Layout);
   if (plan.plain === false) return false;
   state.buffer.addNumbers(Op.Insert, plan.index, entity, value, value.shape.numberCount);

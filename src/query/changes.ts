@@ -17,7 +17,7 @@ import { type Choice, type Clause, filter, Test } from './terms.js';
  */
 class Ticks implements Watcher {
   /** One entry: the tick that a change gets. Each consuming read moves it on. */
-  readonly now = Float64Array.of(1);
+  readonly now = allocate(Float64Array, 1).fill(1);
   readonly added: Float64Array;
   readonly changed: Float64Array;
   /** Per word, the latest tick in it. */
@@ -68,7 +68,7 @@ class ChangeCursor implements Cursor {
   private readonly ticks: Ticks;
   private readonly stamps: Float64Array;
   /** One entry: the tick of the last consuming read. Rows from before tracking began have tick 0, which is later. */
-  private readonly since = Float64Array.of(-1);
+  private readonly since = allocate(Float64Array, 1).fill(-1);
 
   constructor(storage: Storage, store: Store, test: Test) {
     this.ticks = ticksOf(storage, store);

@@ -7,6 +7,8 @@ import type { ScalarColumn } from './scalar-column.js';
 interface FieldUpdate {
   readonly name: string;
   readonly field: ShapeField;
+  /** Where its first number is in the value's `numbers`. */
+  readonly at: number;
   /** Its first number's column. Null for a `str` or a `ref`. */
   readonly column: ScalarColumn | null;
   /** Whether a number goes in as it is. */
@@ -19,6 +21,7 @@ interface FieldUpdate {
 export class RowUpdate {
   private readonly first: FieldUpdate | null = null;
   private readonly value: Value;
+  private readonly numbers: Float64Array;
 
   constructor(
     private readonly shape: Shape,
@@ -27,12 +30,14 @@ export class RowUpdate {
     const scalars: ScalarColumn[] = [];
     for (let column = columns.firstScalar; column !== null; column = column.next) scalars.push(column);
     this.value = shape.value();
+    this.numbers = this.value.numbers;
     for (const field of [...shape.fields].reverse()) {
       const { kind, length } = field.type;
       const column = kind < Kind.Str ? scalars[field.at] : null;
       this.first = {
         name: field.name,
         field,
+        at: this.value.at + field.at,
         column,
         isNumber: kind < Kind.Bool && length === 0,
         isGiven: false,
@@ -42,15 +47,15 @@ export class RowUpdate {
   }
 
   read(values: object): void {
-    const { numbers, at } = this.value;
+    const { numbers } = this;
     let update = this.first;
     // V8 reads `values[key]` several times faster in a `for…in`, which serves while the keys are in the schema's order.
     for (const key in values) {
       if (update === null || update.name !== key) break;
       const given = (values as Record<string, unknown>)[key];
-      if (typeof given === 'number' && update.isNumber === true) numbers[at + update.field.at] = given;
+      update.isGiven = true;
+      if (typeof given === 'number' && update.isNumber === true) numbers[update.at] = given;
       else this.convert(update, given);
-      update.isGiven = given !== undefined;
       update = update.next;
     }
     if (update !== null || this.first === null) this.readRest(update, this.shape.requireValues(values));
@@ -66,22 +71,22 @@ export class RowUpdate {
   }
 
   write(slot: number): void {
-    const { numbers, at } = this.value;
+    const { numbers } = this;
     for (let update = this.first; update !== null; update = update.next) {
       if (update.isGiven === false) continue;
-      if (update.isNumber === true) (update.column as ScalarColumn).write(slot, numbers, at + update.field.at);
+      if (update.isNumber === true) (update.column as ScalarColumn).write(slot, numbers, update.at);
       else this.writeOther(slot, update);
     }
   }
 
-  private writeOther(slot: number, { field, column }: FieldUpdate): void {
-    const { numbers, objects, at } = this.value;
+  private writeOther(slot: number, { field, column, at }: FieldUpdate): void {
+    const { numbers, objects } = this.value;
     if (column === null) {
       this.columns.writeObject(field.at, slot, objects[field.at]);
       objects[field.at] = undefined;
     }
     for (let next = column, i = 0; next !== null && i < (field.type.length || 1); next = next.next) {
-      next.write(slot, numbers, at + field.at + i++);
+      next.write(slot, numbers, at + i++);
     }
   }
 }

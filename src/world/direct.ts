@@ -17,7 +17,7 @@ import type { Layout } from '../schema/layout.js';
 import { Steps } from '../schema/order.js';
 import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
-import { Flag, type Store } from '../storage/store.js';
+import { Flag } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
 //
@@ -86,13 +86,10 @@ const BATCH_OPTIONS = ['fill'];
 export function insertPart(state: WorldState, entity: Entity, slot: number, part: Part): void {
   const value = state.parts.read(part);
   const store = state.cachedStore(value);
-  if (store !== null && store.flags === 0) store.attach(slot);
-  else insertValue.call(null, state, entity, slot, store, value);
-}
-
-function insertValue(state: WorldState, entity: Entity, slot: number, store: Store | null, value: Value): void {
   const mark = state.buffer.length;
-  if (store !== null && insertFast(state, entity, slot, store, value) === true) finish(state, mark, NO_ENTITY);
+  if (store !== null && store.flags === 0) store.attach(slot);
+  else if (store !== null && insertFast.call(null, state, entity, slot, store, value) === true)
+    finish(state, mark, NO_ENTITY);
   else insertValues.call(null, state, entity, slot, value, true);
 }
 
@@ -108,15 +105,10 @@ export function insertValues(state: WorldState, entity: Entity, slot: number, gi
 export function removeComponent(state: WorldState, entity: Entity, slot: number, component: Component): void {
   const definition = definitionOf(component);
   const store = state.findStore(definition);
-  if (store === null) removeLayout.call(null, state, entity, slot, definition.layout);
-  else if ((store.flags & (Steps.Departure | Steps.Transitions)) === 0) store.detach(slot);
-  else removeWithCallbacks.call(null, state, entity, slot, store);
-}
-
-function removeWithCallbacks(state: WorldState, entity: Entity, slot: number, store: Store): void {
   const mark = state.buffer.length;
-  if (removeFast(state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
-  else removeLayout.call(null, state, entity, slot, store.definition.layout);
+  if (store !== null && (store.flags & (Steps.Departure | Steps.Transitions)) === 0) store.detach(slot);
+  else if (store !== null && removeFast.call(null, state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
+  else removeLayout.call(null, state, entity, slot, definition.layout);
 }
 
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {

@@ -4,6 +4,7 @@
 import {
   Added,
   AnyOf,
+  accessors,
   bool,
   bundle,
   Changed,
@@ -20,6 +21,7 @@ import {
   i8,
   i16,
   i32,
+  insertAll,
   onAdd,
   onDespawn,
   onEnter,
@@ -29,6 +31,7 @@ import {
   onReplace,
   ref,
   relationship,
+  removeAll,
   resource,
   str,
   u8,
@@ -274,6 +277,27 @@ for (const [kind, to] of Object.entries({ direct: world, queued: commands })) {
     world.flush();
   };
 }
+
+const Fast = component('Fast', { x: f32, level: u8, at: vec(f64, 2) });
+const Marked = component('Marked');
+const fast = accessors(world, Fast);
+const runner = world.spawn(Fast);
+scenarios.accessors = (k) => {
+  fast.x.set(runner, fast.x.get(runner) * 0.5 + 0.25);
+  fast.level.set(runner, k & 255);
+  fast.at.set(runner, k & 1, fast.x.get(runner) + 0.5);
+};
+
+const Wave = component('Wave', { x: f32 });
+const [waves, marked] = [world.query(Wave), world.query(Marked)];
+const filling = { fill: (slots, count) => calls.fill(slots[count - 1]) };
+scenarios['fill, insertAll, removeAll and despawnAll of a list'] = (k) => {
+  if (k % 10 !== 0) return;
+  world.spawnBatch(70, Wave, filling);
+  insertAll(world, waves, Marked);
+  removeAll(world, marked.matches(), Marked);
+  world.despawnAll(waves.matches());
+};
 
 // Last, since these observers hear every later operation.
 scenarios['onEnter, onExit and onDespawn()'] = (k) => {
