@@ -16,14 +16,14 @@ import { gather } from '../schema/value-stack.js';
 /** Checks each call and writes it into the buffer. A call that is refused leaves nothing there. */
 export class CommandWriter implements Commands {
   // Not a #private field, which a bundler for older browsers turns into a WeakMap.
-  declare private readonly '~state': WorldState;
+  declare readonly '~owner': WorldState;
 
   constructor(state: WorldState) {
-    Object.defineProperty(this, '~state', { value: state });
+    Object.defineProperty(this, '~owner', { value: state });
   }
 
   spawn(...parts: Part[]): Entity {
-    const state = this['~state'];
+    const state = this['~owner'];
     const index = pushParts(state, 1, parts.length, ...parts);
     const entity = state.entities.reserve();
     state.buffer.close(Op.Spawn, index, entity);
@@ -31,20 +31,20 @@ export class CommandWriter implements Commands {
   }
 
   insert(entity: Entity, ...parts: Part[]): void {
-    const state = this['~state'];
+    const state = this['~owner'];
     requireEntity(entity);
     if (parts.length === 1 && queueInsertFast(state, entity, parts[0])) return;
     state.buffer.close(Op.Insert, pushParts(state, 0, parts.length, ...parts), entity);
   }
 
   insertIfNew(entity: Entity, ...parts: Part[]): void {
-    const state = this['~state'];
+    const state = this['~owner'];
     requireEntity(entity);
     state.buffer.close(Op.InsertIfNew, pushParts(state, 0, parts.length, ...parts), entity);
   }
 
   remove(entity: Entity, ...components: Component[]): void {
-    const { plans, buffer } = this['~state'];
+    const { plans, buffer } = this['~owner'];
     requireEntity(entity);
     const layout =
       components.length === 1
@@ -55,11 +55,11 @@ export class CommandWriter implements Commands {
 
   despawn(entity: Entity): void {
     requireEntity(entity);
-    this['~state'].buffer.add(Op.Despawn, 0, entity);
+    this['~owner'].buffer.add(Op.Despawn, 0, entity);
   }
 
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {
-    const state = this['~state'];
+    const state = this['~owner'];
     requireEntity(target);
     const value = eventValue(event);
     const { numberCount, objectCount } = value.event as EventDefinition;
@@ -69,7 +69,7 @@ export class CommandWriter implements Commands {
   }
 
   run(command: (world: WorldMethods) => void): void {
-    const { buffer } = this['~state'];
+    const { buffer } = this['~owner'];
     requireFunction('A command', command);
     buffer.open().pushObject(command);
     buffer.close(Op.Run, 0, NO_ENTITY);

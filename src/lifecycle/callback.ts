@@ -54,3 +54,13 @@ export function warn(state: WorldState, code: string, entity: Entity, component?
   }
   if (!wasLocked) state.operation.unlock();
 }
+
+/** Runs a free function's structural call under a tracer. Apart, because a function that may make a closure always allocates. */
+export function traceCall<Args extends unknown[], T>(
+  state: WorldState,
+  name: string,
+  run: (state: WorldState, ...args: Args) => T,
+  ...args: Args
+): T | undefined {
+  return state.tracer?.directCall(name, args, () => run(state, ...args));
+}

@@ -1,7 +1,9 @@
 import type { Commands } from '../api/commands.js';
 import type { Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
+import type { CommandWriter } from '../commands/commands.js';
 import { throwBadArgument } from '../errors.js';
+import { traceCall } from '../lifecycle/callback.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { requireEntity } from '../schema/entity.js';
 import { despawnEntity } from '../world/direct.js';
@@ -13,7 +15,7 @@ import { Chain } from './hash-chains.js';
 import type { Pair } from './pair.js';
 
 function stateBehind(to: World | Commands): WorldState {
-  const state = (to as World | undefined)?.['~state'];
+  const state = (to as World | undefined)?.['~state'] ?? (to as CommandWriter | undefined)?.['~owner'];
   if (state === undefined) throwBadArgument('The first argument', 'a World or its `commands`', to);
   return state;
 }
@@ -62,16 +64,4 @@ function disconnectNow(state: WorldState, source: Entity, type: Pair, target: En
   if (pairs === null || slot === Chain.End) return;
   const pair = state.entities.at(slot);
   if (!pairs.despawnFast(pair, slot)) despawnEntity(state, pair, slot);
-}
-
-/** Apart, because a function that may make a closure allocates even when it does not. */
-function traceCall<P, T>(
-  state: WorldState,
-  name: string,
-  run: (state: WorldState, source: Entity, part: P, target: Entity) => T,
-  source: Entity,
-  part: P,
-  target: Entity,
-): T | undefined {
-  return state.tracer?.directCall(name, [source, part, target], () => run(state, source, part, target));
 }

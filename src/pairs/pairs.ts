@@ -6,7 +6,7 @@ import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js
 import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import type { Auditable, Check } from '../storage/keyed.js';
-import { Flag, type Store } from '../storage/store.js';
+import type { Store } from '../storage/store.js';
 import { Chain } from './hash-chains.js';
 import { PairLookup } from './lookup.js';
 import { PairLinks } from './pair-links.js';

@@ -1,6 +1,7 @@
 import type { Component, Part } from '../api/component.js';
 import type { Matches, Query } from '../api/query.js';
 import { finish } from '../commands/flush.js';
+import { traceCall } from '../lifecycle/callback.js';
 import { insert, insertFast } from '../lifecycle/insert.js';
 import { remove, removeFast } from '../lifecycle/remove.js';
 import type { WorldState } from '../lifecycle/state.js';
@@ -28,17 +29,6 @@ export function removeAll(world: World, which: Query | Matches, component: Compo
   const state = stateOf(world);
   if (state.tracer === null) removeEach(state, which, component);
   else traceCall(state, 'removeAll', removeEach, which, component);
-}
-
-/** Apart, because a function that may make a closure allocates even when it does not. */
-function traceCall<A, B>(
-  state: WorldState,
-  name: string,
-  run: (state: WorldState, a: A, b: B) => void,
-  a: A,
-  b: B,
-): void {
-  state.tracer?.directCall(name, [a, b], () => run(state, a, b));
 }
 
 function insertEach(state: WorldState, which: Query | Matches, part: Part): void {

@@ -124,6 +124,7 @@ worldTest('an argument that would be ignored is refused, and named', ({ world })
   refused(() => world.set(e, P, P({ x: 5 })), 'BAD_ARGUMENT', /a value of P/);
   refused(() => P(P({ x: 5 })), 'BAD_ARGUMENT');
   refused(() => world.query(ChildOf({ target: e })), 'BAD_ARGUMENT', /bare.*a value of ChildOf/);
+  refused(() => ecs.removeAll(world.commands, world.query(P), P), 'BAD_ARGUMENT', /World/);
   refused(() => world.commands.run(Tag), 'BAD_ARGUMENT');
   refused(() => world.set(e, P, { x: 2, list: [1n, 2n] }), 'BAD_VALUE', /P\.list/);
   assert.equal(world.get(e, P).x, 1);
