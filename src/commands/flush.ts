@@ -6,11 +6,8 @@ import { checkCascade, drop } from './runaway.js';
 
 /** Ends a direct call that began when the buffer had `mark` commands: applies what it caused, and reports faults. */
 export function finish(state: WorldState, mark: number, spawned: Entity): void {
-  if (state.buffer.length !== mark || state.faults.pending === true) settleAndReport.call(null, state, mark, spawned);
-}
-
-function settleAndReport(state: WorldState, mark: number, spawned: Entity): void {
-  settle(state, mark, false);
+  if (state.buffer.length === mark && state.faults.pending === false) return;
+  settle.call(null, state, mark, false);
   state.faults.report(spawned);
 }
 

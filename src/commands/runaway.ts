@@ -3,8 +3,18 @@ import { cancelSpawn } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { Op } from '../queue/buffer.js';
 
-/** Each flush inside `commands.run` takes call stack. This many use under half of the smallest that engines give. */
+/** Each flush inside `commands.run` takes call stack, and a cascade stops at this many, or before the stack runs out. */
 const MAX_DRAINS = 500;
+
+/** Whether the call stack has room for a few more flushes, and for the compiler. */
+function hasStack(): boolean {
+  const descend = (depth: number): number => depth && descend(depth - 1) + 1;
+  try {
+    return descend(1000) > 0;
+  } catch {
+    return false;
+  }
+}
 
 /** 128 MB, in the units of `CommandBuffer.weight`. */
 const MAX_WEIGHT = 1 << 24;
@@ -19,7 +29,8 @@ export function checkCascade(state: WorldState): void {
   if (cascade.dropping) return;
   const halvings = Math.min(30, cascade.runaways);
   const fits = buffer.length - cascade.start <= Math.max(256, ((1 << 20) + 16 * state.capacity) >> halvings);
-  if (fits && cascade.drains < MAX_DRAINS && faults.starved < 8 && !isTooHeavy(state, MAX_WEIGHT >> halvings)) return;
+  const nests = cascade.drains < MAX_DRAINS && (cascade.drains % 4 !== 0 || hasStack());
+  if (fits && nests && faults.starved < 8 && !isTooHeavy(state, MAX_WEIGHT >> halvings)) return;
   cascade.dropping = true;
   faults.starved = 0;
   if (cascade.runaways++ > 0) return;

@@ -1,7 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import type { WorldMethods } from '../api/world.js';
 import { discard } from '../commands/flush.js';
-import { callbackFailed, EcsError, throwBadArgument } from '../errors.js';
+import { callbackFailed, EcsError } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { pairTypeOf } from '../pairs/pair-type.js';
 import type { Links } from '../relations/links.js';
@@ -31,8 +31,6 @@ interface Original {
  */
 export function clone(world: WorldMethods, entity: Entity): Entity {
   const state = stateOf(world);
-  if (world === (state.world.commands as unknown))
-    throwBadArgument('The world', 'a World (queue a clone with `commands.run`)', world);
   if (state.tracer === null) return cloneIn(state, entity);
   return state.tracer.directCall('clone', [entity], () => cloneIn(state, entity));
 }

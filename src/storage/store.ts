@@ -29,7 +29,8 @@ export const enum Flag {
 
 /**
  * Library code that follows a component's rows on every path, such as change ticks or an index. It hears of a write
- * before the first callback of the arrival, and of a removal after the last of the departure. It must not throw.
+ * before the first callback of the arrival, and of a removal after the last of the departure. It must not throw,
+ * and only `leaving` may queue commands.
  */
 export interface Watcher {
   /** A row has been added or, unless `isNew`, changed. */

@@ -106,7 +106,8 @@ export function removeComponent(state: WorldState, entity: Entity, slot: number,
   const definition = definitionOf(component);
   const store = state.findStore(definition);
   const mark = state.buffer.length;
-  if (store !== null && (store.flags & (Steps.Departure | Steps.Transitions)) === 0) store.detach(slot);
+  if (store !== null && (store.flags & (Steps.Departure | Steps.Transitions | Flag.WatchedLeaving)) === 0)
+    store.detach(slot);
   else if (store !== null && removeFast.call(null, state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
   else removeLayout.call(null, state, entity, slot, definition.layout);
 }

@@ -49,7 +49,7 @@ import { makeStrict, printingWarnings, strictCallback } from './strict.js';
 /** The internals of a world, for the library's own layers. */
 export function stateOf(world: DeferredWorld): WorldState {
   const state = (world as World | undefined)?.['~state'];
-  if (state === undefined) throwBadArgument('The world', 'a World', world);
+  if (state === undefined) throwBadArgument('The world', 'a World (from `commands`, use `commands.run`)', world);
   requireOwn(state);
   return state;
 }
@@ -230,7 +230,6 @@ export class World implements WorldMethods {
   }
 
   entityAt(slot: number): Entity {
-    if (typeof slot !== 'number') throwBadArgument('A slot', 'a number', slot);
     return this['~state'].entities.at(slot);
   }
 

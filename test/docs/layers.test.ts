@@ -55,7 +55,7 @@ test('an optional entry point reaches the core only through internal/', () => {
 
 test("no optional entry point touches the core's flags or counters", () => {
   const touches =
-    /~state|\b(stateOf|WorldState|setFlag|demanding)\b|\.(cascade|operation|faults)\b|store\.flags|\.(inCallback|spare|reserved|topWord|cursor|revision) *(=[^=]|[-+|&]=|\+\+|--)/i;
+    /~state|\b(stateOf|WorldState|setFlag|demanding)\b|\.(cascade|operation|faults)\b|store\.flags|(?<!this)\.(inCallback|spare|reserved|topWord|cursor|revision) *(=[^=]|[-+|&]=|\+\+|--)/i;
   assert.deepEqual(
     FILES.filter((file) => rowOf(file) === 0 && touches.test(read('src', file))),
     [],

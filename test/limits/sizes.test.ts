@@ -46,6 +46,15 @@ test('endless custom commands are stopped within a heap of 256 MB', () => {
   assert.deepEqual(runModule(source, '--max-old-space-size=256'), ['RUNAWAY_CASCADE', 'RUNAWAY_CASCADE']);
 });
 
+test('flushes that nest for ever are stopped before a small call stack overflows', () => {
+  const source = `
+    import { component, World } from 'hookwright';
+    const Loop = component('Loop', {}, { onInsert: (w, { entity }) => w.commands.run((inner) => inner.insert(entity, Loop)) });
+    const world = new World();
+    try { world.spawn(Loop); } catch ({ code, errors }) { console.log(JSON.stringify([code, errors.length, world.spawn() > 0])); }`;
+  assert.deepEqual(runModule(source, '--stack-size=200'), ['RUNAWAY_CASCADE', 0, true]);
+});
+
 test('a vec is written past element 2^31 of its column, on every path', () => {
   const Chunk = component('Chunk', { voxels: vec(u8, 32_768) });
   const value = (n) => ({ voxels: new Uint8Array(32_768).fill(n) });
