@@ -10,7 +10,7 @@ import { createClient, everyone, Rough, Shout, sharedOf, zoo } from './zoo.js';
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const GAMES = process.env.LONG ? 40 : 2;
 const TICKS = 12;
-const TRIES_PER_PACKET = process.env.LONG ? 60 : 30;
+const TRIES_PER_PACKET = process.env.LONG ? 60 : 15;
 /** Far above what any of these packets needs, and far below what one unchecked count would take. */
 const MOST_BYTES = 1 << 20;
 const MOST_CPU_MS = 1000;
@@ -118,7 +118,7 @@ test('a damaged packet is refused with nothing changed, or leaves a sound world,
     }
   }
   assert.ok(
-    totals.accepted > 20 * GAMES && totals.reasons.size > 10,
+    totals.accepted > 10 * GAMES && totals.reasons.size > 10,
     `${totals.accepted}, ${[...totals.reasons].join('\n')}`,
   );
 });

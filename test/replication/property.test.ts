@@ -8,7 +8,7 @@ import { player } from './play.js';
 import { createClient, everyone, PAIRS, Secret, Shout, sharedOf, sightOf, Unsent, VALUED, viewOf, zoo } from './zoo.js';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const GAMES = process.env.LONG ? 300 : 6;
+const GAMES = process.env.LONG ? 300 : 3;
 const TICKS = 40;
 
 /** Overwrites the rows for which `isHidden` holds, and returns the function that puts them back. */

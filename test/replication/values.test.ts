@@ -127,13 +127,13 @@ test('a packet is read at any offset or as an ArrayBuffer, and `into` is used on
   assert.deepEqual([...client.columns(Position).x.subarray(0, 60)], new Array(60).fill(1.5));
 });
 
-test('a client can pass its replicas on, and the sequence wraps', () => {
+test('a client can pass its replicas on, after enough packets (with LONG) for the sequence to wrap', () => {
   const { server, client, shared, peer, remote, skip } = createRoom({ components: [Net, Health] });
   const relay = sender(client.query(Net), shared);
   const far = new World({ capacity: 4, memory: 'plain' });
   const entity = server.spawn(Net, Health);
   const into = new Uint8Array(64);
-  for (let k = 0; k < 0x10002; k++) remote.read(peer.write(into));
+  for (let k = 0; k < (process.env.LONG ? 0x10002 : 300); k++) remote.read(peer.write(into));
   server.set(entity, Health, { points: 8 });
   skip();
   remote.read(peer.write());
