@@ -80,8 +80,8 @@ function garbage(into) {
       remote.sample(Position, tick - 1);
     }
   };
-  // Measuring costs about 650 bytes a round, and one object a tick would be 16 or more: so a tick counts as ten operations.
-  const bytes = 10 * bytesPerOperation(play, 10 * TICKS, { maxRounds: into ? 100 : 3 });
+  // An operation is an entity. Measuring costs about a byte per tick, and one object a tick would be 16 or more.
+  const bytes = COUNT * bytesPerOperation(play, COUNT * TICKS, { maxRounds: into ? 100 : 3 });
   return { bytes, spawnsPerTick: counts[0] / tick, eventsPerTick: counts[1] / tick };
 }
 

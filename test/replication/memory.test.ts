@@ -6,7 +6,7 @@ const { into, fresh, opened, closed, growth } = JSON.parse(runNode('--expose-gc'
 
 test('with `into`, a tick of spawns, links, pairs, events, fog and sampling makes no garbage at either end', () => {
   assert.ok(into.spawnsPerTick > 1 && into.eventsPerTick > 0.9, JSON.stringify(into));
-  assert.ok(into.bytes < 1, `${into.bytes} bytes per tick`);
+  assert.ok(into.bytes < 4, `${into.bytes} bytes per tick`);
 });
 
 test('garbage is caught: without `into`', () => assert.ok(fresh.bytes > 100, `${fresh.bytes} bytes per tick`));
