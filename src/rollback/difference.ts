@@ -89,16 +89,21 @@ export class Difference {
     }
   }
 
-  private findMembers({ store, going, coming, differing, end }: Table, { members }: Rows): void {
+  private findMembers(table: Table, { members }: Rows): void {
+    const { store, going, coming, differing, end } = table;
     const now = store.words;
     const { words, end: kept } = members;
+    let flipped = 0;
     for (let word = 0, other = this.going; word < end; word++) {
+      const present = now[word];
       const then = word < kept ? words[word] : 0;
-      const staying = now[word] & then & ~other[word];
-      going[word] = now[word] ^ staying;
+      const staying = present & then & ~other[word];
+      going[word] = present ^ staying;
       coming[word] = then ^ staying;
       differing[word] = 0;
+      flipped |= present ^ then;
     }
+    table.hasFlips = flipped !== 0;
   }
 
   /** Fills `differing`. With `withCopiers` false, refs are compared as the objects that they are. */

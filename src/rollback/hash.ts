@@ -11,9 +11,10 @@ const enum Canonical {
   NaN = 0x7ff80000,
 }
 
+/** The bits of an f32. */
 const enum Single {
-  /** Added to an f32 whose exponent is all ones, this carries into the sign. */
-  ExponentUnit = 1 << 23,
+  Magnitude = 0x7fffffff,
+  Infinite = 0x7f800000,
 }
 
 /** A hash that is the same on every host. It finds accidents, and is no defence against a forger. */
@@ -93,7 +94,7 @@ export class Hasher {
   }
 }
 
-// The fast paths of `addInts`, four integers at a time. One loop for both is a third slower, for want of registers.
+// The fast paths of `addInts`, four integers at a time. One loop for both is slower, for want of registers.
 
 function addPlain(lanes: Int32Array, ints: Int32Array, start: number, end: number): void {
   let a = lanes[0];
@@ -112,28 +113,26 @@ function addPlain(lanes: Int32Array, ints: Int32Array, start: number, end: numbe
   lanes[3] = d;
 }
 
-/** Returns how far it has got: to the end, or nowhere if one of the f32 is not finite. */
+/** Returns how far it has got: to the end, or nowhere if one of the f32 is a NaN. */
 function addSingles(lanes: Int32Array, ints: Int32Array, start: number, end: number): number {
   let a = lanes[0];
   let b = lanes[1];
   let c = lanes[2];
   let d = lanes[3];
-  let carries = 0;
   for (let at = start | 0, last = end | 0; at < last; at = (at + 4) | 0) {
     const p = ints[at];
-    carries |= (p + Single.ExponentUnit) ^ p;
+    if ((p & Single.Magnitude) > Single.Infinite) return start;
     a = Math.imul(((a << 13) | (a >>> 19)) ^ p, Mix.Prime);
     const q = ints[(at + 1) | 0];
-    carries |= (q + Single.ExponentUnit) ^ q;
+    if ((q & Single.Magnitude) > Single.Infinite) return start;
     b = Math.imul(((b << 13) | (b >>> 19)) ^ q, Mix.Prime);
     const r = ints[(at + 2) | 0];
-    carries |= (r + Single.ExponentUnit) ^ r;
+    if ((r & Single.Magnitude) > Single.Infinite) return start;
     c = Math.imul(((c << 13) | (c >>> 19)) ^ r, Mix.Prime);
     const s = ints[(at + 3) | 0];
-    carries |= (s + Single.ExponentUnit) ^ s;
+    if ((s & Single.Magnitude) > Single.Infinite) return start;
     d = Math.imul(((d << 13) | (d >>> 19)) ^ s, Mix.Prime);
   }
-  if (carries < 0) return start;
   lanes[0] = a;
   lanes[1] = b;
   lanes[2] = c;

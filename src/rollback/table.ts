@@ -81,6 +81,8 @@ export class Table {
   readonly moved: Int32Array;
   /** From this word on, neither side has a member, and those four mean nothing. */
   end = 0;
+  /** Whether the two sides' members are in different slots. */
+  hasFlips = false;
   /** What `usedWords` last found, and the position of the store's journal then. */
   private used = 0;
   private position = -1;

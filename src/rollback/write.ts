@@ -31,7 +31,8 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
     const table = tables[i];
     if (table.end === 0 || table.role === Role.Unlisted) continue;
     const { store, coming, end } = table;
-    for (let word = 0; word < end; word++) {
+    const hasVacancies = table.hasFlips || store.watchers.length > 0 || table.objects.length > 0;
+    for (let word = 0; hasVacancies && word < end; word++) {
       if ((coming[word] & ~store.words[word]) !== 0) attachWord(store, word, coming, word);
     }
     if (table.role === Role.Local && !asShown) writeDefaults(subject, difference, table);
@@ -45,9 +46,10 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
   for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) tellWatchers(subject, tables[i]);
 }
 
-function detach({ store, going, coming, links, end, columns, objects }: Table): void {
+function detach({ store, going, coming, links, end, columns, objects, hasFlips }: Table): void {
   // A row that comes back under another handle needs to leave first only if something would notice.
   const skipped = store.watchers.length > 0 || objects.length > 0 ? 0 : -1;
+  if (skipped !== 0 && !hasFlips) return;
   for (let word = 0; word < end; word++) {
     const leaving = going[word] & ~(coming[word] & skipped);
     if (leaving === 0) continue;

@@ -158,8 +158,19 @@ export function checksum(means: Means): Workload {
   };
 }
 
+/** A small world goes first: the few large replays that are timed would leave the compiler still at work. */
 export function replay(means: Means): Workload {
-  const arena = new Arena(means, CROWD);
+  const small = replayOf(means, 256);
+  warmedUp.push(small);
+  for (let round = 0; round < 10_000; round++) small.step();
+  return replayOf(means, CROWD);
+}
+
+/** Kept, because V8 forgets the types of objects that it has collected. */
+const warmedUp: Workload[] = [];
+
+function replayOf(means: Means, count: number): Workload {
+  const arena = new Arena(means, count);
   const keeper = arena.keeper(REPLAYED_TICKS + 1);
   keeper.checkpoint(0);
   const byHand = (): void => {
