@@ -57,6 +57,8 @@ class Lane {
 export class RowTable {
   readonly rows: Listening[] = [];
   private store: Store | null = null;
+  /** That of the store's journal at the last scan. */
+  private position = -1;
   private handles: Int32Array = allocate(Int32Array, 0);
   private slots: Int32Array = this.handles;
   private marks: Uint8Array = allocate(Uint8Array, 0);
@@ -107,9 +109,15 @@ export class RowTable {
     for (let i = 0; i < objects.length; i++) this.scanObjects(store.columns.objects[i].array, objects[i]);
     const living = this.core.entities.handles;
     const { mask, bit } = store;
+    // In a large world each row's mask is one more cache miss, which a quiet journal saves. It cannot save the handle,
+    // since a restore may give a slot to another entity and leave the members as they were.
+    const position = store.checkpoint();
+    const sameMembers = position === this.position;
+    this.position = position;
     for (let k = 0; k < count; k++) {
       const slot = slots[k];
-      const mark = living[slot] === handles[k] && (mask[slot] & bit) !== 0 ? Mark.Present : 0;
+      const isMember = (sameMembers && marks[k] === Mark.Present) || (mask[slot] & bit) !== 0;
+      const mark = isMember && living[slot] === handles[k] ? Mark.Present : 0;
       if (mark === marks[k]) continue;
       marks[k] = mark;
       due.push(rows[k]);

@@ -4,9 +4,10 @@ import { Camp, Item, Job, Needs, Play, Screen, Settler, Storey } from '../../exa
 import { rules } from '../../examples/colony/src/game/index.ts';
 import { countOf, itemOf } from '../../examples/colony/src/game/inventory.ts';
 import { build, gather, invite } from '../../examples/colony/src/game/orders.ts';
+import { LONG } from '../support/programs.js';
 
 export function newColony(movement) {
-  const app = new App({ capacity: 1024, debug: true }).addPlugins(rules, movement);
+  const app = new App({ capacity: 1024, debug: LONG }).addPlugins(rules, movement);
   app.step();
   app.world.resource(Screen).next = 'colony';
   app.step();

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import * as ecs from 'hookwright';
 import { useComponent, useQuery } from 'hookwright/react';
+import { timeline } from 'hookwright/rollback';
 import { kernel } from 'hookwright/simd';
 import { load, save } from 'hookwright/snapshot';
 import { act, Fragment, createElement as h, startTransition } from 'react';
@@ -46,6 +47,27 @@ reactTest("a kernel's writes and a load show up", ({ world, show, Row, refresh, 
   refresh();
   assert.equal(text(), '[1]');
 });
+
+reactTest(
+  'a restore that only swaps who has a slot, and a despawnAll, show up',
+  ({ world, show, Row, refresh, text }) => {
+    const line = timeline(world, { frames: 2, components: [Health] });
+    const first = world.spawn(Health);
+    line.checkpoint(0);
+    world.despawn(first);
+    const second = world.spawn(Health);
+    line.checkpoint(1);
+    show(rowsOf(Row, [first, second]));
+    refresh();
+    const changes = [() => line.restore(0), () => line.restore(1), () => world.despawnAll()];
+    const texts = changes.map((change) => {
+      change();
+      refresh();
+      return text();
+    });
+    assert.deepEqual(texts, ['[0][gone]', '[gone][0]', '[gone][gone]']);
+  },
+);
 
 reactTest('a write to any kind of field is seen, and the row is the same object until then', (scene) => {
   const { world, hook, refresh } = scene;
