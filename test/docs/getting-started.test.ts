@@ -67,7 +67,8 @@ test('step 4 rains stars and rocks, whose elements go as they leave the field', 
   for (let second = 0; second < 30; second++) {
     page.frames(60);
     for (const look of ['star', 'rock']) if (page.sprites(look).length > 0) seen.add(look);
-    assert.ok(page.sprites().every(({ y }) => y <= 105));
+    // The basket, and one thing for each 0.4 s of the slowest fall.
+    assert.ok(page.sprites().length <= 13);
   }
   assert.equal(seen.size, 2);
 });
