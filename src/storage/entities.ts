@@ -180,8 +180,9 @@ export class Entities {
   releaseWord(word: number, from: Int32Array, at: number): void {
     const { handles, lastGeneration } = this;
     let freed = from[at];
-    const isWhole = freed === -1 && isBelow(handles, word, lastGeneration);
-    if (isWhole) subtractWord(handles, word, -1);
+    const isWhole = freed === -1 && subtractWord(handles, word, -1) < lastGeneration;
+    // One of them may be in its last generation, so put them back.
+    if (freed === -1 && !isWhole) subtractWord(handles, word, -1);
     for (let left = isWhole ? 0 : freed; left !== 0; left &= left - 1) {
       const slot = (word << 5) | (31 - Math.clz32(left & -left));
       const handle = handles[slot];
@@ -258,21 +259,18 @@ export class Entities {
   }
 }
 
-// V8 checks each typed array anew in every turn of a loop, so these take four slots in a turn.
-
-/** Takes each handle of a word from `from`: the slot mask gives the next generation of a free slot, and -1 the complement. */
-function subtractWord(handles: Int32Array, word: number, from: number): void {
+/**
+ * Takes each handle of a word from `from`: the slot mask gives the next generation of a free slot, and -1 the
+ * complement. Returns all the bits that they had.
+ */
+function subtractWord(handles: Int32Array, word: number, from: number): number {
+  let bits = 0;
   for (let slot = word << 5, end = slot + 32; slot < end; slot += 4) {
+    bits |= handles[slot] | handles[slot + 1] | handles[slot + 2] | handles[slot + 3];
     handles[slot] = from - handles[slot];
     handles[slot + 1] = from - handles[slot + 1];
     handles[slot + 2] = from - handles[slot + 2];
     handles[slot + 3] = from - handles[slot + 3];
   }
-}
-
-function isBelow(handles: Int32Array, word: number, limit: number): boolean {
-  for (let slot = word << 5, end = slot + 32; slot < end; slot += 4) {
-    if (Math.max(handles[slot], handles[slot + 1], handles[slot + 2], handles[slot + 3]) >= limit) return false;
-  }
-  return true;
+  return bits;
 }

@@ -1,4 +1,14 @@
-import { bundle, type Commands, component, draft, type Entity, i32, Without, type World } from 'hookwright';
+import {
+  bundle,
+  type Commands,
+  component,
+  draft,
+  type Entity,
+  i32,
+  type Matches,
+  Without,
+  type World,
+} from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { CYCLING, hooksWorkload, watcherMatches, weighted } from '../../scenarios/core.js';
 import { holdTags } from './busy.js';
@@ -79,14 +89,18 @@ export function bodySummer(world: World): () => number {
   const { x, y } = world.columns(Position);
   const { x: vx, y: vy } = world.columns(Velocity);
   const bodies = world.query(Position, Velocity);
-  return () => {
-    const { slots, count } = bodies.matches();
+  // Apart from `matches`: with so few calls, a loop that shares its function can be left in on-stack code for good.
+  const sumOf = (slots: Matches['slots'], count: number): number => {
     let sum = 0;
     for (let k = 0; k < count; k++) {
       const slot = slots[k];
       sum += x[slot] + y[slot] + vx[slot] + vy[slot];
     }
     return sum;
+  };
+  return () => {
+    const { slots, count } = bodies.matches();
+    return sumOf(slots, count);
   };
 }
 
