@@ -22,7 +22,7 @@ class DepthRanking implements Ranking {
     private readonly state: WorldState,
     relation: Relation,
   ) {
-    this.parents = relation.links.of(state).lists.owner;
+    this.parents = relation.links.of(state).parents;
     this.levels = allocate(Int32Array, state.capacity);
   }
 

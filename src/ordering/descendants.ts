@@ -21,13 +21,12 @@ const enum Cell {
  * one parent, so the only cycle to be met goes through the root.
  */
 function list(links: Links, entities: Entities, root: number, into: Int32Array, start: number): number {
-  const { owner, next } = links.lists;
   let end = start;
   let depth = 1;
   let parent = root;
   let slot = links.firstSource(root);
   for (;;) {
-    if (slot === root) slot = next[slot];
+    if (slot === root) slot = links.nextSource(slot);
     else if (slot !== End.Slot) {
       if (end + Cell.Count <= into.length) {
         into[end + Cell.Entity] = entities.handles[slot];
@@ -41,8 +40,8 @@ function list(links: Links, entities: Entities, root: number, into: Int32Array, 
     } else if (parent === root) return end;
     else {
       depth--;
-      slot = next[parent];
-      parent = entities.slot(owner[parent]);
+      slot = links.nextSource(parent);
+      parent = entities.slot(links.parents[parent]);
     }
   }
 }

@@ -101,8 +101,9 @@ export class Connection {
   /** Whether a new pair is bare, and no callback of a user would hear of it. */
   private isUnheard(): boolean {
     const { store, sources, targets } = this.pairs;
-    const flags = store.flags | sources.backlinks.flags | targets.backlinks.flags | this.state.listeners.flags;
-    return this.isBare === true && ((flags | this.linkFlags()) & Steps.Arrival) === 0;
+    const own = (store.flags | this.linkFlags() | this.state.listeners.flags) & Steps.Arrival;
+    const ends = (sources.backlinks.flags | targets.backlinks.flags) & (Steps.Arrival | Steps.Transitions);
+    return this.isBare === true && (own | ends) === 0;
   }
 
   /** Without the links' own hook, which finds its work done, and serves only to show the pair entity in a trace. */
@@ -136,26 +137,36 @@ export class Connection {
       cancelSpawn(state, pair);
       return NO_ENTITY;
     }
-    entities.redeem(pair);
-    const slot = entities.slot(pair);
     const outgoing = pairs.sources.backlinks.has(entities.slot(source)) ? null : pairs.sources.backlinks;
     const incoming = pairs.targets.backlinks.has(entities.slot(target)) ? null : pairs.targets.backlinks;
+    // An end stops matching `Without` by gaining a backlink.
+    fireEnds(state, 1 << Step.ExitObservers, source, outgoing, target, incoming);
+    entities.redeem(pair);
+    const slot = entities.slot(pair);
     const flags = populate(state, slot, plan, values);
     pairs.link(slot, source, target);
     if (this.linkFlags() & Steps.Arrival) announce(state, pair, slot, this.wholePlan, Steps.Arrival);
     else announce(state, pair, slot, plan, flags);
-    if (source === target) announceBacklinks(state, source, outgoing, incoming);
-    else {
-      if (outgoing !== null) announceBacklinks(state, source, outgoing, null);
-      if (incoming !== null) announceBacklinks(state, target, null, incoming);
-    }
+    fireEnds(state, Steps.Arrival, source, outgoing, target, incoming);
     return pair;
   }
 }
 
-/** The arrival of the backlinks that one end has just gained. */
-function announceBacklinks(state: WorldState, end: Entity, outgoing: Store | null, incoming: Store | null): void {
-  const steps = ((outgoing?.flags ?? 0) | (incoming?.flags ?? 0)) & Steps.Arrival;
+/** Runs these steps for the backlinks that the ends gain. Null stands for one that its end has already. */
+function fireEnds(
+  state: WorldState,
+  steps: number,
+  source: Entity,
+  outgoing: Store | null,
+  target: Entity,
+  incoming: Store | null,
+): void {
+  fireEnd(state, steps, source, outgoing, source === target ? incoming : null);
+  if (source !== target) fireEnd(state, steps, target, null, incoming);
+}
+
+function fireEnd(state: WorldState, wanted: number, end: Entity, outgoing: Store | null, incoming: Store | null): void {
+  const steps = ((outgoing?.flags ?? 0) | (incoming?.flags ?? 0)) & wanted;
   if (steps === 0) return;
   const { operation } = state;
   let count = 0;

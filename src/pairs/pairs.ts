@@ -1,5 +1,8 @@
 import type { Entity } from '../api/entity.js';
+import type { EntityContext } from '../api/hooks.js';
+import { Listener } from '../lifecycle/channel.js';
 import { despawn, release } from '../lifecycle/despawn.js';
+import { type Observers, observersOf } from '../lifecycle/observers.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { Op } from '../queue/buffer.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js';
@@ -22,6 +25,7 @@ export class Pairs extends RowWatcher implements Auditable {
   readonly sources: PairLinks;
   readonly targets: PairLinks;
   private readonly lookup: PairLookup;
+  private readonly observers: Observers;
   private readonly disconnectAction: number;
   /** The last pair whose despawn began. Any other that loses a component has yet to be despawned. */
   private dying: Entity = NO_ENTITY;
@@ -32,6 +36,7 @@ export class Pairs extends RowWatcher implements Auditable {
   ) {
     super();
     const { definition } = type;
+    this.observers = observersOf(state);
     this.store = state.storeOf(definition);
     this.sources = new PairLinks(state, type.source, this);
     this.targets = new PairLinks(state, type.target, this);
@@ -70,8 +75,8 @@ export class Pairs extends RowWatcher implements Auditable {
     if (state.tracer !== null) return false;
     // The two links have hooks. Any other component with a callback takes the general way.
     if (state.masks.list(slot, state.operation.touched, true) !== 2) return false;
-    sources.unlink(slot);
-    targets.unlink(slot);
+    sources.abandon(slot);
+    targets.abandon(slot);
     this.lookup.delete(slot);
     release(state, pair, slot);
     return true;
@@ -86,6 +91,23 @@ export class Pairs extends RowWatcher implements Auditable {
   noteDeath(pair: Entity): void {
     this.dying = pair;
   }
+
+  /** Any command may be the one to despawn a pair that has lost a link, so the despawn itself must put that back. */
+  losingLink(slot: number): void {
+    const { state, observers } = this;
+    const entity = state.entities.at(slot);
+    if (entity === this.dying || state.operation.loading) return;
+    const role = `upkeep of ${this.type.definition.name}`;
+    observers.attach([new Listener(this.mend, role, observers.despawning, null)], { entity });
+  }
+
+  /** Lets the hooks of a dying pair read both links, whose columns still have them. Nothing else hears of it. */
+  private readonly mend = (_: unknown, { entity, slot }: EntityContext): void => {
+    this.sources.links.attach(slot);
+    this.targets.links.attach(slot);
+    this.written(slot);
+    this.dying = entity;
+  };
 
   written(slot: number): void {
     if (!this.isWhole(slot)) return;

@@ -40,7 +40,9 @@ export class Links implements Auditable {
   readonly links: Store;
   readonly backlinks: Store;
   readonly targets: { readonly [slot: number]: Entity };
-  protected readonly linkPlan: Plan;
+  /** By slot, the target that a source is listed under, or NO_ENTITY. With `linkedDespawn` these have no cycle. */
+  readonly parents: { readonly [slot: number]: Entity };
+  private readonly linkPlan: Plan;
   private readonly backlinkPlan: Plan;
   /** The index of its first command among the world's actions. */
   private readonly firstAction: number;
@@ -54,6 +56,7 @@ export class Links implements Auditable {
     const { link, backlink } = relation;
     const { entities, buffer } = state;
     this.lists = new SourceLists(state);
+    this.parents = this.lists.owner;
     this.overdue = state.arena.allocate(Uint8Array, state.capacity);
     this.links = state.storeOf(link);
     this.backlinks = state.storeOf(backlink);
@@ -107,6 +110,16 @@ export class Links implements Auditable {
     this.lists.append(target, slot, source);
     this.backlinks.written(slot, isFirst);
     return isFirst;
+  }
+
+  /** The reverse of `adopt`: all that the link's `onReplace` hook would do and cause, with no callback. */
+  abandon(source: number): void {
+    const { lists, backlinks } = this;
+    if (lists.owner[source] === NO_ENTITY) return;
+    const slot = this.state.entities.slot(lists.owner[source]);
+    lists.delete(slot, source);
+    if (lists.first[slot] === End.Slot) backlinks.detach(slot);
+    else backlinks.markChanged(slot);
   }
 
   /** Puts a source just ahead of one with the same target, or last for NO_ENTITY. It may leave commands waiting. */

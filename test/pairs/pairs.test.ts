@@ -14,6 +14,7 @@ import {
   NO_ENTITY,
   onAdd,
   onEnter,
+  onExit,
   onRemove,
   pair,
   pairOf,
@@ -23,6 +24,7 @@ import {
   str,
   u8,
   u16,
+  Without,
 } from 'hookwright';
 import { test } from 'uvu';
 import { PHASES, refused, spawnMany, throwing, worldTest } from '../support/worlds.js';
@@ -94,6 +96,11 @@ const ENDINGS = {
   'removing its source link': (world, type, a, b) => world.remove(pairOf(world, a, type, b), type.source),
   'removing both links': (world, type, a, b) => world.remove(pairOf(world, a, type, b), type.source, type.target),
   'removeAll of a link': (world, type) => removeAll(world, world.query(type), type.target),
+  'an observer of a removed link': (world, type, a, b) => {
+    world.observe(onRemove(type.source), ({ commands }, { entity }) => commands.despawn(entity));
+    world.remove(pairOf(world, a, type, b), type.source, type.target);
+  },
+  'removing only its component': (world, type, a, b) => world.remove(pairOf(world, a, type, b), type),
   'removing a backlink': (world, type, a) => world.remove(a, type.outgoing),
   'removing its component': (world, type) => removeAll(world, world.query(type), type),
 };
@@ -132,6 +139,36 @@ worldTest('a pair is found from its first hook to its last, and its ends hear of
   world.observe(onEnter(Likes.outgoing, Likes.incoming), () => log('both'));
   connect(world, a, Likes, a);
   assert.equal(take(), 'both');
+});
+
+worldTest('an end stops matching `Without` of a backlink when it gains one', ({ world, log, take, name, at }) => {
+  const Thing = component('Thing');
+  const [a, b, c] = spawnMany(world, 3, Thing);
+  name({ a, b, c });
+  for (const side of [Likes.outgoing, Likes.incoming]) {
+    world.observe(onExit(Thing, Without(side)), (_, { entity }) => log(`${side.name}${at(entity)}`));
+  }
+  connect(world, a, Likes, b);
+  connect(world.commands, a, Likes, c);
+  world.flush();
+  assert.equal(take(), 'Likes.outgoing@a Likes.incoming@b Likes.incoming@c');
+  const d = world.spawn(Thing);
+  name({ d });
+  connect(world, d, Likes, d);
+  assert.equal(take(), 'Likes.outgoing@d Likes.incoming@d');
+});
+
+worldTest('a pair with no hook goes with its component, and its links are heard to leave once', (scene) => {
+  const { world, watch, take, name } = scene;
+  const [a, b] = spawnMany(world, 2);
+  const first = connect(world, a, Likes, b);
+  world.remove(first, Likes);
+  assert.equal(world.isAlive(first), false);
+  const second = connect(world, a, Likes, b);
+  name({ second });
+  watch(Likes.source);
+  world.remove(second, Likes.source);
+  assert.deepEqual([take(), world.entityCount], ['O.rep(Likes.source)@second O.rem(Likes.source)@second', 2]);
 });
 
 worldTest('queued calls copy their values, keep their order, and skip dead ends', ({ world, warnings }) => {
