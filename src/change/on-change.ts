@@ -3,6 +3,7 @@ import type { Schema } from '../api/fields.js';
 import type { HookContext } from '../api/hooks.js';
 import type { Trigger } from '../api/observers.js';
 import { allocate, throwBadArgument } from '../errors.js';
+import type { Run } from '../lifecycle/callback.js';
 import { Channel, Listener } from '../lifecycle/channel.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { triggerOf } from '../lifecycle/triggers.js';
@@ -49,6 +50,9 @@ class ChangeFeed implements Watcher {
   marked: Marks;
   /** What is being announced. Marks made meanwhile go to `marked`, for the next time. */
   private taken: Marks;
+  /** Counts the observers ever attached. `stamps` has, per slot, that count at its last mark. */
+  private attached = 0;
+  private readonly stamps: Float64Array;
 
   constructor(
     private readonly state: WorldState,
@@ -56,18 +60,26 @@ class ChangeFeed implements Watcher {
   ) {
     this.marked = new Marks(state.capacity);
     this.taken = new Marks(state.capacity);
+    this.stamps = allocate(Float64Array, state.capacity);
+  }
+
+  /** It hears no mark from before now, though other observers may have yet to. */
+  listener(run: Run, role: string): Listener {
+    const since = ++this.attached;
+    return new Listener(run, role, this.channel, (slot) => this.stamps[slot] >= since);
   }
 
   written(slot: number): void {
-    if (this.channel.size === 0 || this.state.operation.restoring === true) return;
+    if (this.state.operation.restoring === true) return;
+    this.stamps[slot] = this.attached;
     this.marked.touch(slot >> 5);
     this.marked.words[slot >> 5] |= 1 << slot;
   }
 
   writtenWord(word: number, from: Int32Array, at: number): void {
-    if (this.channel.size === 0 || this.state.operation.restoring === true) return;
-    this.marked.touch(word);
-    this.marked.words[word] |= from[at] & this.store.words[word];
+    for (let left = from[at] & this.store.words[word]; left !== 0; left &= left - 1) {
+      this.written((word << 5) | (31 - Math.clz32(left & -left)));
+    }
   }
 
   hasNews(): boolean {
@@ -87,6 +99,7 @@ class ChangeFeed implements Watcher {
 
   announce(): void {
     const { state, store, taken } = this;
+    if (this.channel.size === 0) taken.clear();
     if (taken.end === 0) return;
     const { operation, entities } = state;
     const { context } = store;
@@ -150,7 +163,7 @@ export function onChange(component: Component, second?: unknown): unknown {
     throwBadArgument('A second argument of `onChange`', 'given an observer of its own', second);
   }
   const role = `onChange observer of ${definition.name}`;
-  return triggerOf((state, run) => [new Listener(run, role, feedOf(state, state.storeOf(definition)).channel, null)], {
+  return triggerOf((state, run) => [feedOf(state, state.storeOf(definition)).listener(run, role)], {
     name: 'onChange',
     definitions: [definition],
   });

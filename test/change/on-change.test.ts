@@ -126,6 +126,20 @@ worldTest('an observer of changes can be scoped, can detach, and can only queue'
   assert.equal(take(), '');
 });
 
+worldTest('an observer hears no mark from before it was attached, whatever other observers there are', (scene) => {
+  const { world, take } = scene;
+  world.registerHooks(Health, { onAdd: (_, { entity }) => watch(scene, { entity }) });
+  const [a, b] = spawnMany(world, 2, Health);
+  world.spawnBatch(2, Health);
+  world.flush();
+  assert.equal(take(), '');
+  world.set(a, Health, { points: 1 });
+  watch(scene);
+  world.set(b, Health, { points: 2 });
+  world.flush();
+  assert.equal(take(), '0=1 1=2 1=2');
+});
+
 worldTest('a trace puts a command down to its onChange observer', ({ world }) => {
   world.observe(onChange(Health), ({ commands }, { entity }) => commands.insert(entity, Bar));
   const causes = trace(world, { entity: world.spawn(Health) });
