@@ -61,6 +61,24 @@ export class SystemOrder {
     this.forgetIfUnnamed(entry);
   }
 
+  /** This order or, if a member's `before` or `after` has been edited since it was added, a new one. */
+  upToDate(): SystemOrder {
+    if ([...this.members.values()].every((entry) => this.isAsDeclared(entry))) return this;
+    const order = new SystemOrder(this.stage, this.runnerOf);
+    order.add([...this.members.keys()]);
+    return order;
+  }
+
+  private isAsDeclared({ item, declared }: Entry): boolean {
+    const before = item.definition.others('before');
+    const after = item.definition.others('after');
+    return (
+      declared?.length === before.length + after.length &&
+      before.every((other, i) => declared[i].to.item === this.runnerOf(other)) &&
+      after.every((other, i) => declared[before.length + i].from.item === this.runnerOf(other))
+    );
+  }
+
   /** The order added, except that each system is preceded by those that it must follow. */
   sorted(): Runner[] {
     const stack = [...this.members.values()];

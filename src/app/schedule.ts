@@ -27,7 +27,10 @@ export class Schedule {
 
   /** Runs each system and then its commands. The caller defers faults. */
   run(): void {
-    this.sorted ??= this.order.sorted();
+    if (this.sorted === null) {
+      this.order = this.order.upToDate();
+      this.sorted = this.order.sorted();
+    }
     const { sorted, state } = this;
     this.running = true;
     try {

@@ -91,4 +91,23 @@ test('5,000 systems that each go between the last two keep their order, and cann
   assert.deepEqual(order(), ids.slice(0, 5000));
 });
 
+test('a `before` or `after` that has been extended counts from the next change to the stage', () => {
+  const { app, make, order } = scene();
+  const [after, before] = [[], []];
+  const [first, second, third] = [make(1, { after }), make(2, { before }), make(3)];
+  app.addSystems(Update, first, second);
+  assert.deepEqual(order(), [1, 2]);
+  after.push(third);
+  before.push(third);
+  app.addSystems(Update, third);
+  assert.deepEqual(order(), [2, 3, 1]);
+
+  before.length = 0;
+  after.push(first);
+  app.addSystems(Update, make(4));
+  refused(order, 'SYSTEM_CYCLE');
+  after.pop();
+  assert.deepEqual(order(), [3, 1, 2, 4]);
+});
+
 test.run();
