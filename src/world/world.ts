@@ -230,7 +230,7 @@ export class World implements WorldMethods {
   }
 
   entityAt(slot: number): Entity {
-    return this['~state'].entities.at(slot);
+    return typeof slot === 'object' ? NO_ENTITY : this['~state'].entities.at(slot);
   }
 
   query(...terms: Term[]): Query {

@@ -58,7 +58,7 @@ test('every target names a row of its suite, and rivals that run in it', () => {
 
 test('a filter picks a row by its whole name, else by a part, and brings the row that its target needs', () => {
   assert.deepEqual(rowsIn(select(SUITES, ['add_remove'])), ['add_remove']);
-  assert.deepEqual(rowsIn(select(SUITES, ['hooks_'])), ['hooks_cycle', 'hooks_cycle:queued']);
+  assert.deepEqual(rowsIn(select(SUITES, ['hooks_c'])), ['hooks_cycle', 'hooks_cycle:queued']);
   assert.deepEqual(rowsIn(select(SUITES, ['scale_life_10m'])), ['scale_life_1m', 'scale_life_10m']);
   assert.deepEqual(select(SUITES, ['add_remove'], ['piecs'])[0].scenarios[0].contenders, ['hookwright', 'piecs']);
   assert.throws(() => select(SUITES, ['nothing']), /No suite or row matches "nothing"/);
