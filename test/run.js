@@ -1,16 +1,17 @@
 // Runs every `*.test.ts` in a process of its own: `node test/run.js [part of a path]...`.
 // With `--browser` it runs every `*.browser.ts` instead, and with `--net` every `*.net.ts`.
+// A test runs on `dist`, as users do, unless it needs the source or `--source` is given.
 // uvu exits 0 on several kinds of failure, so a file passes only if it reports that all of its tests did.
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const TIMEOUT_MS = 300_000;
 const here = fileURLToPath(new URL('.', import.meta.url));
 const root = join(here, '..');
-const filters = process.argv.slice(2).filter((argument) => !['--browser', '--net'].includes(argument));
+const filters = process.argv.slice(2).filter((argument) => !['--browser', '--net', '--source'].includes(argument));
 const suffix = `.${['browser', 'net'].find((kind) => process.argv.includes(`--${kind}`)) ?? 'test'}.ts`;
 
 function findTests(folder) {
@@ -28,34 +29,40 @@ function sum(output, label) {
   );
 }
 
-/** Users run `dist`, so the rules of the core run on it too, unless they reach into the source. */
-function runsOnBuilt(file) {
-  const isRule = /^test.(lifecycle|commands|query|relations|schema|world).\w/.test(file) && !file.includes('scale');
-  return isRule && !readFileSync(join(root, file), 'utf8').includes('/src/');
+/**
+ * Whether a module, or one that it imports by path, needs `hookwright` to mean the source: it reaches into `src`, into
+ * an example whose packages may not be installed, or into `dist` for a second copy.
+ */
+function needsSource(path, seen = new Set()) {
+  if (seen.has(path) || !existsSync(path)) return false;
+  seen.add(path);
+  const text = readFileSync(path, 'utf8');
+  if (/\.\.\/(src|dist|examples)\//.test(text)) return true;
+  const imports = text.matchAll(/from '(\.[^']*)\.[jt]s'/g);
+  return [...imports].some(([, name]) => needsSource(join(dirname(path), `${name}.ts`), seen));
 }
 
-function runFile({ file, built }) {
+function runFile(file) {
+  const built = !process.argv.includes('--source') && !needsSource(join(root, file));
   const tsconfig = join(here, built ? 'tsconfig.built.json' : 'tsconfig.json');
   const env = { ...process.env, TSX_TSCONFIG_PATH: tsconfig, FORCE_COLOR: '0' };
   const options = { cwd: root, env, timeout: TIMEOUT_MS, maxBuffer: 1 << 26 };
+  const start = performance.now();
   return new Promise((resolve) => {
     execFile(process.execPath, ['--import', 'tsx', file], options, (error, stdout, stderr) => {
       const total = sum(stdout, 'Total');
       const passed = sum(stdout, 'Passed');
       const focused = /\.only\(/.test(readFileSync(join(root, file), 'utf8'));
       const ok = !error && !focused && total > 0 && passed === total && sum(stdout, 'Skipped') === 0;
-      console.log(
-        `${ok ? 'ok  ' : 'FAIL'} ${file}${built ? ' on dist' : ''} (${passed}/${total})${error?.killed ? ' timed out' : ''}`,
-      );
+      const time = error?.killed ? 'timed out' : `${((performance.now() - start) / 1000).toFixed(1)} s`;
+      console.log(`${ok ? 'ok  ' : 'FAIL'} ${file} (${passed}/${total}) ${time}`);
       if (!ok) console.log(stdout, stderr);
       resolve({ passed, failed: ok ? 0 : Math.max(1, total - passed) });
     });
   });
 }
 
-const waiting = findTests(here)
-  .filter((file) => filters.length === 0 || filters.some((part) => file.includes(part)))
-  .flatMap((file) => [{ file, built: false }, ...(runsOnBuilt(file) ? [{ file, built: true }] : [])]);
+const waiting = findTests(here).filter((file) => filters.length === 0 || filters.some((part) => file.includes(part)));
 let passed = 0;
 let failed = 0;
 async function work() {

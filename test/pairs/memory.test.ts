@@ -25,15 +25,17 @@ const Holds = pair('Holds', { count: u8 });
 const Likes = pair('Likes');
 const Cell = component('Cell', { at: u8, y: f64 }, { immutable: true });
 const Real = Int32Array;
+/** Refused at once. For a length that might fit, the engine first collects garbage several times. */
+const IMPOSSIBLE = 2 ** 60;
 
 /** Runs `call` on a host that gives only this many more arrays. Says whether it refused any. */
 function starved(world, granted, call) {
   const { arena } = world['~state'];
   const { allocate } = arena;
   let left = granted;
-  arena.allocate = (Type, length) => allocate.call(arena, Type, left-- > 0 ? length : 2 ** 50);
+  arena.allocate = (Type, length) => allocate.call(arena, Type, left-- > 0 ? length : IMPOSSIBLE);
   globalThis.Int32Array = new Proxy(Real, {
-    construct: (_, args) => new Real(...(args.length > 1 || left-- > 0 ? args : [2 ** 50])),
+    construct: (_, args) => new Real(...(args.length > 1 || left-- > 0 ? args : [IMPOSSIBLE])),
   });
   try {
     call();
