@@ -14,6 +14,7 @@ import {
   inbox,
   indexBy,
   onAdd,
+  onChange,
   onDespawn,
   onRemove,
   related,
@@ -38,6 +39,19 @@ test('news from while an entity was disabled is heard with AllowDisabled, or by 
   world.observe(onRemove(Disabled), (world, { entity }) => world.markChanged(entity, Health));
   world.remove(second, Disabled);
   assert.deepEqual([...plain], [second]);
+});
+
+test('onChange misses what was disabled too, and the same mark mends that', () => {
+  const world = new World();
+  const heard = [];
+  world.observe(onChange(Health), (_, { entity }) => heard.push(entity));
+  const [first, second] = [world.spawn(Health, Disabled), world.spawn(Health, Disabled)];
+  world.flush();
+  world.remove(first, Disabled);
+  world.observe(onRemove(Disabled), (world, { entity }) => world.markChanged(entity, Health));
+  world.remove(second, Disabled);
+  world.flush();
+  assert.deepEqual(heard, [second]);
 });
 
 test('a system stops seeing its own writes if it writes only a difference, writes the column, or reads once more', () => {
@@ -153,6 +167,16 @@ test('indexBy keeps an entity whose key another one shared', () => {
   const [first, second] = [world.spawn(Name({ text: 'Guard' })), world.spawn(Name({ text: 'Guard' }))];
   world.despawn(second);
   assert.equal(byName.first('Guard'), first);
+});
+
+test('endless spawning fills the world before it counts as a runaway', () => {
+  const world = new World({ capacity: 64 });
+  world.observe(onAdd(Health), (world) => world.commands.spawn(Health));
+  assert.throws(
+    () => world.spawn(Health),
+    ({ code, cause }) => code === 'CALLBACK_FAILED' && cause.code === 'WORLD_FULL',
+  );
+  assert.equal(world.entityCount, 64);
 });
 
 test.run();
