@@ -78,6 +78,8 @@ export class PairLookup {
   }
 }
 
+/** Folding keeps neighbouring sources on lines of their own, and spreads those that are a power of two apart. */
 function nearHash(from: number, to: number): number {
-  return mix(from, 0) ^ (Math.imul(to, 0x2c1b3c6d) >>> (32 - Near.Bits));
+  const line = from ^ (from >>> 5) ^ (from >>> 11) ^ (from >>> 17);
+  return (line << Near.Bits) | (Math.imul(to, 0x2c1b3c6d) >>> (32 - Near.Bits));
 }

@@ -9,7 +9,7 @@ import { entityFromNumber, entityToNumber, NO_ENTITY } from '../schema/entity.js
 import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import type { Auditable, Check } from '../storage/keyed.js';
-import type { Store } from '../storage/store.js';
+import { Flag, type Store } from '../storage/store.js';
 import { Chain } from './hash-chains.js';
 import { PairLookup } from './lookup.js';
 import { PairLinks } from './pair-links.js';
@@ -78,8 +78,20 @@ export class Pairs extends RowWatcher implements Auditable {
     sources.abandon(slot);
     targets.abandon(slot);
     this.lookup.delete(slot);
+    if (this.isUnwatched()) {
+      unmark(store, slot);
+      unmark(sources.links, slot);
+      unmark(targets.links, slot);
+    }
     release(state, pair, slot);
     return true;
+  }
+
+  /** Whether a pair's rows hold no object, and only the lookup follows them. */
+  private isUnwatched(): boolean {
+    const { store, sources, targets } = this;
+    const watchers = store.watchers.length + sources.links.watchers.length + targets.links.watchers.length;
+    return watchers === 3 && (store.flags & Flag.Objects) === 0;
   }
 
   queueDisconnect(source: Entity, target: Entity): void {
@@ -150,4 +162,10 @@ export class Pairs extends RowWatcher implements Auditable {
   private isWhole(slot: number): boolean {
     return this.store.has(slot) && this.sources.links.has(slot) && this.targets.links.has(slot);
   }
+}
+
+/** As `detach`, for a member whose row needs no dropping. */
+function unmark(store: Store, slot: number): void {
+  store.mask[slot] ^= store.bit;
+  store.delete(slot);
 }
