@@ -20,7 +20,8 @@ async function withDuel(name, options, run) {
   await page.goto(`${server.resolvedUrls.local[0]}?synctest`);
   await run(page);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/duel-${name}.png` });
-  assert.ok(await page.evaluate('document.documentElement.scrollWidth <= innerWidth'));
+  const fits = '(({ scrollWidth, scrollHeight }) => scrollWidth <= innerWidth && scrollHeight <= innerHeight)';
+  assert.ok(await page.evaluate(`${fits}(document.documentElement)`), 'the page fits the screen');
   await page.close();
   assert.deepEqual(problems, []);
 }
@@ -65,7 +66,7 @@ test('a key takes over from the computer, and the other machine sees the move', 
   }));
 
 test('a finger flies the fighter on a phone', () =>
-  withDuel('phone', { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }, async (page) => {
+  withDuel('phone', { viewport: { width: 375, height: 553 }, hasTouch: true, isMobile: true }, async (page) => {
     await stopBots(page);
     const { x, y } = await page.locator('canvas').first().boundingBox();
     const touch = await page.context().newCDPSession(page);
