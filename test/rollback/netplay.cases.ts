@@ -96,6 +96,32 @@ test('`close` and `drop` spare the others the timeout', () => {
   refused(() => third.match.update(0), 'TIMELINE_CLOSED');
 });
 
+test('a machine that can send but not hear is dropped, and does not part the others', () => {
+  const net = network(3, { loss: 0, latency: 0.03, options: { timeout: 0.6 } }).run(20);
+  net.isCut = (from, to) => from === 0 && to === 2;
+  net.run(8).isCut = (_, to) => to === 2;
+  const [first, second] = net.run(130).machines;
+  assert.deepEqual(
+    [first, second].map(({ left }) => left.map(([player]) => player)),
+    [[2], [2]],
+  );
+  assertAgreement([first, second], 60, net.machines);
+});
+
+test('`close` in a callback takes effect at the end of `update`', () => {
+  const options = { onConfirm: (tick) => tick === 10 && close() };
+  const net = network(2, { loss: 0, options });
+  const [first, second] = net.machines;
+  const close = () => {
+    if (first.match.confirmed !== 10 || !first.isRunning) return;
+    first.isRunning = false;
+    first.match.close();
+  };
+  net.run(50);
+  assert.deepEqual(second.left, [[0, first.match.tick + 2]]);
+  refused(() => first.match.update(0), 'TIMELINE_CLOSED');
+});
+
 test('a newcomer joins a new match, which starts from an exported tick', () => {
   const [{ match }] = network(2).run(40).machines;
   const bytes = match.timeline.export(match.confirmed);

@@ -36,7 +36,7 @@ export interface Netplay<Columns extends InputColumns = InputColumns> {
   receive(from: number, packet: Uint8Array | ArrayBuffer): void;
   /** Gives up on a player now, without waiting for `timeout`. */
   drop(player: number): void;
-  /** Tells the others that this player leaves, and closes the timeline. Harmless twice. */
+  /** Tells the others that this player leaves, and closes the timeline. Inside `update`, it waits for the end of that. */
   close(): void;
 }
 
@@ -67,6 +67,7 @@ class Match implements Netplay {
   private readonly checksums = new Int32Array(CHECKSUMS);
   private unspent = 0;
   private isUpdating = false;
+  private isClosing = false;
   private isClosed = false;
   private desync: EcsError | null = null;
   /** What stopped a tick half way. The match cannot go on after that. */
@@ -122,8 +123,9 @@ class Match implements Netplay {
       this.failure = [error];
       throw error;
     } finally {
-      control.resumeFaults();
       this.isUpdating = false;
+      if (this.isClosing) this.close();
+      control.resumeFaults();
     }
     control.reportFaults();
     const { desync } = this;
@@ -245,8 +247,8 @@ class Match implements Netplay {
   }
 
   close(): void {
-    if (this.isClosed) return;
-    if (this.isUpdating) throwBusy('close');
+    this.isClosing = this.isUpdating;
+    if (this.isClosed || this.isClosing) return;
     this.timeline.close();
     this.isClosed = true;
     if (this.failure === null) this.sendToAll(true);

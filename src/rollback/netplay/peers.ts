@@ -96,12 +96,20 @@ export class Peers {
     this.present = this.present.filter(({ player }) => (this.gone & (1 << player)) === 0);
   }
 
-  /** Lets time pass, and drops those who have been silent for too long. */
+  /**
+   * Lets time pass, and drops those who have been silent for too long. A machine that hears nobody is probably at fault
+   * itself. It gives up on all at once, or it would tell some of them to drop the others.
+   */
   wait(seconds: number): void {
+    const { timeout } = this.settings;
+    let overdue = 0;
+    let least = Number.POSITIVE_INFINITY;
     for (const peer of this.present) {
       peer.silence += seconds;
-      if (peer.silence > this.settings.timeout) this.drop(1 << peer.player);
+      least = Math.min(least, peer.silence);
+      if (peer.silence > timeout) overdue |= 1 << peer.player;
     }
+    if (least < timeout / 2 || least > timeout) this.drop(overdue);
   }
 
   /** A player who has gone and whose last input has just become certain, or -1. */
