@@ -21,6 +21,8 @@ export interface AllocatorWords {
 
 /** What a timeline needs of a world beyond its `Core`. Unlike that one's helpers, these take no closure. */
 export class TimelineCore {
+  /** Whether `dropSpawns` has used up handles since the allocator was last written. */
+  hasDroppedSpawns = false;
   readonly #state: WorldState;
   readonly #word = new Int32Array(1);
 
@@ -54,6 +56,13 @@ export class TimelineCore {
     discard(this.#state, this.#state.cascade.claimed);
   }
 
+  /** Drops a restore's commands as soon as one holds a slot, so that the spawns of many hooks cannot fill the world. */
+  dropSpawns(): void {
+    if (this.#state.entities.reserved === 0) return;
+    this.dropWaitingCommands();
+    this.hasDroppedSpawns = true;
+  }
+
   /** Whether a callback runs when this component comes, goes or is replaced. */
   isHeard(store: Store): boolean {
     return (store.flags & (Steps.Arrival | Steps.Death)) !== 0;
@@ -78,14 +87,18 @@ export class TimelineCore {
     return (store.flags & Steps.Transitions) === 0;
   }
 
-  /** The fast path for the despawns or spawns of the slots `from[at]` of one word, which only this component hears. */
-  fireAlone(store: Store, isLeaving: boolean, word: number, from: Int32Array, at: number): void {
+  /** The fast path for the despawns or spawns of the slots in `words[from]` up to `to`, which only this component hears. */
+  fireAlone(store: Store, isLeaving: boolean, words: Int32Array, from: number, to: number): void {
     const state = this.#state;
-    const { handles } = state.entities;
-    for (let left = from[at]; left !== 0; left &= left - 1) {
-      const slot = (word << 5) | (31 - Math.clz32(left & -left));
-      const steps = store.flags & (isLeaving ? Steps.Death : Steps.Arrival) & ~Steps.Transitions;
-      fireOne(state, store, steps, handles[slot] as unknown as Entity, slot);
+    const { entities } = state;
+    const { handles } = entities;
+    const wanted = (isLeaving ? Steps.Death : Steps.Arrival) & ~Steps.Transitions;
+    for (let word = from; word < to; word++) {
+      for (let left = words[word]; left !== 0; left &= left - 1) {
+        const slot = (word << 5) | (31 - Math.clz32(left & -left));
+        fireOne(state, store, store.flags & wanted, handles[slot] as unknown as Entity, slot);
+        if (entities.reserved !== 0) this.dropSpawns();
+      }
     }
   }
 
@@ -141,6 +154,7 @@ export class TimelineCore {
       living.deleteWord(word, this.#word, 0);
       if (wanted !== 0) living.addWord(word, alive, word);
     }
+    this.hasDroppedSpawns = false;
     entities.topWord = end;
     entities.endWord = Math.max(1, top);
     entities.cursor = 0;

@@ -184,13 +184,14 @@ export class ScopedObservers implements ObserverTracker {
   /** After a replay: the observers of `local` hooks go on, unless their entity's bit is set in `renewed`. */
   settle(renewed: Int32Array): void {
     const { entities } = this.#state;
-    while (this.#parked.length > 0) {
-      const subscription = this.#parked.shift() as Subscription;
+    for (let i = 0; i < this.#parked.length; i++) {
+      const subscription = this.#parked[i];
       const scope = subscription.scope as Entity;
       const slot = entities.slot(scope);
       if (entities.isAlive(scope) && (renewed[slot >> 5] & (1 << slot)) === 0) this.#observers.resume(subscription);
       else subscription.observer.detach();
     }
+    if (this.#parked.length > 0) this.#parked.length = 0;
   }
 
   /** Ends the observers that `local` hooks attached to the entities in these words, which are no longer the same. */

@@ -184,10 +184,12 @@ export class NumberColumn {
     return this.views.of(keyOf(first, count), first * size, Math.min(count * size, this.ints.length - first * size));
   }
 
-  /** Copies one row out of `blocks`. */
-  restoreRow(slot: number, row: number, { bytes: kept }: Blocks): void {
+  /** Copies one row out of `blocks`, and says whether that changed it. */
+  restoreRow(slot: number, row: number, blocks: Blocks): boolean {
     const { bytes, rowBytes } = this;
-    for (let k = 0; k < rowBytes; k++) bytes[slot * rowBytes + k] = kept[row * rowBytes + k];
+    if (this.isSameRow(slot, row, blocks)) return false;
+    for (let k = 0; k < rowBytes; k++) bytes[slot * rowBytes + k] = blocks.bytes[row * rowBytes + k];
+    return true;
   }
 
   /** Adds to `into[word]` those of the slots `among[0]` of one word whose rows differ from a block's. */

@@ -150,9 +150,18 @@ export function putBack(saved: unknown, isFresh: boolean): unknown {
     const key = form === Form.Array ? i : keys[i];
     const value = putBack(values[i], isFresh);
     // A frozen constant is as it was, and would refuse the write.
-    if (!Object.is(into[key], value)) into[key] = value;
+    if (!Object.is(into[key], value)) write(into, key, value);
   }
   return into;
+}
+
+/** A getter with no setter follows from the other properties. */
+function write(into: Plain, key: string | number, value: unknown): void {
+  try {
+    into[key] = value;
+  } catch (error) {
+    if (Object.getOwnPropertyDescriptor(into, key)?.get === undefined) throw error;
+  }
 }
 
 function hasKeys(object: object, keys: readonly string[]): boolean {
@@ -167,16 +176,26 @@ function setKeys(object: Plain, keys: readonly string[]): void {
   for (const key of keys) Object.defineProperty(object, key, { writable: true, enumerable: true, configurable: true });
 }
 
-/** For an imported copy: takes as its sources the objects of `present` that are at the same paths and can hold it. */
+/**
+ * For an imported copy: takes as its sources the objects of `present` that are at the same paths and can hold it. A
+ * frozen one is taken for a constant, and left alone, unless it is the outermost.
+ */
 export function adoptSources(saved: unknown, present: unknown, taken: Set<object> = new Set()): void {
   if (!(saved instanceof Copy) || typeof present !== 'object' || present === null) return;
   const { form, array, keys, values } = saved;
   if (formOf(present) !== form || taken.has(present)) return;
-  if (array === null ? !Object.isExtensible(present) : array.length !== (present as Uint8Array).length) return;
-  saved.source = present;
+  const { length } = present as unknown[];
+  const isAlike = form === Form.Object ? hasKeys(present, keys) : length === (array ?? values).length;
+  if (!isAlike && (array !== null || !Object.isExtensible(present))) return;
+  const isFrozen = array === null && Object.isFrozen(present);
+  if (isFrozen && taken.size > 0) return;
   taken.add(present);
+  let needsWrite = false;
   values.forEach((value, i) => {
     const key = form === Form.Array ? i : keys[i];
-    if (Object.hasOwn(present, key)) adoptSources(value, (present as Plain)[key], taken);
+    const own = Object.hasOwn(present, key) ? (present as Plain)[key] : undefined;
+    adoptSources(value, own, taken);
+    needsWrite ||= value instanceof Copy ? value.source === null : !Object.is(value, own);
   });
+  if (!isFrozen || !needsWrite) saved.source = present;
 }

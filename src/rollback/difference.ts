@@ -154,11 +154,15 @@ export class Difference {
 function findOthers(ours: Int32Array, theirs: Int32Array, words: number, into: Int32Array): void {
   for (let word = 0; word < words; word++) {
     let other = 0;
-    for (let slot = word << 5, end = slot + 32; slot < end; slot = (slot + 4) | 0) {
+    for (let slot = word << 5, end = slot + 32; slot < end; slot = (slot + 8) | 0) {
       if (ours[slot] !== theirs[slot]) other |= 1 << slot;
       if (ours[slot | 1] !== theirs[slot | 1]) other |= 2 << slot;
       if (ours[slot | 2] !== theirs[slot | 2]) other |= 4 << slot;
       if (ours[slot | 3] !== theirs[slot | 3]) other |= 8 << slot;
+      if (ours[slot | 4] !== theirs[slot | 4]) other |= 16 << slot;
+      if (ours[slot | 5] !== theirs[slot | 5]) other |= 32 << slot;
+      if (ours[slot | 6] !== theirs[slot | 6]) other |= 64 << slot;
+      if (ours[slot | 7] !== theirs[slot | 7]) other |= 128 << slot;
     }
     into[word] = other;
   }

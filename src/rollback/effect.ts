@@ -8,6 +8,8 @@ import { NO_ENTITY } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
 import type { Shape, ShapeField } from '../schema/shape.js';
 import type { HasValue, Value } from '../schema/value.js';
+import { withRoom } from './blocks.js';
+import { Hasher } from './hash.js';
 import { type Follower, type OpenTimeline, openTimelineOf, type Timeline } from './timeline.js';
 
 export interface EffectOptions<S extends Schema, Played> {
@@ -22,18 +24,30 @@ export interface EffectOptions<S extends Schema, Played> {
 }
 
 /** One triggering of the event. */
-interface Occurrence {
+class Occurrence {
   /** -1 until the next checkpoint. */
-  tick: number;
-  entity: Entity;
+  tick = -1;
+  entity = NO_ENTITY;
   readonly numbers: Float64Array;
-  readonly objects: unknown[];
-  isPlayed: boolean;
+  readonly ints: Int32Array;
+  readonly objects: unknown[] = [];
+  isPlayed = false;
   played: unknown;
   /** Its tick has been undone, and no replay has brought it back. */
-  isUndone: boolean;
+  isUndone = false;
   /** Its tick has been taken again without it, so no restore can. */
-  isLost: boolean;
+  isLost = false;
+  /** While repeats are matched: the index of the next in its bucket, or -1. */
+  next = -1;
+
+  constructor({ numberCount }: Shape) {
+    this.numbers = new Float64Array(numberCount);
+    this.ints = new Int32Array(this.numbers.buffer);
+  }
+}
+
+function isRepeatable(one: Occurrence, tick: number): boolean {
+  return one.isUndone && one.isPlayed && one.tick === tick;
 }
 
 class Effect implements Follower {
@@ -43,6 +57,8 @@ class Effect implements Follower {
   /** The last so many of those are from after the last checkpoint. */
   private fresh = 0;
   private readonly data: HasValue;
+  private readonly hasher = new Hasher();
+  private buckets: Int32Array = new Int32Array(0);
   private readonly observer: Observer;
   private isClosed = false;
 
@@ -61,19 +77,7 @@ class Effect implements Follower {
 
   private hear(entity: Entity, value: Value): void {
     const { known, shape } = this;
-    if (this.count === known.length) {
-      const numbers = new Float64Array(shape.numberCount);
-      known.push({
-        tick: -1,
-        entity,
-        numbers,
-        objects: [],
-        isPlayed: false,
-        played: undefined,
-        isUndone: false,
-        isLost: false,
-      });
-    }
+    if (this.count === known.length) known.push(new Occurrence(shape));
     const one = known[this.count++];
     this.fresh++;
     one.tick = -1;
@@ -86,25 +90,56 @@ class Effect implements Follower {
   checkpointed(tick: number): void {
     const { known, count } = this;
     const old = count - this.fresh;
-    let from = old;
+    let undone = 0;
+    for (let i = 0; i < old; i++) {
+      const one = known[i];
+      if (one.isUndone) one.isLost = true;
+      // The later checkpoints have gone, so what happened in those is now part of this one.
+      else one.tick = Math.min(one.tick, tick);
+      if (isRepeatable(one, tick)) undone++;
+    }
+    for (let i = old; i < count; i++) known[i].tick = tick;
+    if (undone > 0 && count > old) this.matchRepeats(tick, old, undone);
+    this.fresh = 0;
+  }
+
+  /** Each occurrence from `old` on takes the place of the first like it among the `undone` that this tick had played. */
+  private matchRepeats(tick: number, old: number, undone: number): void {
+    const { known, count } = this;
+    const mask = -1 >>> Math.clz32(undone);
+    this.buckets = withRoom(this.buckets, mask + 1);
+    const buckets = this.buckets.fill(-1, 0, mask + 1);
     for (let i = old - 1; i >= 0; i--) {
-      if (!known[i].isUndone) continue;
-      known[i].isLost = true;
-      if (known[i].tick === tick && known[i].isPlayed) from = i;
+      if (!isRepeatable(known[i], tick)) continue;
+      const bucket = this.hashOf(known[i]) & mask;
+      known[i].next = buckets[bucket];
+      buckets[bucket] = i;
     }
     for (let i = old; i < count; i++) {
-      known[i].tick = tick;
-      // A replay mostly has the same events in the same order, so the search starts after those that are matched.
-      while (from < old && !(known[from].isUndone && known[from].isPlayed)) from++;
-      let k = from;
-      while (k < old && !this.takeOver(known[i], known[k])) k++;
+      const bucket = this.hashOf(known[i]) & mask;
+      let before = -1;
+      let at = buckets[bucket];
+      for (; at >= 0 && !this.takeOver(known[i], known[at]); at = known[at].next) before = at;
+      if (at < 0) continue;
+      if (before < 0) buckets[bucket] = known[at].next;
+      else known[before].next = known[at].next;
     }
-    this.fresh = 0;
+  }
+
+  private hashOf({ entity, ints, objects }: Occurrence): number {
+    const { hasher, key } = this;
+    hasher.reset().add(entity as unknown as number);
+    for (let i = 0; i < key.length; i++) {
+      const { at, type } = key[i];
+      if (type.kind < Kind.Str) hasher.addInts(ints, 2 * at, 2 * (at + (type.length || 1)), 2);
+      else if (type.kind === Kind.Str) hasher.addData(objects[at]);
+    }
+    return hasher.digest();
   }
 
   /** If `again` is a replay of what has been played as `first`, it takes that one's place. */
   private takeOver(again: Occurrence, first: Occurrence): boolean {
-    if (!first.isUndone || !first.isPlayed || first.tick !== again.tick || first.entity !== again.entity) return false;
+    if (first.entity !== again.entity) return false;
     for (let i = 0; i < this.key.length; i++) {
       const { at, type } = this.key[i];
       if (type.kind >= Kind.Str && !Object.is(first.objects[at], again.objects[at])) return false;

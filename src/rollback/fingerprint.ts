@@ -24,7 +24,7 @@ export function hashOfText(text: string): number {
 export function fingerprintOf({ core, settings, listed, resources }: Subject): number[] {
   const components = listed.map(({ name, role, objects, store: { definition } }) => [
     [name, role, definition.mutable, relationOf(definition)?.linkedDespawn],
-    definition.fields.map(({ name, type }) => [name, type.kind, type.length]),
+    definition.fields.map(({ name, type }) => [name, type.kind, type.length, type.choices]),
     objects.map(({ copier }) => copier !== null),
   ]);
   const named = [components, resources.map(({ name }) => name)].map((list) => hashOfText(JSON.stringify(list)));

@@ -11,7 +11,6 @@ import { Blocks, Members, type NumberColumn, withRoom } from './blocks.js';
 export class Handles implements AllocatorWords {
   top = 0;
   count = 0;
-  hasResting = false;
   alive: Int32Array = new Int32Array(0);
   resting: Int32Array = new Int32Array(0);
   /** Every slot below `top`. */
@@ -35,14 +34,10 @@ export class Handles implements AllocatorWords {
     while (top > 0 && isUnused(entities, top - 1)) top--;
     this.open(top);
     const { alive, resting: kept } = this;
-    let any = 0;
     for (let word = 0; word < top; word++) {
-      const rests = resting[word];
-      alive[word] = ~(free[word] | rests);
-      kept[word] = rests;
-      any |= rests;
+      alive[word] = ~(free[word] | resting[word]);
+      kept[word] = resting[word];
     }
-    this.hasResting = any !== 0;
     if (top << 5 > capacity) this.alive[top - 1] &= ~(-1 << capacity);
     this.count = entities.count;
     column.save(this.slots, this.blocks);

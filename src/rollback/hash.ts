@@ -19,13 +19,13 @@ const enum Single {
 
 /** A hash that is the same on every host. It finds accidents, and is no defence against a forger. */
 export class Hasher {
-  /** Four lanes, so that the multiplications of a long run overlap. In an array, where no engine boxes them. */
-  private readonly lanes = new Int32Array(4);
+  /** Two lanes, so that the multiplications of a long run overlap, and a sum. In an array, where no engine boxes them. */
+  private readonly lanes = new Int32Array(3);
   private readonly float = new Float64Array(1);
   private readonly floatInts = new Int32Array(this.float.buffer);
 
   reset(): this {
-    for (let i = 0; i < 4; i++) this.lanes[i] = i + 1;
+    for (let i = 0; i < 3; i++) this.lanes[i] = i + 1;
     return this;
   }
 
@@ -43,10 +43,12 @@ export class Hasher {
     else if (floatInts === 0 || !hasNaNDouble(ints, start, at)) addPlain(lanes, ints, start, at);
     else at = start;
     for (; at < end; at++) {
-      const lane = (at - start) & 3;
-      const isAnyNaN = floatInts > 0 && isNaNAt(ints, at - (lane & (floatInts - 1)), floatInts);
-      const hash = lanes[lane];
-      lanes[lane] = Math.imul(((hash << 13) | (hash >>> 19)) ^ (isAnyNaN ? Canonical.NaN : ints[at]), Mix.Prime);
+      const isAnyNaN = floatInts > 0 && isNaNAt(ints, at - ((at - start) & (floatInts - 1)), floatInts);
+      const hash = lanes[(at - start) & 1];
+      lanes[(at - start) & 1] = Math.imul(
+        ((hash << 13) | (hash >>> 19)) ^ (isAnyNaN ? Canonical.NaN : ints[at]),
+        Mix.Prime,
+      );
     }
   }
 
@@ -65,11 +67,14 @@ export class Hasher {
       this.float[0] = data;
       this.add(-1);
       this.addInts(this.floatInts, 0, 2, 2);
+    } else if (typeof data === 'string') {
+      this.add(-2);
+      this.addText(data);
     } else if (data instanceof Copy) {
       this.addCopy(data);
     } else {
-      this.add(-(typeof data).length);
-      this.addText(data === true ? 'y' : data === false ? 'n' : typeof data === 'symbol' ? '' : String(data));
+      this.addText(typeof data);
+      if (typeof data !== 'symbol') this.addText(String(data));
     }
   }
 
@@ -85,7 +90,7 @@ export class Hasher {
   /** It has 30 bits, so that no engine boxes it. */
   digest(): number {
     let hash = 0;
-    for (let i = 0; i < 4; i++) {
+    for (let i = 0; i < 3; i++) {
       hash = Math.imul(hash ^ this.lanes[i], Mix.Final);
       hash = Math.imul(hash ^ (hash >>> 15), Mix.Prime);
       hash ^= hash >>> 13;
@@ -94,49 +99,51 @@ export class Hasher {
   }
 }
 
-// The fast paths of `addInts`, four integers at a time. One loop for both is slower, for want of registers.
+// The fast paths of `addInts`, two integers to a multiplication. A rotation before each keeps changes of sign from
+// cancelling out, and the sum catches two changes that cancel in a lane. The mixing is written out twice, since an
+// integer passed to a call that is not inlined may be boxed.
 
 function addPlain(lanes: Int32Array, ints: Int32Array, start: number, end: number): void {
   let a = lanes[0];
   let b = lanes[1];
-  let c = lanes[2];
-  let d = lanes[3];
+  let sum = lanes[2];
   for (let at = start | 0, last = end | 0; at < last; at = (at + 4) | 0) {
-    a = Math.imul(((a << 13) | (a >>> 19)) ^ ints[at], Mix.Prime);
-    b = Math.imul(((b << 13) | (b >>> 19)) ^ ints[(at + 1) | 0], Mix.Prime);
-    c = Math.imul(((c << 13) | (c >>> 19)) ^ ints[(at + 2) | 0], Mix.Prime);
-    d = Math.imul(((d << 13) | (d >>> 19)) ^ ints[(at + 3) | 0], Mix.Prime);
+    const s = ints[(at + 3) | 0];
+    const r = ints[(at + 2) | 0];
+    const q = ints[(at + 1) | 0];
+    const p = ints[at];
+    a = ((a << 13) | (a >>> 19)) ^ p;
+    b = ((b << 13) | (b >>> 19)) ^ q;
+    a = Math.imul((((a << 13) | (a >>> 19)) + r) | 0, Mix.Prime);
+    b = Math.imul((((b << 13) | (b >>> 19)) + s) | 0, Mix.Prime);
+    sum = (sum + r + s) | 0;
   }
   lanes[0] = a;
   lanes[1] = b;
-  lanes[2] = c;
-  lanes[3] = d;
+  lanes[2] = sum;
 }
 
 /** Returns how far it has got: to the end, or nowhere if one of the f32 is a NaN. */
 function addSingles(lanes: Int32Array, ints: Int32Array, start: number, end: number): number {
   let a = lanes[0];
   let b = lanes[1];
-  let c = lanes[2];
-  let d = lanes[3];
+  let sum = lanes[2];
   for (let at = start | 0, last = end | 0; at < last; at = (at + 4) | 0) {
-    const p = ints[at];
-    if ((p & Single.Magnitude) > Single.Infinite) return start;
-    a = Math.imul(((a << 13) | (a >>> 19)) ^ p, Mix.Prime);
-    const q = ints[(at + 1) | 0];
-    if ((q & Single.Magnitude) > Single.Infinite) return start;
-    b = Math.imul(((b << 13) | (b >>> 19)) ^ q, Mix.Prime);
-    const r = ints[(at + 2) | 0];
-    if ((r & Single.Magnitude) > Single.Infinite) return start;
-    c = Math.imul(((c << 13) | (c >>> 19)) ^ r, Mix.Prime);
     const s = ints[(at + 3) | 0];
-    if ((s & Single.Magnitude) > Single.Infinite) return start;
-    d = Math.imul(((d << 13) | (d >>> 19)) ^ s, Mix.Prime);
+    const r = ints[(at + 2) | 0];
+    const q = ints[(at + 1) | 0];
+    const p = ints[at];
+    if ((p & Single.Magnitude) > Single.Infinite || (q & Single.Magnitude) > Single.Infinite) return start;
+    if ((r & Single.Magnitude) > Single.Infinite || (s & Single.Magnitude) > Single.Infinite) return start;
+    a = ((a << 13) | (a >>> 19)) ^ p;
+    b = ((b << 13) | (b >>> 19)) ^ q;
+    a = Math.imul((((a << 13) | (a >>> 19)) + r) | 0, Mix.Prime);
+    b = Math.imul((((b << 13) | (b >>> 19)) + s) | 0, Mix.Prime);
+    sum = (sum + r + s) | 0;
   }
   lanes[0] = a;
   lanes[1] = b;
-  lanes[2] = c;
-  lanes[3] = d;
+  lanes[2] = sum;
   return end;
 }
 

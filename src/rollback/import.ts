@@ -69,7 +69,6 @@ function readHandles(reader: Reader, { core: { capacity, entities } }: Subject, 
     const isSound =
       slot < capacity ? isValid && namesSlot && (!isResting || entry === ~slot) : entry === 0 && !isResting;
     if (!isSound) throwBadCheckpoint(`the handle of slot ${slot} is none`);
-    handles.hasResting ||= isResting;
     if (entry <= 0) continue;
     alive[slot >> 5] |= 1 << slot;
     handles.count++;

@@ -69,7 +69,7 @@ export class Locals implements Rewrite {
     } finally {
       control.resumeFaults();
     }
-    if (this.present.handles.hasResting) control.writeAllocator(this.present.handles);
+    if (control.hasDroppedSpawns) subject.writeHandles(this.present.handles);
   }
 
   /** Says whether a row ends that has a hook. */
@@ -154,7 +154,7 @@ export class Locals implements Rewrite {
   }
 
   private fire(rows: readonly Int32Array[], isLeaving: boolean): void {
-    const { locals, hooks } = this.subject;
+    const { locals, hooks, control } = this.subject;
     for (let word = 0; word < this.end; word++) {
       let left = 0;
       for (let i = 0; i < rows.length; i++) left |= rows[i][word];
@@ -164,6 +164,7 @@ export class Locals implements Rewrite {
         for (let i = 0; i < rows.length; i++) if ((rows[i][word] & bit) !== 0) hooks.note(locals[i].store);
         if (isLeaving) hooks.fireLeaving(slot, (this.dead[word] & bit) !== 0);
         else hooks.fireArriving(slot);
+        control.dropSpawns();
       }
     }
   }

@@ -40,8 +40,7 @@ export class Restore implements Rewrite {
     } finally {
       control.resumeFaults();
     }
-    // A spawn that a hook queued has been given back, but reserving it may have woken the slots that were resting.
-    if (frame.handles.hasResting) control.writeAllocator(frame.handles);
+    if (control.hasDroppedSpawns) this.subject.writeHandles(frame.handles);
     observers.reorder();
   }
 
@@ -74,30 +73,40 @@ export class Restore implements Rewrite {
 
   private announce(rewriter: Rewriter, isLeaving: boolean): void {
     const { touched, sole, subject } = this;
-    const { going, coming, unlike, end } = this.difference;
-    const whole = isLeaving ? going : coming;
+    const { unlike, end } = this.difference;
     const rebuilds = subject.locals.length > 0 && !subject.hooks.isHeld;
     this.findHeard(isLeaving);
-    for (let word = 0; word < end; word++) {
-      const rebuilt = rebuilds ? unlike[word] : 0;
-      if (sole[word] >= 0 && rebuilt === 0) {
-        subject.control.fireAlone(this.heard[sole[word]].store, isLeaving, word, touched, word);
+    for (let word = 0; rebuilds && word < end; word++) {
+      if (unlike[word] !== 0) sole[word] = -1;
+      touched[word] |= unlike[word];
+    }
+    for (let word = 0, next = 1; word < end; word = next++) {
+      if (sole[word] < 0) {
+        if (touched[word] !== 0) this.announceWord(rewriter, isLeaving, word, rebuilds);
         continue;
       }
-      for (let left = touched[word] | rebuilt; left !== 0; left &= left - 1) {
-        const bit = left & -left;
-        const slot = (word << 5) | (31 - Math.clz32(bit));
-        if ((whole[word] & bit) !== 0) {
-          if (isLeaving) rewriter.fireDespawn(slot);
-          else rewriter.fireSpawn(slot);
-          continue;
-        }
-        if (isLeaving && (rebuilt & bit) !== 0) this.rebuildLocals(slot, true);
+      while (next < end && (sole[next] === sole[word] || touched[next] === 0)) next++;
+      subject.control.fireAlone(this.heard[sole[word]].store, isLeaving, touched, word, next);
+    }
+  }
+
+  private announceWord(rewriter: Rewriter, isLeaving: boolean, word: number, rebuilds: boolean): void {
+    const { going, coming, unlike } = this.difference;
+    for (let left = this.touched[word]; left !== 0; left &= left - 1) {
+      const slot = (word << 5) | (31 - Math.clz32(left & -left));
+      const isWhole = ((isLeaving ? going : coming)[word] & (1 << slot)) !== 0;
+      const isRebuilt = rebuilds && (unlike[word] & (1 << slot)) !== 0;
+      if (isWhole) {
+        if (isLeaving) rewriter.fireDespawn(slot);
+        else rewriter.fireSpawn(slot);
+      } else {
+        if (isLeaving && isRebuilt) this.rebuildLocals(slot, true);
         this.noteChanges(rewriter, slot);
         if (isLeaving) rewriter.fireLeaving(slot);
         else rewriter.fireArriving(slot);
-        if (!isLeaving && (rebuilt & bit) !== 0) this.rebuildLocals(slot, false);
+        if (!isLeaving && isRebuilt) this.rebuildLocals(slot, false);
       }
+      this.subject.control.dropSpawns();
     }
   }
 

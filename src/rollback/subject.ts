@@ -122,6 +122,11 @@ export class Subject {
     }
   }
 
+  writeHandles(handles: Handles): void {
+    this.handles.restore(handles.slots, handles.blocks);
+    this.control.writeAllocator(handles);
+  }
+
   close(): void {
     this.control.guardChangeReads(null, throwUnreplayable);
     this.control.orderComponents(null);

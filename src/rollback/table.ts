@@ -149,11 +149,16 @@ export class Table {
     for (let i = 0; i < columns.length; i++) columns[i].restore(members, blocks[i]);
   }
 
-  /** Copies back one row, with its objects as they were kept. */
+  /** Copies back one row, with its objects as they were kept. Watchers hear of it if it differs. */
   restoreRow({ members, blocks, objects }: Rows, slot: number): void {
     const row = members.rowOf(slot);
-    for (let i = 0; i < blocks.length; i++) this.columns[i].restoreRow(slot, row, blocks[i]);
-    for (let i = 0; i < objects.length; i++) this.store.columns.writeObject(i, slot, objects[i][row]);
+    let differs = false;
+    for (let i = 0; i < blocks.length; i++) if (this.columns[i].restoreRow(slot, row, blocks[i])) differs = true;
+    for (let i = 0; i < objects.length; i++) {
+      differs ||= !Object.is(this.objects[i].array[slot], objects[i][row]);
+      this.store.columns.writeObject(i, slot, objects[i][row]);
+    }
+    if (differs) this.store.markChanged(slot);
   }
 }
 

@@ -25,8 +25,7 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
   }
   for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) detach(tables[i]);
 
-  subject.handles.restore(frame.handles.slots, frame.handles.blocks);
-  subject.control.writeAllocator(frame.handles);
+  subject.writeHandles(frame.handles);
   for (let i = 0; i < tables.length; i++) {
     const table = tables[i];
     if (table.end === 0 || table.role === Role.Unlisted) continue;

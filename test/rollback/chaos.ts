@@ -155,6 +155,12 @@ function act(world, roll) {
     () => (roll(2) ? delete rules.by[`k${roll(3)}`] : Reflect.set(rules.by, `k${roll(3)}`, rules.scores[roll(3)]++)),
     () => world.resource(Ledger).set(roll(4), one),
     () => (world.resource(Phase).next = roll(2) ? 'day' : 'night'),
+    () => room > 30 + 3 * all.length && ecs.clone(world, one),
+    () => room > 30 && world.spawn(part(), ecs.withChildren(part(), ecs.bundle(part(), Sprite))),
+    () => world.has(one, ChildOf) && ecs.reorder(world, one, ChildOf, ecs.NO_ENTITY),
+    () => ecs.insertAll(world, world.query(Kind, ecs.Without(Sprite)), roll(2) ? Sprite : Stats({ hp: roll(256) })),
+    () => ecs.removeAll(world, world.query(AllowDisabled, Name), [Sprite, Disabled, ChildOf][roll(3)]),
+    () => ecs.eachDescendant(world, all[0], Children, (_, slot) => stir(world, slot)),
   ];
   return actions[roll(actions.length)]();
 }
@@ -167,6 +173,7 @@ export function chaos({ frames = 12, ...options } = {}) {
   const { world } = app;
   const game = { app, world, input: 0, runJob: null, sounds: new Set() };
   const byKind = ecs.indexBy(world, Kind, 'id');
+  const orders = [ecs.sorted(world.query(Stats), Stats, 'hp'), ecs.byDepth(world.query(), ChildOf)];
   const pings = ecs.inbox(world, Ping);
   const removals = ecs.inbox(world, ecs.onRemove(Kind));
   const changedBodies = world.query(ecs.Changed(Stats), ecs.Changed(Children));
@@ -181,6 +188,7 @@ export function chaos({ frames = 12, ...options } = {}) {
   const read = system('read', () => () => {
     pings.each((entity, { power }) => stir(world, entity + power));
     removals.each((entity, { id }) => stir(world, entity + id));
+    for (const order of orders) order.each((_, slot) => stir(world, slot));
     stir(world, world.resource(ecs.Timing).tick + Math.round(60 * world.resource(ecs.Time).elapsed));
   });
   const move = system('move', () => {
@@ -250,6 +258,7 @@ export function chaos({ frames = 12, ...options } = {}) {
         rules: [world.resource(Rules), Object.keys(world.resource(Rules).by), [...world.resource(Ledger)]],
         app: [{ ...world.resource(Phase) }, world.resource(ecs.Timing).tick, pings.count(), removals.count()],
         indexed,
+        orders: orders.map((order) => order.matches()).map(({ slots, count }) => Array.from(slots).slice(0, count)),
       });
     },
     /** Asserts that all that hooks and watchers keep is true. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ChildOf, component, event, f32, ref, u8, u16, World } from 'hookwright';
+import { ChildOf, component, event, f32, indexBy, ref, u8, u16, World } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { effect, timeline } from 'hookwright/rollback';
 import { test } from 'uvu';
@@ -130,6 +130,19 @@ test('a restore builds anew what comes back or has other immutable rows, and lea
   assert.equal(take(), '-7@3');
 });
 
+test('an index of a local component follows a row that a replay wrote and that is put back', () => {
+  const Look = component('Look', { id: u8 }, { immutable: true });
+  const world = new World({ capacity: 8 });
+  const byId = indexBy(world, Look, 'id');
+  const line = timeline(world, { frames: 4, components: [], local: [Look] });
+  line.checkpoint(0);
+  const entity = world.spawn(Look({ id: 4 }));
+  line.checkpoint(1);
+  line.replay(0, 1, () => world.spawn(Look({ id: 5 })));
+  assert.deepEqual([world.get(entity, Look).id, byId.first(4), byId.count(5)], [4, entity, 0]);
+  audit(world);
+});
+
 test('local rows are settled after a step that throws', () => {
   const { line, spawn, take } = scene();
   line.checkpoint(0);
@@ -180,6 +193,32 @@ test('an effect plays once however often it is replayed, and is cancelled when a
   handle.close();
   line.replay(0, 1, stepOf({ 1: [9] }));
   assert.equal(take(), '');
+});
+
+test('many events of one tick are matched in any order, equal ones one to one', () => {
+  const world = new World({ capacity: 8 });
+  const line = timeline(world, { frames: 4, components: [] });
+  const log = [];
+  effect(line, Bang, { play: ({ x }) => log.push(x) && x, cancel: (x) => log.push(`stop ${x}`) });
+  const bang = (xs) => () => xs.map((x) => world.trigger(Bang({ x })));
+  const xs = Array.from({ length: 300 }, (_, i) => (i === 7 ? Number.NaN : i % 100));
+  line.checkpoint(0);
+  line.replay(0, 1, bang(xs));
+  assert.deepEqual(log.splice(0), xs);
+  line.replay(0, 1, bang([...xs.slice(1), 5].reverse()));
+  assert.deepEqual(log, ['stop 0', 5]);
+});
+
+test('a checkpoint under an earlier tick takes over the effects of those that it drops', () => {
+  const world = new World({ capacity: 8 });
+  const line = timeline(world, { frames: 4, components: [] });
+  const log = [];
+  effect(line, Bang, { play: () => log.push('play'), cancel: () => log.push('stop') });
+  world.trigger(Bang);
+  line.checkpoint(5);
+  line.checkpoint(3);
+  line.restore(3);
+  assert.deepEqual(log, ['play']);
 });
 
 test('`key` says which fields tell events apart', () => {

@@ -61,6 +61,31 @@ worldTest("hooks' commands are dropped, and a hook that throws stops nothing", (
   assert.deepEqual(steps, [1, next, 2, next + 1]);
 });
 
+test('what hooks spawn in a restore does not fill the world, and uses up no handle', () => {
+  for (const kind of ['alone', 'beside another', 'local']) {
+    const world = new World({ capacity: 40 });
+    let count = 0;
+    const counting = (step) => (deferred) => {
+      deferred.commands.spawn(Place, ecs.withChildren(Place));
+      count += step;
+    };
+    const Nest = component('Nest', {}, { onAdd: counting(1), onRemove: counting(-1) });
+    const Other = component('Other', {}, { onAdd() {}, onRemove() {} });
+    const line = kind === 'local' ? open(world, [Place], { local: [Nest] }) : open(world, [Place, Nest, Other]);
+    const build = () => spawnMany(world, 12, ...(kind === 'beside another' ? [Nest, Other] : [Nest]));
+    build();
+    line.checkpoint(1);
+    for (const tick of [0, 1]) {
+      line.restore(tick);
+      line.checkpoint(2);
+      assert.deepEqual([count, line.checksum(2)], [12 * tick, line.checksum(tick)], kind);
+    }
+    line.replay(0, 1, () => spawnMany(world, 24) && kind === 'local' && build());
+    line.checkpoint(2);
+    assert.deepEqual([count, line.checksum(2)], [world.query(Nest).count(), line.checksum(1)], kind);
+  }
+});
+
 worldTest(
   'a pair whose handle has been issued again with other ends leaves and arrives',
   ({ world, log, take, name, at }) => {
@@ -163,6 +188,8 @@ test('trap 5: a checkpoint from another capacity, build or list is refused, with
   refused(() => line.import(bytesOf(60, [Place])), 'CHECKPOINT_MISMATCH', /another `capacity`/);
   refused(() => line.import(bytesOf(64, [Place], { build: '2' })), 'CHECKPOINT_MISMATCH', /another `build`/);
   refused(() => line.diff(0, bytesOf(64, [Other])), 'CHECKPOINT_MISMATCH', /another list of components/);
+  const [few, many] = [[1], [1, 2]].map((choices) => component('Choice', { is: ecs.oneOf(ecs.u8, choices) }));
+  refused(() => open(new World({ capacity: 64 }), [few]).import(bytesOf(64, [many])), 'CHECKPOINT_MISMATCH');
   refused(() => line.import(bytesOf(64, [Place], { resources: [resource('R')] })), 'CHECKPOINT_MISMATCH', /resources/);
   refused(() => line.import(bytesOf(64, [Place]).subarray(0, 40)), 'BAD_CHECKPOINT', /cut short/);
   refused(() => line.import(new Uint8Array(0)), 'BAD_CHECKPOINT');
@@ -248,6 +275,52 @@ test('the checksum takes all NaNs for one, tells -0 from 0, and ignores rows tha
     checksumWith(({ x }) => x.fill(1, 39)),
     plain,
   );
+});
+
+test('the checksum tells apart values that are spelt alike, every pattern of signs, and changes that cancel in a lane', () => {
+  const State = resource('State');
+  const world = new World({ capacity: 8 });
+  const line = open(world, [], { resources: [State] });
+  const checksumOf = (value) => {
+    world.insertResource(State, { value });
+    line.checkpoint(0);
+    return line.checksum(0);
+  };
+  const values = [null, 'null', 1, 1n, '1', undefined, 'undefined', true, 'true', [], {}];
+  for (const Type of [Int32Array, Float32Array]) {
+    const from = (bitsAt) => new Type(Int32Array.from({ length: 8 }, (_, i) => bitsAt(i)).buffer);
+    for (let signs = 0; signs < 256; signs++) values.push(from((i) => (signs >> i) << 31));
+    for (let bit = 0; bit < 32; bit++) {
+      const cancelling = from((i) => [1 << bit, 0, -(1 << (bit + 13))][i]);
+      assert.notEqual(checksumOf(cancelling), checksumOf(new Type(8)));
+    }
+  }
+  assert.equal(new Set(values.map(checksumOf)).size, values.length);
+});
+
+test('a resource that is sealed or frozen, or has a getter, stays the object that systems hold', () => {
+  const makers = [
+    () => Object.seal({ cells: Uint8Array.of(1), n: 1 }),
+    () => Object.freeze({ cells: Uint8Array.of(1) }),
+    () => ({
+      get first() {
+        return this.cells[0];
+      },
+      cells: Uint8Array.of(1),
+    }),
+  ];
+  for (const make of makers) {
+    const State = resource('State', make);
+    const world = new World({ capacity: 8 });
+    const line = open(world, [], { resources: [State] });
+    const state = world.resource(State);
+    for (const goBack of [() => line.restore(0), () => line.import(line.export(0))]) {
+      state.cells[0] = 2;
+      goBack();
+      assert.ok(world.resource(State) === state);
+      assert.deepEqual(state, make());
+    }
+  }
 });
 
 test('a resource goes back into the objects that held it, and a constant that has replaced one is left alone', () => {
