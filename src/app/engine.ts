@@ -46,7 +46,7 @@ export class Engine {
     this.main = scheduleOf(Update);
     this.post = scheduleOf(PostUpdate);
     this.simulation = simulations.of(state);
-    this.warnings = state.settings.debug ? new SystemWarnings(state, this.systems) : null;
+    this.warnings = state.settings.debug ? new SystemWarnings(state, this.systems, this.states) : null;
     state.extensions.set(ENGINE, this);
   }
 
