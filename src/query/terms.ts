@@ -69,6 +69,7 @@ export const AllowDisabled: Filter = /* @__PURE__ */ filter(Test.Allow, [Disable
 
 /** The terms as clauses, with the implied `Without(Disabled)`. */
 export function clausesOf(terms: readonly Term[]): Clause[] {
+  if (Array.isArray(terms[0])) throwBadArgument('Terms', 'given one by one, as in `query(A, B)`', terms[0]);
   const clauses = terms.map((term) => (term instanceof Clause ? term : new Clause(Test.With, [definitionOf(term)])));
   const disabled = definitionOf(Disabled);
   if (!clauses.some((clause) => clause.definitions.includes(disabled)))

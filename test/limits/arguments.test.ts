@@ -144,4 +144,8 @@ worldTest(
   { debug: true },
 );
 
+test('an array of terms is told to be spread', () => {
+  refused(() => new World({ capacity: 8 }).query([P, Tag]), 'BAD_ARGUMENT', /one by one/);
+});
+
 test.run();
