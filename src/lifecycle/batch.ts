@@ -6,7 +6,8 @@ import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Extension } from '../storage/keyed.js';
 import type { Storage } from '../storage/storage.js';
-import { Flag } from '../storage/store.js';
+import { Flag, type Store } from '../storage/store.js';
+import { fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import { announce, populate } from './spawn.js';
@@ -124,11 +125,29 @@ function spawnFilled(
   operation.unlock();
   tellWatchers(plan, slots, count, plan.plain);
   if (plan.needsCheck === false && (flagsOf(state, plan) & Steps.Arrival) === 0) return;
-  for (let k = 0; k < count; k++) {
+  for (let k = plan.needsCheck ? 0 : announceFast(state, plan, slots, count); k < count; k++) {
     const entity = entities.at(slots[k]);
     announce(state, entity, slots[k], plan, Steps.Arrival);
     if (plan.needsCheck === true) plan.follow(state, entity, values);
   }
+}
+
+/** The fast path, for as long as one component alone is heard to arrive. Returns how many entities it served. */
+function announceFast(state: WorldState, { entries }: Plan, slots: Int32Array, count: number): number {
+  const { listeners, entities } = state;
+  let heard: Store | null = null;
+  for (let i = 0; i < entries.length; i++) {
+    if ((entries[i].store.flags & Steps.Arrival) === 0) continue;
+    if (heard !== null) return 0;
+    heard = entries[i].store;
+  }
+  if (heard === null || (heard.flags | listeners.flags) & Steps.Transitions) return 0;
+  const steps = heard.flags & Steps.Arrival;
+  let k = 0;
+  for (const { revision } = listeners; k < count && listeners.revision === revision; k++) {
+    fireOne(state, heard, steps, entities.at(slots[k]), slots[k]);
+  }
+  return k;
 }
 
 /** Makes held slots alive, lists them in `space.slots` from `start` to `end`, and writes their rows. */

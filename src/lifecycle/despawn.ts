@@ -53,12 +53,28 @@ function free(state: WorldState, slot: number): void {
   if (state.living !== null) state.living.delete(slot);
 }
 
-/** The fast path for the slots `from[at]` of one word. Does nothing, and says so, unless it serves them all. */
-export function despawnWord(state: WorldState, word: number, from: Int32Array, at: number): boolean {
-  const { masks, listeners } = state;
+/** Despawns the slots `from[at]` of one word: all at once if nothing listens, and otherwise from the lowest up. */
+export function despawnWord(state: WorldState, word: number, from: Int32Array, at: number): void {
+  const { masks, listeners, entities } = state;
   const scoped = listeners.scopedSlots !== null && (listeners.scopedSlots[word] & from[at]) !== 0;
-  if (listeners.flags & Steps.Death || scoped || !masks.stripPlainWord(word, from, at)) return false;
-  state.living?.deleteWord(word, from, at);
-  state.entities.releaseWord(word, from, at);
-  return true;
+  const isQuiet = (listeners.flags & Steps.Death) === 0 && !scoped;
+  if (isQuiet && masks.stripPlainWord(word, from, at)) {
+    state.living?.deleteWord(word, from, at);
+    entities.releaseWord(word, from, at);
+    return;
+  }
+  // The fast path, for as long as one component alone is heard to go.
+  const heard = isQuiet ? masks.loneDemanding() : null;
+  const steps = heard === null || heard.flags & Steps.Transitions ? 0 : heard.flags & Steps.Death;
+  const { revision } = listeners;
+  for (let left = from[at]; left !== 0; left &= left - 1) {
+    const slot = (word << 5) | (31 - Math.clz32(left & -left));
+    const entity = entities.at(slot);
+    if (heard !== null && steps !== 0 && listeners.revision === revision && heard.has(slot)) {
+      fireOne(state, heard, steps, entity, slot);
+      release(state, entity, slot);
+    } else {
+      despawn.call(null, state, entity, slot);
+    }
+  }
 }

@@ -3,6 +3,7 @@ import type { ObserveOptions, Observer } from '../api/observers.js';
 import { allocate, requireOwn } from '../errors.js';
 import { Step } from '../schema/order.js';
 import { wordsFor } from '../storage/bits.js';
+import { COUNTER_MASK } from '../storage/bitset.js';
 import type { Store } from '../storage/store.js';
 import type { Run } from './callback.js';
 import { Channel, type Listener } from './channel.js';
@@ -113,6 +114,7 @@ export class Observers {
     const { scope, isDetached } = subscription;
     const { entities, listeners, operation } = this.state;
     if (isDetached) return;
+    listeners.revision = (listeners.revision + 1) & COUNTER_MASK;
     if (scope !== undefined) {
       const slot = entities.slot(scope);
       this.byEntity.set(scope, (this.byEntity.get(scope) ?? new Set<Subscription>()).add(subscription));

@@ -53,8 +53,10 @@ function pushList(state: WorldState, { slots, count }: Matches): Int32Array {
       end += 2;
       bits = 0;
     }
-    bits |= 1 << slot;
-    last = slot;
+    const isWhole = (slot & 31) === 0 && k + 32 <= count && slot + 32 <= capacity && isRun(slots, k);
+    bits |= isWhole ? -1 : 1 << slot;
+    last = isWhole ? slot + 31 : slot;
+    if (isWhole) k += 31;
   }
   // The last pair was begun only to end the one before it. Its place serves as a variable.
   end -= 2;
@@ -66,4 +68,14 @@ function pushList(state: WorldState, { slots, count }: Matches): Int32Array {
   for (let at = start; at < end; at += 2) seen[pairs[at]] = 0;
   scratch.top = end;
   return pairs;
+}
+
+/** Whether the 32 slots from `slots[k]` on follow one another. */
+function isRun(slots: Matches['slots'], k: number): boolean {
+  for (let at = k, slot = slots[k]; at < k + 32; at += 4, slot += 4) {
+    if (slots[at] !== slot || slots[at + 1] !== slot + 1 || slots[at + 2] !== slot + 2 || slots[at + 3] !== slot + 3) {
+      return false;
+    }
+  }
+  return true;
 }

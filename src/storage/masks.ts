@@ -12,6 +12,8 @@ export class MaskPage {
   demanding = 0;
   /** Those whose rows need `dropRow` before they go. */
   dropping = 0;
+  /** All that the slots of the last `survey` hold. */
+  found = 0;
 
   constructor(
     readonly held: Int32Array,
@@ -42,33 +44,31 @@ export class MaskPage {
     }
   }
 
-  /** Whether the slots `from[at]` of one word need nothing but their bits cleared. */
-  isPlainWord(word: number, from: Int32Array, at: number): boolean {
-    for (let left = this.demanding | this.dropping; left !== 0; left &= left - 1) {
-      if ((this.sets[31 - Math.clz32(left & -left)].words[word] & from[at]) !== 0) return false;
-    }
-    return true;
-  }
-
-  /** As `strip`, for the slots `from[at]` of one word, none of which has a row to drop. */
-  stripWord(word: number, from: Int32Array, at: number): void {
-    const { held, sets } = this;
+  /** Notes in `found` what the slots `from[at]` of one word hold. Says whether they need only their bits cleared. */
+  survey(word: number, from: Int32Array, at: number): boolean {
+    const { held } = this;
     const base = word << 5;
     let any = 0;
-    if (from[at] === -1) {
-      for (let slot = base; slot < base + 32; slot += 4) {
-        const some = held[slot] | held[slot + 1] | held[slot + 2] | held[slot + 3];
-        if (some !== 0) held[slot] = held[slot + 1] = held[slot + 2] = held[slot + 3] = 0;
-        any |= some;
-      }
-    } else {
-      for (let left = from[at]; left !== 0; left &= left - 1) {
-        const slot = base | (31 - Math.clz32(left & -left));
-        any |= held[slot];
-        if (any !== 0) held[slot] = 0;
-      }
+    let left = from[at];
+    for (let slot = base; left === -1 && slot < base + 32; slot += 4) {
+      any |= held[slot] | held[slot + 1] | held[slot + 2] | held[slot + 3];
     }
-    for (; any !== 0; any &= any - 1) sets[31 - Math.clz32(any & -any)].deleteWord(word, from, at);
+    if (left !== -1) for (; left !== 0; left &= left - 1) any |= held[base | (31 - Math.clz32(left & -left))];
+    this.found = any;
+    return (any & (this.demanding | this.dropping)) === 0;
+  }
+
+  /** As `strip`, for slots that have just passed `survey`. */
+  stripWord(word: number, from: Int32Array, at: number): void {
+    const { held, sets, found } = this;
+    if (found === 0) return;
+    const base = word << 5;
+    let left = from[at];
+    for (let slot = base; left === -1 && slot < base + 32; slot += 4) {
+      held[slot] = held[slot + 1] = held[slot + 2] = held[slot + 3] = 0;
+    }
+    if (left !== -1) for (; left !== 0; left &= left - 1) held[base | (31 - Math.clz32(left & -left))] = 0;
+    for (left = found; left !== 0; left &= left - 1) sets[31 - Math.clz32(left & -left)].deleteWord(word, from, at);
   }
 }
 
@@ -84,6 +84,8 @@ export class Masks {
   readonly second: MaskPage;
   /** Made with the first far page. */
   far: Int32Array | null = null;
+  /** Whether a slot of the last `stripPlainWord` may have something on a far page. */
+  private foundFar = false;
 
   constructor(
     private readonly arena: Arena,
@@ -116,13 +118,25 @@ export class Masks {
   /** The same for the slots `from[at]` of one word, none of which may have a row to drop. */
   stripPlainWord(word: number, from: Int32Array, at: number): boolean {
     const { first, second, far } = this;
-    if (!first.isPlainWord(word, from, at) || !second.isPlainWord(word, from, at)) return false;
-    for (let left = far === null ? 0 : from[at]; left !== 0; left &= left - 1) {
-      if ((far as Int32Array)[(word << 5) | (31 - Math.clz32(left & -left))] !== 0) return false;
+    this.foundFar = false;
+    for (let left = far === null ? 0 : from[at]; left !== 0 && !this.foundFar; left &= left - 1) {
+      this.foundFar = (far as Int32Array)[(word << 5) | (31 - Math.clz32(left & -left))] !== 0;
     }
+    const isFirstPlain = first.survey(word, from, at);
+    if (!second.survey(word, from, at) || !isFirstPlain || this.foundFar) return false;
     first.stripWord(word, from, at);
     second.stripWord(word, from, at);
     return true;
+  }
+
+  /** After a `stripPlainWord` that did nothing: the demanding component of its slots, if there is just one. */
+  loneDemanding(): Store | null {
+    const { first, second } = this;
+    const low = first.found & first.demanding;
+    const high = second.found & second.demanding;
+    const bits = low | high;
+    if (this.foundFar || (low === 0) === (high === 0) || (bits & (bits - 1)) !== 0) return null;
+    return (low === 0 ? second : first).sets[31 - Math.clz32(bits)];
   }
 
   /** Writes the ids of a slot's components, or of the demanding ones, into `ids` in ascending order. Returns how many. */

@@ -60,9 +60,14 @@ export class ScalarColumn {
   fill(slots: Int32Array, start: number, end: number, numbers: Float64Array, at: number): void {
     const { cell, stride, float32, int32 } = this;
     const number = numbers[at];
-    if (stride === 1 && cell === Cell.Float32) for (let k = start; k < end; k++) float32[slots[k]] = number;
-    else if (stride === 1 && cell === Cell.Int32) for (let k = start; k < end; k++) int32[slots[k]] = number;
-    else for (let k = start; k < end; k++) this.write(slots[k], numbers, at);
+    let k = start;
+    for (; stride === 1 && cell === Cell.Float32 && k + 4 <= end; k += 4) {
+      float32[slots[k]] = float32[slots[k + 1]] = float32[slots[k + 2]] = float32[slots[k + 3]] = number;
+    }
+    for (; stride === 1 && cell === Cell.Int32 && k + 4 <= end; k += 4) {
+      int32[slots[k]] = int32[slots[k + 1]] = int32[slots[k + 2]] = int32[slots[k + 3]] = number;
+    }
+    for (; k < end; k++) this.write(slots[k], numbers, at);
   }
 
   read(slot: number, numbers: Float64Array, at: number): void {

@@ -5,7 +5,7 @@ import type { BatchOptions } from '../api/world.js';
 import { finish } from '../commands/flush.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../errors.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
-import { despawn, despawnFast, despawnWithCallbacks, despawnWord } from '../lifecycle/despawn.js';
+import { despawnFast, despawnWithCallbacks, despawnWord } from '../lifecycle/despawn.js';
 import { insert, insertFast } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
 import { remove, removeFast } from '../lifecycle/remove.js';
@@ -133,13 +133,7 @@ export function despawnMany(state: WorldState, which: Query | Matches | undefine
   const mark = state.buffer.length;
   const start = scratch.top;
   const pairs = pushTargets(state, which);
-  for (let at = start, end = scratch.top; at < end; at += 2) {
-    if (despawnWord(state, pairs[at], pairs, at + 1)) continue;
-    for (let left = pairs[at + 1]; left !== 0; left &= left - 1) {
-      const slot = (pairs[at] << 5) | (31 - Math.clz32(left & -left));
-      despawn(state, state.entities.at(slot), slot);
-    }
-  }
+  for (let at = start, end = scratch.top; at < end; at += 2) despawnWord(state, pairs[at], pairs, at + 1);
   scratch.top = start;
   finish(state, mark, NO_ENTITY);
 }

@@ -20,7 +20,7 @@ import {
 } from 'hookwright';
 import { audit, trace } from 'hookwright/debug';
 import { test } from 'uvu';
-import { PHASES, refused, seededRandom, tags, throwing, worldTest } from '../support/worlds.js';
+import { PHASES, refused, seededRandom, slotsOf, tags, throwing, worldTest } from '../support/worlds.js';
 
 const Tag = component('Tag');
 const Body = component('Body', { x: f32, at: vec(i16, 2) });
@@ -135,6 +135,29 @@ worldTest('a list with a bad slot changes nothing, and nor does a missing one', 
   }
   refused(() => removeAll(world, undefined, Tag), 'BAD_ARGUMENT');
   assert.equal(world.query(Tag).count(), 3);
+});
+
+worldTest('whole words of a list are taken as they are listed, up to its count', ({ world }) => {
+  world.spawnBatch(200, Tag);
+  const slots = Array.from({ length: 200 }, (_, k) => (k === 95 ? 199 : k));
+  world.despawnAll({ slots, count: 159 });
+  assert.deepEqual(slotsOf(world.query(Tag)), [95, ...slots.slice(159, 199)]);
+  const beyond = Array.from({ length: 64 }, (_, k) => 992 + k);
+  refused(() => world.despawnAll({ slots: beyond, count: 64 }), 'BAD_ARGUMENT', /slot/);
+});
+
+worldTest('an observer that a hook attaches in a call on many hears the rest of it', ({ world, log, take }) => {
+  const listen =
+    (trigger, name) =>
+    (deferred, { slot }) => {
+      log(slot);
+      if (slot === 1) deferred.observe(trigger, (_, context) => log(`${name}${context.slot}`));
+    };
+  const Hooked = component('Hooked', {}, { onAdd: listen(onEnter(Tag), 'in'), onRemove: listen(onExit(Tag), 'out') });
+  world.spawnBatch(4, bundle(Tag, Hooked), { fill() {} });
+  assert.equal(take(), '0 1 2 in2 3 in3');
+  world.despawnAll();
+  assert.equal(take(), '0 1 out2 2 out3 3');
 });
 
 test.run();
