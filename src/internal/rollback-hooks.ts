@@ -6,6 +6,9 @@ import type { Store } from '../storage/store.js';
 import { stateOf } from '../world/world.js';
 import type { Core } from './core.js';
 
+/** Stands in for a held `create`. The core may go by a field's type or by its column, so both must have one. */
+function createNothing(): void {}
+
 /** The hooks and `create` of a timeline's `local` components, which can be held back and fired by themselves. */
 export class LocalHooks {
   isHeld = false;
@@ -59,7 +62,10 @@ export class LocalHooks {
     this.isHeld = isHeld;
     for (let i = 0; i < this.stores.length; i++) {
       const { objects } = this.stores[i].columns;
-      for (let k = 0; k < objects.length; k++) objects[k].create = isHeld ? undefined : this.#creates[i][k];
+      for (let k = 0; k < objects.length; k++) {
+        const create = this.#creates[i][k];
+        objects[k].create = isHeld && create !== undefined ? createNothing : create;
+      }
     }
   }
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ChildOf, component, event, f32, indexBy, ref, u8, u16, World } from 'hookwright';
+import { ChildOf, clone, component, event, f32, indexBy, ref, u8, u16, World } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { effect, timeline } from 'hookwright/rollback';
 import { test } from 'uvu';
@@ -141,6 +141,19 @@ test('an index of a local component follows a row that a replay wrote and that i
   line.replay(0, 1, () => world.spawn(Look({ id: 5 })));
   assert.deepEqual([world.get(entity, Look).id, byId.first(4), byId.count(5)], [4, entity, 0]);
   audit(world);
+});
+
+test('a clone in a replay gets each of its refs from the right `create`', () => {
+  const Mesh = component('Mesh', { it: ref(() => 'mesh') });
+  const Stock = component('Stock', { it: ref(() => 'stock') }, { immutable: true });
+  const world = new World({ capacity: 8 });
+  const parent = world.spawn(Mesh, Stock);
+  world.spawn(Mesh, Stock, ChildOf({ target: parent }));
+  const line = timeline(world, { frames: 4, components: [Stock], local: [Mesh] });
+  line.checkpoint(0);
+  line.replay(0, 1, () => clone(world, parent));
+  const refs = [...world.query(Mesh)].map((entity) => [Mesh, Stock].map((type) => world.get(entity, type).it));
+  assert.deepEqual(refs, new Array(4).fill(['mesh', 'stock']));
 });
 
 test('local rows are settled after a step that throws', () => {
