@@ -5,7 +5,7 @@ import { Kind } from '../schema/fields.js';
 /** Numbers are strings, since JSON has no NaN and no -0. */
 type EntryData = [head: number, numbers: string[], strings: string[]];
 
-export interface InboxData {
+interface InboxData {
   /** What it listens to, and which of the inboxes of that it is. */
   name: string;
   /** Whether the simulation is known to read it. If not, the other machine need not have it. */

@@ -100,9 +100,9 @@ export class Difference {
       const staying = present & then & ~other[word];
       going[word] = present ^ staying;
       coming[word] = then ^ staying;
-      differing[word] = 0;
       flipped |= present ^ then;
     }
+    differing.fill(0, 0, end);
     table.hasFlips = flipped !== 0;
   }
 

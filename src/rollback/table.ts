@@ -37,7 +37,7 @@ export const enum Target {
 }
 
 /** A `str` or `ref` field. */
-export interface ObjectField {
+interface ObjectField {
   readonly name: string;
   readonly array: unknown[];
   readonly isString: boolean;
