@@ -1,10 +1,11 @@
 import type { Entity } from '../api/entity.js';
 import { discard } from '../commands/flush.js';
+import { type Callback, call } from '../lifecycle/callback.js';
 import { fireOne } from '../lifecycle/dispatch.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { changeReads } from '../query/changes.js';
 import { NO_ENTITY } from '../schema/entity.js';
-import { Steps } from '../schema/order.js';
+import { Step, Steps } from '../schema/order.js';
 import type { Store } from '../storage/store.js';
 import { stateOf } from '../world/world.js';
 import type { Core } from './core.js';
@@ -90,16 +91,34 @@ export class TimelineCore {
   /** The fast path for the despawns or spawns of the slots in `words[from]` up to `to`, which only this component hears. */
   fireAlone(store: Store, isLeaving: boolean, words: Int32Array, from: number, to: number): void {
     const state = this.#state;
-    const { entities } = state;
+    const { entities, operation } = state;
     const { handles } = entities;
+    const { context, flags } = store;
     const wanted = (isLeaving ? Steps.Death : Steps.Arrival) & ~Steps.Transitions;
+    const hook = this.#soleHook(store, flags & wanted);
+    context.loading = true;
     for (let word = from; word < to; word++) {
       for (let left = words[word]; left !== 0; left &= left - 1) {
         const slot = (word << 5) | (31 - Math.clz32(left & -left));
-        fireOne(state, store, store.flags & wanted, handles[slot] as unknown as Entity, slot);
+        const entity = handles[slot] as unknown as Entity;
+        if (hook !== null && store.flags === flags) {
+          context.entity = entity;
+          context.slot = slot;
+          operation.lock();
+          call(state, hook, context);
+          operation.unlock();
+        } else if ((store.flags & wanted) !== 0) {
+          fireOne(state, store, store.flags & wanted, entity, slot);
+        }
         if (entities.reserved !== 0) this.dropSpawns();
       }
     }
+  }
+
+  /** Null unless these steps are one hook and nothing else. */
+  #soleHook({ id }: Store, steps: number): Callback | null {
+    const isSingle = steps !== 0 && (steps & (steps - 1)) === 0;
+    return isSingle ? this.#state.listeners.hooks[id * Step.Count + 31 - Math.clz32(steps)] : null;
   }
 
   /** Ends the observers of the entities in these words, which are about to go. */

@@ -40,6 +40,32 @@ worldTest('a restore fires the hooks of what differs, leaving in the old world a
   assert.equal(take(), '', 'a restore that changes nothing calls no hook');
 });
 
+test('with any set of hooks and observers, a restore fires what despawns and spawns would', () => {
+  const phases = ['onAdd', 'onInsert', 'onReplace', 'onRemove', 'onDespawn'];
+  for (let set = 0; set < 32 * 4; set++) {
+    const trace = [];
+    const tell =
+      (name) =>
+      (_, { entity, slot }) =>
+        trace.push(`${name} ${entity === world.entityAt(slot) && slot}`);
+    const hooks = phases.filter((_, i) => set & (1 << i)).map((phase) => [phase, tell(phase)]);
+    const A = component('A', {}, Object.fromEntries(hooks));
+    const world = new World({ capacity: 128, memory: 'plain' });
+    const line = open(world, [A]);
+    if (set & 32) world.observe(ecs.onAdd(A), tell('added'), { restores: true });
+    if (set & 64) world.observe(ecs.onExit(A), tell('exit'), { restores: true });
+    for (let n = 0; n < 100; n++) world.spawn(...(n % 33 < 2 ? [A] : []));
+    line.checkpoint(1);
+    const arriving = trace.splice(0);
+    line.restore(0);
+    const leaving = trace.splice(0);
+    line.restore(1);
+    assert.deepEqual(trace.splice(0), arriving, `set ${set}`);
+    world.despawnAll();
+    assert.deepEqual(leaving, trace, `set ${set}`);
+  }
+});
+
 worldTest("hooks' commands are dropped, and a hook that throws stops nothing", ({ world }) => {
   const onAdd = (deferred, { loading }) => {
     deferred.commands.spawn(Place);
