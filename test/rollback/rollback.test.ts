@@ -5,6 +5,5 @@ import './local.cases.js';
 import './property.cases.js';
 import './netplay.cases.js';
 import './fuzz.cases.js';
-import './duel.cases.js';
 
 test.run();

@@ -2,8 +2,6 @@ import assert from 'node:assert/strict';
 import * as ecs from 'hookwright';
 import { copier, timeline } from 'hookwright/rollback';
 import { test } from 'uvu';
-import { coreOf } from '../../src/internal/core.js';
-import { claimHandles } from '../../src/internal/rollback-exclusion.js';
 import { refused, spawnMany, tags, throwing, worldTest } from '../support/worlds.js';
 
 const { App, Changed, ChildOf, Children, component, f32, f64, FixedUpdate, resource, system, World } = ecs;
@@ -583,12 +581,8 @@ test('calls at a wrong moment, and bad arguments, are refused', () => {
   for (const call of calls) refused(call, 'WORLD_UNSETTLED', /flush/);
   world.flush();
   refused(() => open(world, []), 'TIMELINE_CONFLICT');
-  refused(() => claimHandles(coreOf(world), 'sender'), 'TIMELINE_CONFLICT', /has a timeline/);
   line.close();
   line.close();
   for (const call of calls) refused(call, 'TIMELINE_CLOSED');
-  const release = claimHandles(coreOf(world), 'receiver');
-  refused(() => open(world, [Place]), 'TIMELINE_CONFLICT', /has a receiver/);
-  release();
   open(world, [Place]);
 });

@@ -29,3 +29,5 @@ test('two computer players pass the sync test', () => {
   assert.ok(!LONG || first.winners.length > 2);
   audit(first.world);
 });
+
+test.run();
