@@ -14,14 +14,18 @@ test.after(async () => {
   await server.close();
 });
 
+async function assertFits(page) {
+  const size = await page.evaluate('[document.documentElement.scrollWidth, document.documentElement.scrollHeight]');
+  assert.deepEqual(size, Object.values(page.viewportSize()));
+}
+
 /** With SCREENSHOTS set to a folder, each test leaves a picture there. */
 async function withDuel(name, options, run) {
   const { page, problems } = await newPage(browser, options);
   await page.goto(`${server.resolvedUrls.local[0]}?synctest`);
   await run(page);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/duel-${name}.png` });
-  const fits = '(({ scrollWidth, scrollHeight }) => scrollWidth <= innerWidth && scrollHeight <= innerHeight)';
-  assert.ok(await page.evaluate(`${fits}(document.documentElement)`), 'the page fits the screen');
+  await assertFits(page);
   await page.close();
   assert.deepEqual(problems, []);
 }
@@ -65,8 +69,8 @@ test('a key takes over from the computer, and the other machine sees the move', 
     await untilCyanIsPast(page, 0.25);
   }));
 
-test('a finger flies the fighter on a phone', () =>
-  withDuel('phone', { viewport: { width: 375, height: 553 }, hasTouch: true, isMobile: true }, async (page) => {
+test('a finger flies the fighter on a phone, and the page fits a small one', () =>
+  withDuel('phone', { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }, async (page) => {
     await stopBots(page);
     const { x, y } = await page.locator('canvas').first().boundingBox();
     const touch = await page.context().newCDPSession(page);
@@ -74,6 +78,8 @@ test('a finger flies the fighter on a phone', () =>
     await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: [{ x: x + 120, y: y + 150 }] });
     await untilCyanIsPast(page, 0.25);
     assert.ok(await page.locator('.dash').first().isVisible());
+    await assertFits(page);
+    await page.setViewportSize({ width: 375, height: 553 });
   }));
 
 test.run();
