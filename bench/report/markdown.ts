@@ -1,6 +1,6 @@
 import { BEVY } from '../harness/libraries.js';
 import { type Cell, isMeasured, lead, type Results, type Row, rowsOf, type SuiteResult } from '../harness/results.js';
-import { OURS, SOME_GARBAGE, type Unit } from '../harness/suite.js';
+import { OURS, SOME_GARBAGE } from '../harness/suite.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
 
 /** The first `textColumns` are set to the left, and the rest to the right. A column with no figures is left out. */
@@ -11,10 +11,18 @@ function table([headings, ...lines]: readonly string[][], textColumns = 1): stri
   return [headings, rule, ...lines].map((cells) => `| ${cells.filter(isUsed).map(escaped).join(' | ')} |`).join('\n');
 }
 
-function cellText(cell: Cell | undefined, unit: Unit, best: number): string {
+function oursText({ ours, unit }: Row): string {
+  const bytes = (isMeasured(ours) && ours.bytes) || 0;
+  return bytes >= SOME_GARBAGE ? `${valueText(ours, unit)}, ${bytesText(bytes)}` : valueText(ours, unit);
+}
+
+/** In bold where we lose. */
+function rivalText(row: Row, rival: string): string {
+  const cell: Cell | undefined = row.rivals[rival];
   if (!isMeasured(cell)) return cell?.failure ?? '';
-  const value = cell.value === best ? `**${valueText(cell, unit)}**` : valueText(cell, unit);
-  return (cell.bytes ?? 0) >= SOME_GARBAGE ? `${value}, ${bytesText(cell.bytes ?? 0)}` : value;
+  const ratio = lead(row, [rival])?.ratio;
+  if (ratio === undefined) return '';
+  return ratio < 1 ? `**${ratioText(ratio)}**` : ratioText(ratio);
 }
 
 function leadText(row: Row, among = Object.keys(row.rivals).filter((rival) => rival !== BEVY)): string {
@@ -38,14 +46,12 @@ function suiteText({ title, scenarios }: SuiteResult, { versions }: Results, oth
   const rows = rowsOf(scenarios);
   const rivals = [...new Set(rows.flatMap((row) => Object.keys(row.rivals)))];
   const figures = rows.map((row) => {
-    const cells = [row.ours, ...rivals.map((rival) => row.rivals[rival])];
-    const best = lead(row) ? Math.min(...cells.filter(isMeasured).map(({ value }) => value)) : Number.NaN;
-    const [ours, ...theirs] = cells.map((cell) => cellText(cell, row.unit, best));
+    const theirs = rivals.map((rival) => rivalText(row, rival));
     const elsewhere = others.map((other) => otherText(row.name, other));
-    return [`\`${row.name}\``, ours, leadText(row), leadText(row, [BEVY]), busyText(row), ...theirs, ...elsewhere];
+    return [`\`${row.name}\``, oursText(row), busyText(row), ...theirs, ...elsewhere];
   });
   const headings = [
-    ...['Row', OURS, 'Ratio', 'To Bevy', 'Busy ÷ empty'],
+    ...['Row', OURS, 'Busy ÷ empty'],
     ...rivals.map((rival) => `${rival} ${versions[rival] ?? ''}`.trim()),
     ...others.map(({ host, node }) => host ?? `Node ${node}`),
   ];
@@ -56,7 +62,8 @@ function suiteText({ title, scenarios }: SuiteResult, { versions }: Results, oth
 export function markdown(results: Results, others: readonly Results[] = []): string {
   const key =
     'A time is per operation, and is followed by heap bytes per operation where that is 0.1 or more. ' +
-    `The ratio is the best other figure in JavaScript over that of ${OURS}: above 1×, ${OURS} is ahead.`;
+    `Under a rival is its figure over that of ${OURS}: above 1×, ${OURS} is ahead, and bold is a loss. ` +
+    'Under another host is our figure there, and the ratio to the best rival in JavaScript.';
   const [headings, ...verdicts] = verdictLines(results.suites);
   const judged = verdicts.filter(([, , , verdict]) => verdict !== 'not measured');
   const missed = judged

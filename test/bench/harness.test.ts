@@ -111,7 +111,7 @@ test('a process that pauses, crashes or hangs gives a cell that says so', async 
 
 test('the tables and the chart show ratios, time-outs and names as text', () => {
   const results = resultsOf(race);
-  assert.ok(markdown(results).includes('| `race` | 10 ns | 0.8× | 100 ns, 480 B | **8 ns** | timed out |'));
+  assert.ok(markdown(results).includes('| `race` | 10 ns | 10× | **0.8×** | timed out |'));
   const svg = chart(results, [race]);
   for (const part of ['>hookwright batch<', '>500<', '>timed out<', '&#60;CPU&#62;'])
     assert.ok(svg.includes(part), part);
@@ -134,7 +134,7 @@ test('the baseline and the empty world are compared with their own row alone, an
   assert.deepEqual(problemsOf([twins]), []);
   const results = resultsOf(twins);
   assert.match(summaryText(results), /twins +10 ns +5 ns +2× +8 B +0 B +WORSE NEW GARBAGE\ntwins:batch +2 ns +skipped/);
-  assert.ok(markdown(results).includes('| `twins` | 10 ns, 8 B | 3× | 0.5× | 1.25× | **5 ns** | 30 ns |'));
+  assert.ok(markdown(results).includes('| `twins` | 10 ns, 8 B | 1.25× | **0.5×** | 3× |'));
   assert.doesNotMatch(chart(results, [twins]), />(empty|baseline)/);
   const picked = select(SUITES, ['hooks_cycle:queued'], ['empty'])[0].scenarios[0];
   assert.deepEqual(picked.contenders, ['hookwright:queued', 'empty:queued']);
