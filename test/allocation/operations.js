@@ -282,9 +282,13 @@ const Fast = component('Fast', { x: f32, level: u8, at: vec(f64, 2) });
 const Marked = component('Marked');
 const fast = accessors(world, Fast);
 const runner = world.spawn(Fast);
-scenarios.accessors = (k) => {
-  fast.x.set(runner, fast.x.get(runner) * 0.5 + 0.25);
+scenarios['whole numbers through accessors'] = (k) => {
   fast.level.set(runner, k & 255);
+  fast.x.set(runner, fast.level.get(runner));
+  fast.at.set(runner, k & 1, k & 7);
+};
+scenarios['fractions through accessors'] = (k) => {
+  fast.x.set(runner, fast.x.get(runner) * 0.5 + 0.25);
   fast.at.set(runner, k & 1, fast.x.get(runner) + 0.5);
 };
 

@@ -61,10 +61,11 @@ test('nothing that promises not to allocate does so in Chromium', () =>
 
 // What V8 inlines depends on timing, so the test above can pass by luck. This is the worst case, every time.
 // Compiling on the main thread makes the warm-up short on any machine.
-test('nor with no inlining, but for the fractions that pass through the accessors of a draft', () =>
+test('nor with no inlining, but for the fractions that pass through an accessor, which any call boxes', () =>
   inChromium('--no-turbo-inlining --no-concurrent-recompilation', async (run) => {
     const results = await run('operations.js', '', '30');
     delete results['fractional values written to a draft'];
+    delete results['fractions through accessors'];
     delete results['a bubbling event, direct and queued'];
     assertOnlyControlsAllocate(results);
   }));
