@@ -132,14 +132,14 @@ export function restore(means: Means, hooked: boolean): Workload {
   const arena = new Arena(means, ENTITIES, hooked);
   const keeper = arena.keeper(TICKS_BACK + 1);
   let tick = TICKS_BACK;
-  const step = (): void => {
-    tick = TICKS_BACK - tick;
-    keeper.restore(tick);
-  };
   play(arena, keeper);
-  // What runs once per restore is compiled late, and compiling would count as garbage.
-  for (let round = 0; hooked && means === 'timeline' && round < 10_000; round++) step();
-  return { step, checksum: () => arena.sum() + arena.balance };
+  return {
+    step() {
+      tick = TICKS_BACK - tick;
+      keeper.restore(tick);
+    },
+    checksum: () => arena.sum() + arena.balance,
+  };
 }
 
 export function checksum(means: Means): Workload {
