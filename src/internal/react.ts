@@ -40,6 +40,12 @@ export function querySoFar(core: Core, clauses: readonly Clause[]): LiveQuery | 
   return query;
 }
 
+/** Whether a timeline has made the observers of single entities part of its checkpoints. It alone keeps orphans. */
+export function rewindsObservers(core: Core): boolean {
+  const trackers = stateOf(core.world).listeners.observers?.trackers ?? [];
+  return [...trackers].some((tracker) => tracker.orphaned !== undefined);
+}
+
 const numbers = /* @__PURE__ */ new WeakMap<Definition, number>();
 let numbered = 0;
 

@@ -9,8 +9,8 @@ import type { Resource } from '../api/resource.js';
 import type { DeferredWorld } from '../api/world.js';
 import { requireFunction, requireOptions, throwBadArgument } from '../errors.js';
 import { relationOf } from '../internal/data.js';
-import { keyOfClauses, keyOfTrigger, steadyClauses } from '../internal/react.js';
-import { requireEntity } from '../schema/entity.js';
+import { keyOfClauses, keyOfTrigger, rewindsObservers, steadyClauses } from '../internal/react.js';
+import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import { definitionOf } from '../schema/value.js';
 import { QueryReading, RelatedReading } from './lists.js';
 import { useCore } from './provider.js';
@@ -79,7 +79,7 @@ export function useObserver(
   run: (world: DeferredWorld, context: never) => void,
   options: ObserveOptions = {},
 ): void {
-  const { world, entities } = useCore('useObserver');
+  const core = useCore('useObserver');
   requireFunction('An observer', run);
   requireOptions(options, ['entity', 'restores']);
   const { entity, restores } = options;
@@ -90,8 +90,14 @@ export function useObserver(
     latest.current = run;
   });
   useEffect(() => {
-    if (entity !== undefined && !entities.isAlive(entity) && !entities.isReserved(entity)) return undefined;
-    const relay = (deferred: DeferredWorld, context: never): void => latest.current(deferred, context);
-    return world.observe(on as Trigger<never>, relay, { entity, restores }).detach;
-  }, [world, keyOfTrigger(on), entity, restores]);
+    const { world, entities } = core;
+    // A restore ends the scoped observers that came after its checkpoint, and may bring a dead entity back. A panel is
+    // no part of that past, so there it hears every entity, and picks out its own.
+    const scope = rewindsObservers(core) ? undefined : entity;
+    if (entity === NO_ENTITY) return undefined;
+    if (scope !== undefined && !entities.isAlive(scope) && !entities.isReserved(scope)) return undefined;
+    const relay = (deferred: DeferredWorld, context: { entity?: Entity }): void =>
+      scope === entity || context.entity === entity ? latest.current(deferred, context as never) : undefined;
+    return world.observe(on as Trigger<never>, relay, { entity: scope, restores }).detach;
+  }, [core, keyOfTrigger(on), entity, restores]);
 }

@@ -9,6 +9,7 @@ import {
   useWorld,
   WorldProvider,
 } from 'hookwright/react';
+import { timeline } from 'hookwright/rollback';
 import { act, createElement as h } from 'react';
 import { renderToString } from 'react-dom/server';
 import { coreOf } from '../../src/internal/core.js';
@@ -153,6 +154,27 @@ reactTest("an observer of events, of one entity's, and of a dead one's", ({ worl
     hitBoth();
   }
   assert.deepEqual(heard, [0, 1, 1]);
+});
+
+reactTest("an observer of one entity's outlives a restore to before it mounted", ({ world, hook }) => {
+  const Hit = ecs.event('Hit', { damage: ecs.u8 }, { bubbles: ChildOf });
+  const past = timeline(world, { frames: 2, components: [Health, ChildOf] });
+  const [a, b, other] = spawnMany(world, 3, Health);
+  const child = world.spawn(ChildOf({ target: a }));
+  past.checkpoint(0);
+  for (const [entity, wanted] of [
+    [a, [0, 3]],
+    [b, [1]],
+    [ecs.NO_ENTITY, []],
+  ]) {
+    const heard = [];
+    world.despawn(b);
+    hook(() => useObserver(Hit, (_, { data }) => heard.push(data.damage), { entity }));
+    past.restore(0);
+    for (const [damage, target] of [a, b, other, child, ecs.NO_ENTITY].entries())
+      world.trigger(Hit({ damage }), target);
+    assert.deepEqual(heard, wanted);
+  }
 });
 
 reactTest('two worlds, nested and swapped, keep apart', ({ world, bare, Row, refresh, text }) => {
