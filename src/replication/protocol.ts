@@ -80,10 +80,7 @@ export class ProtocolDefinition extends Branded {
     requireInteger('`version`', options.version, 0, 0xffffffff);
     this.version = options.version;
     const given = listOf('components', options.components ?? throwBadArgument('`components`', 'an array', undefined));
-    // A backlink stands for its link, and a part of a pair for its type.
-    const listed = new Set(
-      given.map(definitionOf).map((one) => pairTypeOf(one)?.definition ?? relationOf(one)?.link ?? one),
-    );
+    const listed = new Set(given.map(principalOf));
     const ownerOnly = new Set(listOf('ownerOnly', options.ownerOnly).map((one) => listedOf('ownerOnly', one, listed)));
     const quantizers = quantizersOf(listOf('quantize', options.quantize), listed);
     const codecs = checkedCodecs(listOf('codecs', options.codecs));
@@ -116,7 +113,7 @@ export class ProtocolDefinition extends Branded {
   private describe(): unknown {
     const shapeOf = ({ name, fields }: Shape): unknown => [
       name,
-      fields.map((one) => [one.name, one.type.kind, one.type.length]),
+      fields.map((one) => [one.name, one.type.kind, one.type.length, one.type.choices]),
     ];
     return [
       FORMAT,
@@ -133,8 +130,14 @@ export class ProtocolDefinition extends Branded {
   }
 }
 
-function listedOf(option: string, component: Component, listed: ReadonlySet<Definition>): Definition {
+/** A backlink stands for its link, and a part of a pair for its type. */
+function principalOf(component: Component): Definition {
   const definition = definitionOf(component);
+  return pairTypeOf(definition)?.definition ?? relationOf(definition)?.link ?? definition;
+}
+
+function listedOf(option: string, component: Component, listed: ReadonlySet<Definition>): Definition {
+  const definition = principalOf(component);
   if (!listed.has(definition)) {
     throwBadArgument(`A component of \`${option}\``, 'one of `components`', component);
   }

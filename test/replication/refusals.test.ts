@@ -1,5 +1,19 @@
 import assert from 'node:assert/strict';
-import { Changed, ChildOf, component, connect, event, NO_ENTITY, onAdd, pair, ref, resource, World } from 'hookwright';
+import {
+  Changed,
+  ChildOf,
+  component,
+  connect,
+  event,
+  NO_ENTITY,
+  onAdd,
+  oneOf,
+  pair,
+  ref,
+  resource,
+  u8,
+  World,
+} from 'hookwright';
 import { protocol, receiver, sender } from 'hookwright/replication';
 import { timeline } from 'hookwright/rollback';
 import { codec } from 'hookwright/snapshot';
@@ -68,6 +82,7 @@ test('any difference between two protocols is a mismatch', () => {
     { version: 2 },
     { components: [Health, Position] },
     { components: [Position, Other] },
+    { components: [Position, component('Health', { points: oneOf(u8, [0, 1]) })] },
     { ownerOnly: [Health] },
     step(),
     { events: [event('Ping')] },
@@ -158,6 +173,26 @@ test('a codec that throws refuses the scan or the read, and nothing is lost', ()
   coder.decode = (data) => JSON.parse(data);
   remote.read(packet);
   assert.deepEqual([client.get(local(entity), Health).points, client.get(local(entity), Bag).items], [5, [2]]);
+});
+
+test('a `decode` that is async, or under `debug` returns nothing, refuses the read as it would a load', () => {
+  const Rules = resource('Rules');
+  for (const [decode, debug] of [
+    [async () => 1, false],
+    [() => {}, true],
+  ]) {
+    const coder = { encode: String, decode };
+    for (const codecs of [
+      [codec(Bag, 'items', coder)],
+      [codec(Bag, 'items', { encode: String, decode: String }), codec(Rules, coder)],
+    ]) {
+      const { server, client, sync } = createRoom({ components: [Bag], codecs }, { client: { debug } });
+      server.spawn(Net, Bag({ items: 1 }));
+      server.insertResource(Rules, 1);
+      refused(sync, 'CALLBACK_FAILED', /codec of/);
+      assert.deepEqual([client.entityCount, client.hasResource(Rules)], [0, false]);
+    }
+  }
 });
 
 test('neither end works on a world that is part way through a change', () => {

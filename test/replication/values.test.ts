@@ -185,6 +185,36 @@ test('over skipped ticks, a row that was still is held until the tick before it 
   );
 });
 
+test('a row is sampled from when the server sends it until it takes it off, whatever the client has inserted', () => {
+  const { server, client, sync, local, Pose, at } = movingRoom();
+  const first = server.spawn(Net);
+  sync();
+  const later = server.spawn(Net);
+  sync();
+  for (const entity of [first, later]) {
+    client.insert(local(entity), Pose({ x: -1 }));
+    assert.equal(at(entity, 1), -1);
+  }
+  for (const x of [10, 20]) {
+    for (const entity of [first, later]) server.insert(entity, Pose({ x }));
+    sync();
+  }
+  assert.deepEqual([at(first, 3.5), at(later, 3.5), at(later, 2.5)], [15, 15, 10]);
+  server.remove(later, Pose);
+  sync();
+  client.insert(local(later), Pose({ x: -2 }));
+  assert.equal(at(later, 3.5), -2);
+});
+
+test('a backlink stands for its link in `ownerOnly`, as in `components`', () => {
+  const { server, client, peer, sync, local } = createRoom({ components: [Children], ownerOnly: [Children] });
+  const target = server.spawn(Net);
+  const [mine] = spawnMany(server, 2, Net, ChildOf({ target }));
+  peer.own(mine);
+  sync();
+  assert.deepEqual(related(client, local(target), Children), [local(mine)]);
+});
+
 test("a new entity does not fly in from its slot's last owner, and a reconnection forgets the past", () => {
   const { server, client, peer, sync, local, Pose, at } = movingRoom();
   const first = server.spawn(Net, Pose({ x: 100 }));

@@ -168,12 +168,8 @@ export class ObjectColumn extends StagedColumn {
       const data = codec === null ? stage.reader.string() : stage.reader.blob();
       if (slot < 0) continue;
       if (codec !== null || array[slot] !== data) setBit(stage.differs, slot);
-      this.put(slot, codec === null ? data : this.decode(codec, data));
+      this.put(slot, codec === null ? data : stage.decode(codec, data));
     }
-  }
-
-  private decode({ owner, field, coder }: CodecDefinition, data: string | Uint8Array): unknown {
-    return attempt(`codec of ${owner.name}.${field}`, () => coder.decode(data, this.stage.context));
   }
 
   /** Gives each of these rows `given`, or if that is undefined a value from the field's `create`. */

@@ -1,6 +1,6 @@
 import { allocate } from '../../errors.js';
 import type { NumberArray } from '../../internal/data.js';
-import { EMPTY, hasBit, setBit, withRoom } from '../arrays.js';
+import { EMPTY, hasBit, type IntList, setBit, withRoom } from '../arrays.js';
 import type { Stage } from './stage.js';
 import type { StagedTable } from './table.js';
 
@@ -116,8 +116,8 @@ export class History {
 
   /** Once the packet's rows are written, and before any hook can change them. */
   capture(tick: number, previousTick: number): void {
-    const { added, changed, firstPatched } = this.table;
-    const { isFresh, replicas, arrivals } = this.stage;
+    const { added, changed, removed, firstPatched } = this.table;
+    const { isFresh, arrivals } = this.stage;
     const newest = this.frameFor(tick);
     const frame = newest & Frames.Mask;
     if (newest !== this.newest) {
@@ -129,11 +129,28 @@ export class History {
     this.ticks[frame] = tick;
     this.previousTicks[frame] = previousTick;
     const born = isFresh ? arrivals : added;
-    for (let k = 0; k < born.count; k++) {
-      this.bornAt[born.items[k]] = newest;
-      this.owners[born.items[k]] = replicas.localAt(born.items[k]);
-    }
+    this.forget(removed);
+    this.forget(born);
+    this.follow(born);
+    // The client may have inserted a row for itself before the server sent it.
+    this.follow(changed);
     for (let i = 0; i < this.tracks.length; i++) this.tracks[i].capture(frame);
+  }
+
+  private forget({ items, count }: IntList): void {
+    for (let k = 0; k < count; k++) this.owners[items[k]] = 0;
+  }
+
+  /** Starts the past of those rows that have none. */
+  private follow({ items, count }: IntList): void {
+    const { owners, bornAt, newest } = this;
+    const { handles } = this.stage.core.entities;
+    for (let k = 0; k < count; k++) {
+      const slot = items[k];
+      if (owners[slot] === handles[slot] || !this.table.store.has(slot)) continue;
+      owners[slot] = handles[slot];
+      bornAt[slot] = newest;
+    }
   }
 
   /** Fills `columns` for the tick in `shares[0]`. */

@@ -1,4 +1,4 @@
-import type { LoadContext } from '../../internal/codec.js';
+import { attempt, type CodecDefinition, type Encoded, type LoadContext } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
 import { entityFromNumber, entityToNumber } from '../../schema/entity.js';
 import { EMPTY, IntList, withRoom } from '../arrays.js';
@@ -14,7 +14,7 @@ export class Stage {
   readonly replicas: Replicas;
   readonly changes: Changes;
   /** What codecs are given. */
-  readonly context: LoadContext;
+  private readonly context: LoadContext;
   isFresh = false;
   /** How many local slots every array by slot must cover. */
   room = 0;
@@ -35,6 +35,12 @@ export class Stage {
     this.replicas = new Replicas(core.entities);
     this.changes = new Changes(core.stores);
     this.context = { version, remap: (remote) => this.replicas.localOf(entityToNumber(remote)) };
+  }
+
+  decode(codec: CodecDefinition, data: Encoded): unknown {
+    const { owner, field } = codec;
+    const role = `codec of ${owner.name}${field === null ? '' : `.${field}`}`;
+    return attempt(role, () => codec.decode(data, this.context, this.core.debug));
   }
 
   /** Reads a set of the server's slots into `rows`. */

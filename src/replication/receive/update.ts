@@ -1,5 +1,5 @@
 import type { Resource } from '../../api/resource.js';
-import { attempt, type CodecDefinition, putResource } from '../../internal/codec.js';
+import { type CodecDefinition, putResource } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
 import type { Rewrite, Rewriter } from '../../internal/data.js';
 import { abandon } from '../../internal/replication.js';
@@ -125,13 +125,9 @@ export class Update implements Rewrite {
     const { reader } = this.stage;
     for (let i = reader.nextIndex(-1, codecs.length); i >= 0; i = reader.nextIndex(i, codecs.length)) {
       const isPresent = reader.byte() !== 0;
-      this.resources.push({ codec: codecs[i], isPresent, value: isPresent ? this.decode(codecs[i]) : undefined });
+      const value = isPresent ? this.stage.decode(codecs[i], reader.blob()) : undefined;
+      this.resources.push({ codec: codecs[i], isPresent, value });
     }
-  }
-
-  private decode({ owner, coder }: CodecDefinition): unknown {
-    const data = this.stage.reader.blob();
-    return attempt(`codec of ${owner.name}`, () => coder.decode(data, this.stage.context));
   }
 
   /** Links come down before the despawns, or a child that moved as its parent died would be lost to the cascade. */
