@@ -1,6 +1,7 @@
 // One process for all of these, since loading and warming the library costs more than most of them do.
 import { test } from 'uvu';
 import './timeline.cases.js';
+import './data.cases.js';
 import './local.cases.js';
 import './property.cases.js';
 import './netplay.cases.js';
