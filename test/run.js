@@ -38,7 +38,7 @@ function needsSource(path, seen = new Set()) {
   seen.add(path);
   const text = readFileSync(path, 'utf8');
   if (/\.\.\/(src|dist|examples)\//.test(text)) return true;
-  const imports = text.matchAll(/(?:from|import) '(\.[^']*)\.[jt]s'/g);
+  const imports = text.matchAll(/(?:from |import[ (])'(\.[^']*)\.[jt]s'/g);
   return [...imports].some(([, name]) => needsSource(join(dirname(path), `${name}.ts`), seen));
 }
 

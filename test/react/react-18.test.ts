@@ -1,4 +1,3 @@
-// The cases reach into ../../src/, and saying so here has the runner use the source for them.
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
 import './react-18/use.mjs';
