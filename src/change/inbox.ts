@@ -38,7 +38,7 @@ interface InboxOptions {
   restores?: boolean;
 }
 
-const MAX_LIMIT = 1 << 24;
+const MAX_LIMIT = 16_777_216;
 
 /** What an inbox needs of a trigger or an event type. */
 interface Source extends Partial<HasValue> {
