@@ -31,9 +31,7 @@ export class Arrivals {
     if (count > room) throwNoRoom(count, room, entities.capacity, kept !== null);
     const handles = allocate(Int32Array, count);
     const slots = allocate(Int32Array, count);
-    const inherited = kept === null ? [] : nextHandles(entities, count, kept);
-    handles.set(inherited);
-    reserveFrom(entities, handles, inherited.length);
+    reserveFrom(entities, handles, kept === null ? 0 : nextHandles(entities, handles, kept));
     this.handles = handles;
     try {
       fillSlots(slots, handles, entities.slotMask);

@@ -36,11 +36,7 @@ function loadInto(core: Core, bytes: Uint8Array | ArrayBuffer, options: Snapshot
   // A callback could reuse the caller's buffer.
   const saved = parse(bytes, catalog.callsBackEarly());
   const pairTypes = savedPairTypes(catalog, saved);
-  const pairLinkNames = new Set([...pairTypes].flatMap(linkNames));
-  const contents = {
-    ...saved,
-    components: new Map([...saved.components].filter(([name]) => !pairLinkNames.has(name))),
-  };
+  const contents = pairTypes.size === 0 ? saved : withoutPairLinks(saved, pairTypes);
   checkFit(catalog, contents);
   const { rewriter, commandMark } = core;
   const departures = catalog.replace ? new Departures(core) : null;
@@ -55,6 +51,11 @@ function loadInto(core: Core, bytes: Uint8Array | ArrayBuffer, options: Snapshot
   }
   rewriter.run(loading, commandMark);
   return arrivals.bySaved;
+}
+
+function withoutPairLinks(saved: Saved, pairTypes: ReadonlySet<string>): Saved {
+  const names = new Set([...pairTypes].flatMap(linkNames));
+  return { ...saved, components: new Map([...saved.components].filter(([name]) => !names.has(name))) };
 }
 
 /** All that a load will put into the world. After `prepare`, nothing is refused and no array is allocated. */

@@ -6,6 +6,7 @@ import type { Arrivals } from './arrivals.js';
 import { rebuildBacklinks } from './links.js';
 import { RowCopier } from './row-copier.js';
 import type { RowSet } from './row-set.js';
+import { isAscending } from './slot-index.js';
 
 /** The part of a load that gives entities one component. The constructor does all that can be refused. */
 export class RowWriter {
@@ -50,6 +51,7 @@ export class RowWriter {
 }
 
 function slotsOf(members: Int32Array, byIndex: Int32Array): Int32Array {
+  if (members.length === byIndex.length && isAscending(members)) return byIndex;
   const slots = allocate(Int32Array, members.length);
   for (let row = 0; row < members.length; row++) slots[row] = byIndex[members[row]];
   return slots;

@@ -23,26 +23,26 @@ export function unreserve(entities: Entities, entity: Entity): void {
 }
 
 /**
- * The next handles of the living slots that `count` spawns would take if every entity were despawned but those
- * in the slots `kept`. The other spawns would take slots that are free already. There must be room.
+ * Writes the next handles of the living slots that `next.length` spawns would take if every entity were despawned but
+ * those in the slots `kept`, and returns how many. The other spawns would take slots that are free already. There must be room.
  */
-export function nextHandles(entities: Entities, count: number, kept?: ReadonlySet<number>): Int32Array {
+export function nextHandles(entities: Entities, next: Int32Array, kept: ReadonlySet<number>): number {
   const { handles, free, slotMask, spare } = entities;
   const span = slotMask + 1;
   const end = entities.topWord << 5;
-  const next = allocate(Int32Array, Math.min(count, entities.count));
+  const count = next.length;
   let found = 0;
   for (let slot = 0, left = count; slot < end && left > 0; slot++) {
-    if (kept?.has(slot)) continue;
+    if (kept.size > 0 && kept.has(slot)) continue;
     if (handles[slot] > 0 && handles[slot] + span < Handle.Limit) next[found++] = handles[slot] + span;
     else if ((free[slot >> 5] & (1 << slot)) === 0) continue;
     left--;
   }
   // A slot in its last generation would rest, so it starts again only if nothing else is left.
   for (let slot = 0; found + spare < count; slot++) {
-    if (handles[slot] + span >= Handle.Limit && !kept?.has(slot)) next[found++] = span + slot;
+    if (handles[slot] + span >= Handle.Limit && !kept.has(slot)) next[found++] = span + slot;
   }
-  return next.subarray(0, found);
+  return found;
 }
 
 /** As `Entities.reserve`, for a slot that has just been released. */

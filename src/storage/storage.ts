@@ -1,7 +1,7 @@
 import { Branded, requireOwn, throwBadArgument, throwTooManyComponents } from '../errors.js';
 import type { Definition } from '../schema/component.js';
 import { IdCache } from '../schema/layout.js';
-import type { Value } from '../schema/value.js';
+import { definitionOf, type HasValue, type Value } from '../schema/value.js';
 import { Arena, type MemoryMode } from './arena.js';
 import { Bitset, Clock } from './bitset.js';
 import { Entities } from './entities.js';
@@ -41,6 +41,13 @@ export abstract class Storage extends Branded {
   findStore(definition: Definition): Store | null {
     const store = this.cache[definition.id];
     return store !== null && store.definition === definition ? store : this.lookUp(definition);
+  }
+
+  /** As `findStore`, for a user's argument. A hit in the cache also shows that it is a bare component. */
+  findComponent(component: unknown): Store | null {
+    const value = (component as HasValue | undefined)?.['~value'];
+    const store = value === undefined ? null : this.cache[value.shapeId];
+    return store !== null && store.definition === value?.component ? store : this.lookUp(definitionOf(component));
   }
 
   private lookUp(definition: Definition): Store | null {

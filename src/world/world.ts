@@ -185,7 +185,7 @@ export class World implements WorldMethods {
   has(entity: Entity, component: Component, second?: unknown): boolean {
     if (second !== undefined) refuseSecond(second);
     const state = this['~state'];
-    const store = state.findStore(definitionOf(component));
+    const store = state.findComponent(component);
     return state.entities.isAlive(entity) && store !== null && store.has(state.entities.slot(entity));
   }
 
