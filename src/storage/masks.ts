@@ -19,7 +19,13 @@ export class MaskPage {
     readonly held: Int32Array,
     /** Its bit in `Masks.far`, or 0 for a near page. */
     readonly farBit: number,
+    private readonly masks: Masks,
   ) {}
+
+  setDemanding(bit: number, on: boolean): void {
+    this.demanding = on ? this.demanding | bit : this.demanding & ~bit;
+    if (on) this.masks.farDemanding |= this.farBit;
+  }
 
   /** Adds a slot's components to the `listed` ids, and returns how many there then are. `index` is this page's. */
   list(index: number, slot: number, ids: Int32Array, listed: number, onlyDemanding: boolean): number {
@@ -84,6 +90,8 @@ export class Masks {
   readonly second: MaskPage;
   /** Made with the first far page. */
   far: Int32Array | null = null;
+  /** The bits of `far` whose pages have ever had a demanding component. */
+  farDemanding = 0;
   /** Whether a slot of the last `stripPlainWord` may have something on a far page. */
   private foundFar = false;
 
@@ -100,22 +108,24 @@ export class Masks {
     if (index < pages.length) return pages[index];
     const farBit = index < Near.Pages ? 0 : 1 << Math.min(31, index - Near.Pages);
     if (farBit !== 0) this.far ??= arena.allocate(Int32Array, capacity);
-    pages.push(new MaskPage(arena.allocate(Int32Array, capacity), farBit));
+    pages.push(new MaskPage(arena.allocate(Int32Array, capacity), farBit, this));
     return pages[index];
   }
 
-  /** As `strip`, if a slot's components are all on near pages and none is demanding. Otherwise it does nothing, and says so. */
+  /** As `strip`, if none of a slot's components can be demanding. Otherwise it does nothing, and says so. */
   stripPlain(slot: number): boolean {
     const { first, second, far } = this;
     const low = first.held[slot];
     const high = second.held[slot];
-    if (((low & first.demanding) | (high & second.demanding) | (far === null ? 0 : far[slot])) !== 0) return false;
+    const beyond = far === null ? 0 : far[slot];
+    if (((low & first.demanding) | (high & second.demanding) | (beyond & this.farDemanding)) !== 0) return false;
     if (low !== 0) first.strip(slot);
     if (high !== 0) second.strip(slot);
+    if (beyond !== 0) this.stripFar(slot);
     return true;
   }
 
-  /** The same for the slots `from[at]` of one word, none of which may have a row to drop. */
+  /** The same for the slots `from[at]` of one word, none of which may have a row to drop or a far page. */
   stripPlainWord(word: number, from: Int32Array, at: number): boolean {
     const { first, second, far } = this;
     this.foundFar = false;
@@ -152,14 +162,17 @@ export class Masks {
 
   /** Takes a slot out of every component's set, with no callback. */
   strip(slot: number): void {
-    const { pages, far } = this;
     this.first.strip(slot);
     this.second.strip(slot);
-    if (far === null || far[slot] === 0) return;
+    if (this.far !== null && this.far[slot] !== 0) this.stripFar(slot);
+  }
+
+  private stripFar(slot: number): void {
+    const { pages } = this;
     for (let index = this.nextFar(Near.Pages, slot); index < pages.length; index = this.nextFar(index + 1, slot)) {
       pages[index].strip(slot);
     }
-    far[slot] = 0;
+    (this.far as Int32Array)[slot] = 0;
   }
 
   /** The first far page from `index` on that may hold something for a slot, or an index past the last. */

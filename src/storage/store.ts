@@ -88,7 +88,7 @@ export class Store extends Bitset {
   setFlag(flag: number, on: boolean): void {
     const { page, bit } = this;
     this.flags = on ? this.flags | flag : this.flags & ~flag;
-    page.demanding = this.flags & Steps.Death ? page.demanding | bit : page.demanding & ~bit;
+    page.setDemanding(bit, (this.flags & Steps.Death) !== 0);
     if (this.flags & Flag.Dropping) page.dropping |= bit;
   }
 
