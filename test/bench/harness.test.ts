@@ -165,6 +165,22 @@ test('bench:tables replaces what is between the markers, and writes nothing if a
   assert.doesNotMatch(after, /stale/);
 });
 
+test('bench:tables puts the features on their own page, and leaves it alone after a run with none', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'tables-'));
+  const [file, core, features] = ['a.json', 'core.md', 'features.md'].map((name) => join(folder, name));
+  writeFileSync(core, '<!-- bench:tables --><!-- /bench:tables -->');
+  writeFileSync(features, '<!-- bench:features --><!-- /bench:features -->');
+  const both = resultsOf(race);
+  both.suites.push({ name: 'rollback', title: 'Rollback', scenarios: [twins], verdicts: [] });
+  const rowsWritten = [both, resultsOf(race)].map((results) => {
+    writeFileSync(file, JSON.stringify(results));
+    assert.equal(run('tables', [file, '--pages', `${core},${features}`]).status, 0);
+    return [core, features].map((page) => readFileSync(page, 'utf8').match(/`(race|twins)`/g));
+  });
+  rmSync(folder, { recursive: true });
+  for (const rows of rowsWritten) assert.deepEqual(rows, [['`race`'], ['`twins`']]);
+});
+
 test('an unknown commit or host exits with 2', () => {
   for (const flag of ['--baseline', '--host']) {
     const { status, stderr } = run('main', ['add_remove', flag, 'no-such-thing']);
