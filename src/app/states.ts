@@ -2,7 +2,6 @@ import { throwBadArgument } from '../errors.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { ResourceDefinition } from '../schema/resource.js';
-import { definitionOf } from '../schema/value.js';
 import { nextBit } from '../storage/bits.js';
 import { getResource } from '../world/resources.js';
 import { runawayScope, runawayStates } from './errors.js';
@@ -112,7 +111,7 @@ export class States {
   /** Again and again, since a hook may leave debris that is scoped to the same value. */
   private despawnScoped(machine: Machine, value: string): void {
     const { state, scoped } = this;
-    const store = state.findStore(definitionOf(machine.scope));
+    const store = state.findComponent(machine.scope);
     if (store === null) return;
     const [values] = store.columns.arrays;
     for (let round = 0; round < MAX_ROUNDS; round++) {

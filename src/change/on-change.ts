@@ -103,7 +103,7 @@ class ChangeFeed implements Watcher {
     if (taken.end === 0) return;
     const { operation, entities } = state;
     const { context } = store;
-    const disabled = store.definition.component === Disabled ? null : state.findStore(definitionOf(Disabled));
+    const disabled = store.definition.component === Disabled ? null : state.findComponent(Disabled);
     for (let word = taken.nextWord(0); word >= 0; word = taken.nextWord(word + 1)) {
       const hidden = disabled === null ? 0 : disabled.words[word];
       for (let left = taken.words[word] & store.words[word] & ~hidden; left !== 0; left &= left - 1) {

@@ -270,7 +270,7 @@ function unwrapped(run: Run): Run {
 
 function storeHeld(state: WorldState, entity: Entity, component: Component, call: string): Store {
   const slot = state.entities.liveSlot(entity, call);
-  const store = state.findStore(definitionOf(component));
+  const store = state.findComponent(component);
   if (store === null || !store.has(slot)) throwMissingComponent(call, component.name, entity);
   return store;
 }
