@@ -1,8 +1,13 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
-const optional = Object.keys(exports).flatMap((path) => path.match(/^\.\/(\w+)$/)?.[1] ?? []);
-const isOptional = new RegExp(`[\\\\/]\\.build[\\\\/]src[\\\\/](${optional.join('|')})[\\\\/]`);
+/** Each entry point's name, and its compiled module, which lies as its types do. */
+const input = Object.fromEntries(
+  Object.entries(exports)
+    .filter(([, { types }]) => types)
+    .map(([path, { types }]) => [path.slice(2) || 'index', types.replace(/dist\/types(.*)\.d\.ts/, '.build/src$1.js')]),
+);
+const isCore = /[\\/]\.build[\\/]src[\\/](core|gameplay|internal)[\\/]/;
 
 const removeOldChunks = {
   name: 'remove-old-chunks',
@@ -18,10 +23,7 @@ const readCompilerMaps = {
 };
 
 export default {
-  input: {
-    index: '.build/src/index.js',
-    ...Object.fromEntries(optional.map((name) => [name, `.build/src/${name}/index.js`])),
-  },
+  input,
   external: ['react'],
   plugins: [removeOldChunks, readCompilerMaps],
   output: {
@@ -32,7 +34,7 @@ export default {
     chunkFileNames: '[name].js',
     minifyInternalExports: false,
     // One module for the whole core: V8 calls within a module faster than across two.
-    manualChunks: (id) => (isOptional.test(id) || /src[\\/]index\.js$/.test(id) ? undefined : 'core'),
+    manualChunks: (id) => (isCore.test(id) ? 'core' : undefined),
   },
   onwarn(warning) {
     throw new Error(warning.message);

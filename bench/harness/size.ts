@@ -8,8 +8,7 @@ import { minimalProgramOf } from './libraries.js';
 import { BENCH, ROOT } from './packages.js';
 import { type Measurement, OURS } from './suite.js';
 
-const UNWANTED_FOLDER =
-  /^(app|change|events|internal|ordering|pairs|prefabs|relations|simd|debug|parallel|snapshot|react|rollback|replication)[\\/]/;
+const UNWANTED_FOLDER = /^(gameplay|internal|compute|transfer|debug|react)[\\/]/;
 
 function bundled(library: string, minify: boolean): string {
   return esbuild(new URL(minimalProgramOf(library), BENCH), minify ? ['--minify'] : []);

@@ -1,10 +1,10 @@
-import type { Entity } from '../api/entity.js';
-import type { EntityContext, HookContext } from '../api/hooks.js';
-import { EcsError } from '../errors.js';
+import type { Entity } from '../core/api/entity.js';
+import type { EntityContext, HookContext } from '../core/api/hooks.js';
+import { EcsError } from '../core/errors.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
 import type { Core } from '../internal/core.js';
 import { Time } from '../internal/data.js';
 import { type Callback, setTracer, type Tracer, tracerOf } from '../internal/tracing.js';
-import { NO_ENTITY } from '../schema/entity.js';
 import { Cause } from './cause.js';
 import { wrapDirectCalls } from './direct-calls.js';
 import { callCause, commandCause } from './subjects.js';

@@ -1,4 +1,4 @@
-import type { Entity } from '../api/entity.js';
+import type { Entity } from '../core/api/entity.js';
 
 /** A cause holds on to at most this many ancestors, which bounds both memory and indentation. */
 const MAX_ANCESTORS = 24;

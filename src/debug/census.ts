@@ -1,4 +1,4 @@
-import type { Entity } from '../api/entity.js';
+import type { Entity } from '../core/api/entity.js';
 import type { Core } from '../internal/core.js';
 import type { Store } from '../internal/data.js';
 

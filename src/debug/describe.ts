@@ -1,11 +1,11 @@
-import type { Backlink } from '../api/component.js';
-import type { Entity } from '../api/entity.js';
-import type { DeferredWorld } from '../api/world.js';
-import { show } from '../errors.js';
+import type { Backlink } from '../core/api/component.js';
+import type { Entity } from '../core/api/entity.js';
+import type { DeferredWorld } from '../core/api/world.js';
+import { show } from '../core/errors.js';
+import { NO_ENTITY, requireEntity } from '../core/schema/entity.js';
+import { Kind, shortestF32 } from '../core/schema/fields.js';
 import { type Core, coreOf } from '../internal/core.js';
 import { eachPair, isBacklink, pairTypeOf, related, type Store } from '../internal/data.js';
-import { NO_ENTITY, requireEntity } from '../schema/entity.js';
-import { Kind, shortestF32 } from '../schema/fields.js';
 import { storesHeld, storesUsed } from './census.js';
 import { grouped, printable } from './text.js';
 

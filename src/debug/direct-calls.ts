@@ -1,4 +1,4 @@
-import type { WorldMethods } from '../api/world.js';
+import type { WorldMethods } from '../core/api/world.js';
 
 type Method = (this: WorldMethods, ...args: unknown[]) => unknown;
 type Methods = Record<string, Method>;

@@ -1,6 +1,6 @@
-import type { Entity } from '../api/entity.js';
+import type { Entity } from '../core/api/entity.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
 import type { Core } from '../internal/core.js';
-import { NO_ENTITY } from '../schema/entity.js';
 import type { Cause } from './cause.js';
 import type { Sink } from './cause-tracer.js';
 import { storesHeld } from './census.js';

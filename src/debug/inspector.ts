@@ -1,9 +1,9 @@
-import type { Entity } from '../api/entity.js';
-import type { DeferredWorld } from '../api/world.js';
-import { requireOptions, throwBadArgument } from '../errors.js';
+import type { Entity } from '../core/api/entity.js';
+import type { DeferredWorld } from '../core/api/world.js';
+import { requireOptions, throwBadArgument } from '../core/errors.js';
+import { entityFromNumber, NO_ENTITY, requireEntity } from '../core/schema/entity.js';
 import { type Core, coreOf } from '../internal/core.js';
 import { nextBit, type Store } from '../internal/data.js';
-import { entityFromNumber, NO_ENTITY, requireEntity } from '../schema/entity.js';
 import { listen } from './cause-tracer.js';
 import { storesUsed } from './census.js';
 import { entityRows, entityTitle, occupancy } from './describe.js';

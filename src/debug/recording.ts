@@ -1,7 +1,7 @@
-import type { Component } from '../api/component.js';
-import type { Entity } from '../api/entity.js';
+import type { Component } from '../core/api/component.js';
+import type { Entity } from '../core/api/entity.js';
+import { definitionOf } from '../core/schema/value.js';
 import type { Core } from '../internal/core.js';
-import { definitionOf } from '../schema/value.js';
 import type { Cause } from './cause.js';
 import type { Sink } from './cause-tracer.js';
 

@@ -1,8 +1,8 @@
-import type { Entity } from '../api/entity.js';
+import type { Entity } from '../core/api/entity.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
+import type { HasValue } from '../core/schema/value.js';
 import type { Core } from '../internal/core.js';
 import { commandAt } from '../internal/tracing.js';
-import { NO_ENTITY } from '../schema/entity.js';
-import type { HasValue } from '../schema/value.js';
 import { Cause } from './cause.js';
 import { storesHeld } from './census.js';
 

@@ -1,4 +1,4 @@
-import type { DeferredWorld } from '../api/world.js';
+import type { DeferredWorld } from '../core/api/world.js';
 import { Time } from '../internal/data.js';
 import type { Sink } from './cause-tracer.js';
 

@@ -1,8 +1,8 @@
-import type { DeferredWorld } from '../api/world.js';
-import { requireInteger, requireOptions } from '../errors.js';
+import type { DeferredWorld } from '../core/api/world.js';
+import { requireInteger, requireOptions } from '../core/errors.js';
+import { requireEntity } from '../core/schema/entity.js';
+import { definitionOf } from '../core/schema/value.js';
 import { coreOf } from '../internal/core.js';
-import { requireEntity } from '../schema/entity.js';
-import { definitionOf } from '../schema/value.js';
 import { listen } from './cause-tracer.js';
 import { passes, Recording, type TraceFilter } from './recording.js';
 import { grouped } from './text.js';

@@ -1,4 +1,4 @@
-import { NO_ENTITY } from '../schema/entity.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
 import type { Cause } from './cause.js';
 import { grouped, printable } from './text.js';
 

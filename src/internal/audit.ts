@@ -1,12 +1,12 @@
-import { EcsError } from '../errors.js';
-import type { WorldState } from '../lifecycle/state.js';
-import type { CachedQuery } from '../query/cached-query.js';
-import { Op } from '../queue/buffer.js';
-import { NO_ENTITY } from '../schema/entity.js';
-import { Step, Steps } from '../schema/order.js';
-import { countBits, nextBit } from '../storage/bits.js';
-import type { Store } from '../storage/store.js';
-import { stateOf, type World } from '../world/world.js';
+import { EcsError } from '../core/errors.js';
+import type { WorldState } from '../core/lifecycle/state.js';
+import type { CachedQuery } from '../core/query/cached-query.js';
+import { Op } from '../core/queue/buffer.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
+import { Step, Steps } from '../core/schema/order.js';
+import { countBits, nextBit } from '../core/storage/bits.js';
+import type { Store } from '../core/storage/store.js';
+import { stateOf, type World } from '../core/world/world.js';
 import type { Auditable } from './data.js';
 
 function check(holds: boolean, invariant: string, slot?: number, about?: string): void {

@@ -1,14 +1,14 @@
-import type { Component } from '../api/component.js';
-import type { Entity } from '../api/entity.js';
-import type { Schema, Values } from '../api/fields.js';
-import type { Resource } from '../api/resource.js';
-import { Time, Timing } from '../app/time.js';
-import { callbackFailed, EcsError, requireFunction, throwAsyncCallback, throwBadArgument } from '../errors.js';
-import type { Definition } from '../schema/component.js';
-import { NO_ENTITY } from '../schema/entity.js';
-import { Kind } from '../schema/fields.js';
-import { type ResourceDefinition, resourceDefinitionOf } from '../schema/resource.js';
-import { definitionOf } from '../schema/value.js';
+import type { Component } from '../core/api/component.js';
+import type { Entity } from '../core/api/entity.js';
+import type { Schema, Values } from '../core/api/fields.js';
+import type { Resource } from '../core/api/resource.js';
+import { callbackFailed, EcsError, requireFunction, throwAsyncCallback, throwBadArgument } from '../core/errors.js';
+import type { Definition } from '../core/schema/component.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
+import { Kind } from '../core/schema/fields.js';
+import { type ResourceDefinition, resourceDefinitionOf } from '../core/schema/resource.js';
+import { definitionOf } from '../core/schema/value.js';
+import { Time, Timing } from '../gameplay/app/time.js';
 import type { Core } from './core.js';
 
 declare const brand: unique symbol;

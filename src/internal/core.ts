@@ -1,19 +1,19 @@
-import type { Component } from '../api/component.js';
-import type { Entity } from '../api/entity.js';
-import type { DeferredWorld, WorldMethods } from '../api/world.js';
-import { discard } from '../commands/flush.js';
-import { Branded } from '../errors.js';
-import { warn } from '../lifecycle/callback.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { liveQueryOf } from '../query/query.js';
-import { Op } from '../queue/buffer.js';
-import type { Definition } from '../schema/component.js';
-import { NO_ENTITY } from '../schema/entity.js';
-import type { Layout } from '../schema/layout.js';
-import { unreserve } from '../storage/handles.js';
-import type { KeyedValues } from '../storage/keyed.js';
-import { rewriters } from '../world/rewrite.js';
-import { stateOf } from '../world/world.js';
+import type { Component } from '../core/api/component.js';
+import type { Entity } from '../core/api/entity.js';
+import type { DeferredWorld, WorldMethods } from '../core/api/world.js';
+import { discard } from '../core/commands/flush.js';
+import { Branded } from '../core/errors.js';
+import { warn } from '../core/lifecycle/callback.js';
+import type { WorldState } from '../core/lifecycle/state.js';
+import { liveQueryOf } from '../core/query/query.js';
+import { Op } from '../core/queue/buffer.js';
+import type { Definition } from '../core/schema/component.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
+import type { Layout } from '../core/schema/layout.js';
+import { unreserve } from '../core/storage/handles.js';
+import type { KeyedValues } from '../core/storage/keyed.js';
+import { rewriters } from '../core/world/rewrite.js';
+import { stateOf } from '../core/world/world.js';
 import {
   type Arena,
   type Entities,

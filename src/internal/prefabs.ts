@@ -1,15 +1,15 @@
-import { storesAt as storesAtIn } from '../prefabs/components-of.js';
-import { addDescendants as addDescendantsIn } from '../prefabs/descendants.js';
-import { Cell } from '../queue/buffer.js';
-import { stateOf } from '../world/world.js';
+import { Cell } from '../core/queue/buffer.js';
+import { stateOf } from '../core/world/world.js';
+import { storesAt as storesAtIn } from '../gameplay/prefabs/components-of.js';
+import { addDescendants as addDescendantsIn } from '../gameplay/prefabs/descendants.js';
 import type { Core } from './core.js';
 import type { Relation, Store } from './data.js';
 
 // What `hookwright/snapshot` shares with `clone` and `patch`, and what else it needs of a world's state.
 
-export { despawnsSources, ownsSources } from '../prefabs/descendants.js';
-export { patched } from '../prefabs/patch.js';
-export { checkParts } from '../world/strict.js';
+export { checkParts } from '../core/world/strict.js';
+export { despawnsSources, ownsSources } from '../gameplay/prefabs/descendants.js';
+export { patched } from '../gameplay/prefabs/patch.js';
 
 /** The stores that have a slot, in the order in which the world met them. */
 export function storesAt(core: Core, slot: number): Store[] {

@@ -1,16 +1,16 @@
 // What `hookwright/react` needs of queries and triggers. Nothing here makes a world meet a component.
-import type { Term } from '../api/query.js';
-import { throwBadArgument } from '../errors.js';
-import type { About } from '../lifecycle/triggers.js';
-import { CachedQuery } from '../query/cached-query.js';
-import { Matcher } from '../query/matcher.js';
-import { Clause, clausesOf, Test } from '../query/terms.js';
-import type { Definition } from '../schema/component.js';
-import { stateOf } from '../world/world.js';
+import type { Term } from '../core/api/query.js';
+import { throwBadArgument } from '../core/errors.js';
+import type { About } from '../core/lifecycle/triggers.js';
+import { CachedQuery } from '../core/query/cached-query.js';
+import { Matcher } from '../core/query/matcher.js';
+import { Clause, clausesOf, Test } from '../core/query/terms.js';
+import type { Definition } from '../core/schema/component.js';
+import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
 import type { LiveQuery } from './data.js';
 
-export type { World } from '../world/world.js';
+export type { World } from '../core/world/world.js';
 export type { Clause };
 
 /** Refuses change filters, which report each change to one reader only. */

@@ -1,8 +1,8 @@
-import type { Entity } from '../api/entity.js';
-import { eventAction } from '../lifecycle/event-action.js';
-import { cancelSpawn } from '../lifecycle/spawn.js';
-import type { Value } from '../schema/value.js';
-import { stateOf } from '../world/world.js';
+import type { Entity } from '../core/api/entity.js';
+import { eventAction } from '../core/lifecycle/event-action.js';
+import { cancelSpawn } from '../core/lifecycle/spawn.js';
+import type { Value } from '../core/schema/value.js';
+import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
 
 /** Runs one event type's observers, and leaves their commands and faults to the rewrite that it is part of. */

@@ -1,15 +1,15 @@
-import { SimulationCheckpoint } from '../app/checkpoint.js';
-import { isMachine } from '../app/states.js';
-import { Time, Timing } from '../app/time.js';
-import { hasUnheardChanges } from '../change/on-change.js';
-import { type Simulation, simulations } from '../change/simulation.js';
-import { pairTypeOf } from '../pairs/pair-type.js';
-import { isLink, relationOf } from '../relations/relation.js';
-import type { Definition } from '../schema/component.js';
-import { stateOf } from '../world/world.js';
+import type { Definition } from '../core/schema/component.js';
+import { stateOf } from '../core/world/world.js';
+import { SimulationCheckpoint } from '../gameplay/app/checkpoint.js';
+import { isMachine } from '../gameplay/app/states.js';
+import { Time, Timing } from '../gameplay/app/time.js';
+import { hasUnheardChanges } from '../gameplay/change/on-change.js';
+import { type Simulation, simulations } from '../gameplay/change/simulation.js';
+import { pairTypeOf } from '../gameplay/pairs/pair-type.js';
+import { isLink, relationOf } from '../gameplay/relations/relation.js';
 import type { Core } from './core.js';
 
-export { App } from '../app/app.js';
+export { App } from '../gameplay/app/app.js';
 export { isMachine, pairTypeOf, type Simulation, type SimulationCheckpoint, Time, Timing };
 
 // What a timeline needs of the App, of inboxes and of pairs. None of it needs the world to have them.

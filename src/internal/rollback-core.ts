@@ -1,16 +1,16 @@
-import type { Entity } from '../api/entity.js';
-import { discard } from '../commands/flush.js';
-import { type Callback, call } from '../lifecycle/callback.js';
-import { fireOne } from '../lifecycle/dispatch.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { changeReads } from '../query/changes.js';
-import { NO_ENTITY } from '../schema/entity.js';
-import { Step, Steps } from '../schema/order.js';
-import type { Store } from '../storage/store.js';
-import { stateOf } from '../world/world.js';
+import type { Entity } from '../core/api/entity.js';
+import { discard } from '../core/commands/flush.js';
+import { type Callback, call } from '../core/lifecycle/callback.js';
+import { fireOne } from '../core/lifecycle/dispatch.js';
+import type { WorldState } from '../core/lifecycle/state.js';
+import { changeReads } from '../core/query/changes.js';
+import { NO_ENTITY } from '../core/schema/entity.js';
+import { Step, Steps } from '../core/schema/order.js';
+import type { Store } from '../core/storage/store.js';
+import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
 
-export { attachWord, detachWord } from '../storage/words.js';
+export { attachWord, detachWord } from '../core/storage/words.js';
 
 /** The allocator of a world at rest, by words. From `top` on, no slot has been used. */
 export interface AllocatorWords {

@@ -1,4 +1,4 @@
-import { EcsError } from '../errors.js';
+import { EcsError } from '../core/errors.js';
 import type { Core } from './core.js';
 import { Extension } from './data.js';
 

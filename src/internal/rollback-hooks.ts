@@ -1,9 +1,9 @@
-import type { Callback } from '../lifecycle/callback.js';
-import { fire, flagsOfTouched } from '../lifecycle/dispatch.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { HOOK_STEPS, Step, Steps } from '../schema/order.js';
-import type { Store } from '../storage/store.js';
-import { stateOf } from '../world/world.js';
+import type { Callback } from '../core/lifecycle/callback.js';
+import { fire, flagsOfTouched } from '../core/lifecycle/dispatch.js';
+import type { WorldState } from '../core/lifecycle/state.js';
+import { HOOK_STEPS, Step, Steps } from '../core/schema/order.js';
+import type { Store } from '../core/storage/store.js';
+import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
 
 /** Stands in for a held `create`. The core may go by a field's type or by its column, so both must have one. */

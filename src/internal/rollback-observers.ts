@@ -1,8 +1,8 @@
-import type { Entity } from '../api/entity.js';
-import { type Observers, type ObserverTracker, observersOf, type Subscription } from '../lifecycle/observers.js';
-import type { WorldState } from '../lifecycle/state.js';
-import { COUNTER_MASK } from '../storage/bitset.js';
-import { stateOf } from '../world/world.js';
+import type { Entity } from '../core/api/entity.js';
+import { type Observers, type ObserverTracker, observersOf, type Subscription } from '../core/lifecycle/observers.js';
+import type { WorldState } from '../core/lifecycle/state.js';
+import { COUNTER_MASK } from '../core/storage/bitset.js';
+import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
 import type { LocalHooks } from './rollback-hooks.js';
 

@@ -1,11 +1,11 @@
-import type { Entity } from '../api/entity.js';
-import type { Tracer } from '../lifecycle/callback.js';
-import { Cell, Op } from '../queue/buffer.js';
-import type { Definition } from '../schema/component.js';
-import { stateOf } from '../world/world.js';
+import type { Entity } from '../core/api/entity.js';
+import type { Tracer } from '../core/lifecycle/callback.js';
+import { Cell, Op } from '../core/queue/buffer.js';
+import type { Definition } from '../core/schema/component.js';
+import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
 
-export type { Callback, Tracer } from '../lifecycle/callback.js';
+export type { Callback, Tracer } from '../core/lifecycle/callback.js';
 
 export function tracerOf(core: Core): Tracer | null {
   return stateOf(core.world).tracer;

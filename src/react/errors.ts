@@ -1,4 +1,4 @@
-import { EcsError } from '../errors.js';
+import { EcsError } from '../core/errors.js';
 
 export function throwNoProvider(hook: string): never {
   throw new EcsError('NO_PROVIDER', `${hook} has no world. Put <WorldProvider world={world}> above its component.`);

@@ -1,4 +1,4 @@
-import type { Resource } from '../api/resource.js';
+import type { Resource } from '../core/api/resource.js';
 import type { Core } from '../internal/core.js';
 import { throwUnsteadySelector } from './errors.js';
 import { PolledReading } from './reading.js';

@@ -1,9 +1,9 @@
-import type { Entity } from '../api/entity.js';
-import { allocate } from '../errors.js';
+import type { Entity } from '../core/api/entity.js';
+import { allocate } from '../core/errors.js';
+import type { Definition } from '../core/schema/component.js';
+import { entityToNumber } from '../core/schema/entity.js';
 import type { Core } from '../internal/core.js';
 import type { NumberArray, Store } from '../internal/data.js';
-import type { Definition } from '../schema/component.js';
-import { entityToNumber } from '../schema/entity.js';
 
 export interface Listening {
   /** Its place in the list that holds it. */

@@ -1,6 +1,6 @@
-import type { Entity } from '../api/entity.js';
+import type { Entity } from '../core/api/entity.js';
+import type { Definition } from '../core/schema/component.js';
 import type { Core } from '../internal/core.js';
-import type { Definition } from '../schema/component.js';
 import { Reading } from './reading.js';
 import type { RowTable } from './row-table.js';
 import { subscriptions } from './subscriptions.js';

@@ -1,7 +1,7 @@
-import type { DeferredWorld } from '../api/world.js';
+import type { DeferredWorld } from '../core/api/world.js';
+import type { Definition } from '../core/schema/component.js';
 import { type Core, coreOf } from '../internal/core.js';
 import { Extension } from '../internal/data.js';
-import type { Definition } from '../schema/component.js';
 import { type Listening, RowTable } from './row-table.js';
 
 export interface Polled extends Listening {

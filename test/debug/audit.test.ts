@@ -2,7 +2,7 @@
 import { ChildOf, component, onAdd, str, World } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { test } from 'uvu';
-import { stateOf } from '../../src/world/world.js';
+import { stateOf } from '../../src/core/world/world.js';
 import { refused } from '../support/worlds.js';
 
 const Name = component('Name', { text: str });

@@ -3,9 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { test } from 'uvu';
 import { ROOT } from '../support/programs.js';
-import { read } from './pages.js';
-
-const layerOf = (file) => file.split(/[/.]/)[0];
+import { layerOf, read } from './pages.js';
 
 /** The rows of the table of layers, from the top, each as the names in its first cell. */
 const ROWS = read('docs', 'architecture.md')

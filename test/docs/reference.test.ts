@@ -1,15 +1,17 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, posix, sep } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { test } from 'uvu';
 import { ROOT } from '../support/programs.js';
-import { PAGES, read } from './pages.js';
+import { layerOf, PAGES, read } from './pages.js';
 
 const REFERENCE = read('docs', 'reference.md');
 const missingFrom = (text, names) => [...new Set(names)].filter((name) => !new RegExp(`\\b${name}\\b`).test(text));
 
-/** Each entry point of package.json as its folder in src, which is '.' for the main one. */
-const FOLDERS = Object.keys(JSON.parse(read('package.json')).exports)
+const { exports } = JSON.parse(read('package.json'));
+
+/** Each entry point of package.json as its folder, which is '.' for the main one. */
+const FOLDERS = Object.keys(exports)
   .filter((path) => !path.endsWith('.json'))
   .map((path) => path.replace('./', ''));
 
@@ -29,7 +31,7 @@ const CODES = readdirSync(join(ROOT, 'src'), { recursive: true })
   .flatMap((file) =>
     (read('src', file).match(/(?<=')[A-Z]{2,}(_[A-Z]+)*(?=')/g) ?? [])
       .filter((code) => !NOT_CODES.includes(code))
-      .map((code) => ({ code, layer: file.split(sep)[0] })),
+      .map((code) => ({ code, layer: layerOf(file) })),
   );
 const codesIn = (isWanted) => CODES.filter(({ layer }) => isWanted(layer)).map(({ code }) => code);
 
@@ -37,7 +39,7 @@ for (const folder of FOLDERS) {
   const entry = posix.join('hookwright', folder);
 
   test(`the reference for ${entry} names every export`, () => {
-    const index = read('src', folder, 'index.ts');
+    const index = read(exports[entry.replace('hookwright', '.')].types.replace(/dist\/types(.*)\.d\.ts/, 'src$1.ts'));
     const lists = [...index.matchAll(/^export (?:type )?\{([^}]*)\}/gm)];
     assert.equal(lists.length, index.match(/^export /gm).length);
     const names = lists.flatMap(([, list]) => list.match(/\w+(?=\s*(,|$))/g));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { bundle, component, draft, f32, i32, onEnter, onInsert, u8, vec, World } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { test } from 'uvu';
-import { stateOf } from '../../src/world/world.js';
+import { stateOf } from '../../src/core/world/world.js';
 import { runModule } from '../support/programs.js';
 import { refused, tags } from '../support/worlds.js';
 

@@ -1,5 +1,5 @@
 // Makes the host refuse memory. The library must take its typed arrays from the global constructors at each use.
-import { Arena } from '../../src/storage/arena.js';
+import { Arena } from '../../src/core/storage/arena.js';
 
 const NAMES = ['Float32Array', 'Float64Array', 'Int8Array', 'Uint8Array', 'Int16Array', 'Int32Array', 'Uint32Array'];
 

@@ -1,6 +1,6 @@
 // One recorded match, played over a bad link with its rollbacks, has the same checksum at every tick everywhere.
-import { playRecording } from '../../rollback/duel.js';
-import recording from '../../rollback/fixtures/duel.json';
+import { playRecording } from '../../transfer/rollback/duel.js';
+import recording from '../../transfer/rollback/fixtures/duel.json';
 
 export const run = () => playRecording(recording, { delay: 0.1, jitter: 0.05, loss: 0.1 });
 

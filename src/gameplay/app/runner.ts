@@ -1,0 +1,143 @@
+import { callbackFailed, requireFunction } from '../../core/errors.js';
+import { type Callback, call, NO_CONTEXT } from '../../core/lifecycle/callback.js';
+import { type ObserverTracker, observersOf, type Subscription } from '../../core/lifecycle/observers.js';
+import type { WorldState } from '../../core/lifecycle/state.js';
+import { NO_ENTITY } from '../../core/schema/entity.js';
+import type { World } from '../../core/world/world.js';
+import { simulations } from '../change/simulation.js';
+import { Life } from './life.js';
+import type { SystemDefinition } from './system.js';
+
+/** What the systems of one app share. */
+export class RunContext implements ObserverTracker {
+  /** The innermost system that is running. */
+  current: Runner | null = null;
+  /** Whether `app.run` is making frames. */
+  looping = false;
+  /** Those that began in the simulation and have observers, which a restore may have to silence. */
+  readonly simulatedLives: Life[] = [];
+
+  constructor(readonly state: WorldState) {}
+
+  attached(subscription: Subscription): void {
+    this.current?.beginning?.claim(subscription);
+  }
+}
+
+/** One system in one app, whatever stages it is in. A replacement takes over its runner, and so its place. */
+export class Runner {
+  /** How many stages have it. */
+  stages = 0;
+  runs = 0;
+  /** Set while `setup` runs. */
+  beginning: Life | null = null;
+  private life: Life | null = null;
+  private step: (() => unknown) | null = null;
+  private callback: Callback | null = null;
+  private isReplacement = false;
+  /** A replacement that has thrown under `app.run` waits for the next one. */
+  private resting = false;
+  private active = false;
+  private mustEnd = false;
+
+  constructor(
+    private readonly context: RunContext,
+    public definition: SystemDefinition,
+  ) {}
+
+  get name(): string {
+    return this.definition.name;
+  }
+
+  run(): void {
+    const { context } = this;
+    // It is in two stages, and has run the second from the first.
+    if (this.active === true || this.resting === true) return;
+    const outer = context.current;
+    this.callback ??= this.makeCallback();
+    context.current = this;
+    this.active = true;
+    this.runs = (this.runs + 1) & 0x3fffffff;
+    try {
+      call(context.state, this.callback, NO_CONTEXT);
+    } finally {
+      this.active = false;
+      context.current = outer;
+    }
+    if (this.mustEnd === true) this.end();
+  }
+
+  /** Ends what `setup` made, once any step in progress has returned. The next run starts afresh. */
+  reset(isReplacement: boolean): void {
+    this.isReplacement = isReplacement;
+    this.resting = false;
+    this.callback = null;
+    if (this.active) this.mustEnd = true;
+    else this.end();
+  }
+
+  private end(): void {
+    const { life } = this;
+    const { simulatedLives } = this.context;
+    this.mustEnd = false;
+    this.life = null;
+    this.step = null;
+    if (life === null) return;
+    if (life.subscriptions.length > 0 && simulatedLives.includes(life)) {
+      simulatedLives.splice(simulatedLives.indexOf(life), 1);
+    }
+    life.end();
+  }
+
+  private makeCallback(): Callback {
+    const { definition } = this;
+    const { state } = this.context;
+    const { runIf } = definition.options;
+    const world = state.world as World;
+    const role = `system ${definition.name}`;
+    const run = state.listeners.wrap(() => {
+      if (runIf !== undefined && !runIf(world)) return undefined;
+      const step = this.step ?? this.setUp(definition, world);
+      if (this.life?.awake === false) this.life.setAwake(true);
+      return this.mustEnd === true ? undefined : step();
+    });
+    return { run: this.isReplacement ? this.forgiving(run, role) : run, role, system: definition.name };
+  }
+
+  /** An unhandled error would stop `app.run`, and a slip in an edit should not end the game. */
+  private forgiving(run: Callback['run'], role: string): Callback['run'] {
+    const { context } = this;
+    return (world, given) => {
+      try {
+        run(world, given);
+      } catch (error) {
+        if (!context.looping || context.state.settings.onError !== undefined) throw error;
+        this.resting = this.callback !== null;
+        console.error(callbackFailed(`${role}, which now waits to be replaced again,`, 1, [error], NO_ENTITY));
+      }
+    };
+  }
+
+  /** If it throws, what it has made is ended, and it is tried again the next time. */
+  private setUp({ name, setup }: SystemDefinition, world: World): () => unknown {
+    const { context } = this;
+    const life = new Life(context.state, name);
+    observersOf(context.state).trackers.add(context);
+    this.beginning = life;
+    try {
+      const step = setup(world, life.face);
+      requireFunction(`What the setup of ${name} returns`, step);
+      this.life = life;
+      this.step = step;
+      if (life.subscriptions.length > 0 && simulations.of(context.state).running) context.simulatedLives.push(life);
+      return step;
+    } catch (error) {
+      // It ends once the error is recorded, which is then reported ahead of what a disposer throws.
+      this.life = life;
+      this.mustEnd = true;
+      throw error;
+    } finally {
+      this.beginning = null;
+    }
+  }
+}

@@ -1,0 +1,215 @@
+import { Kind } from '../../../core/schema/fields.js';
+import { attempt, type CodecDefinition } from '../../../internal/codec.js';
+import type { NumberArray, Store } from '../../../internal/data.js';
+import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
+import { throwBadPacket } from '../errors.js';
+import type { FieldSpec } from '../protocol.js';
+import { type Quantizer, Steps } from '../quantize.js';
+import type { Stage } from './stage.js';
+
+/** What a lane of the packet is for. */
+export const enum Rows {
+  /** Rows that the world cannot have yet, so there is nothing to compare. */
+  New,
+  /** Whole rows. Those that would change are noted in `stage.differs`. */
+  Whole,
+  Patched,
+}
+
+/** The values that a packet has for one field, read and checked but not yet in the world. */
+export abstract class StagedColumn {
+  /** Two per value: its index in the column, and the value. */
+  protected readonly cells = new IntList();
+
+  constructor(
+    protected readonly stage: Stage,
+    readonly lanes: number,
+  ) {}
+
+  /** Reads one lane of these rows. */
+  abstract read(rows: IntList, lane: number, kind: Rows): void;
+
+  /** Writes to the world, once the new rows are attached. A number in a row that the entity lacks does no harm. */
+  abstract write(): void;
+
+  clear(): void {
+    this.cells.count = 0;
+  }
+}
+
+type Integers = Int8Array | Int16Array | Int32Array;
+
+/** Numbers that come bit for bit. */
+class BitsColumn extends StagedColumn {
+  constructor(
+    stage: Stage,
+    lanes: number,
+    protected readonly integers: Integers,
+  ) {
+    super(stage, lanes);
+  }
+
+  read({ items, count }: IntList, lane: number, kind: Rows): void {
+    const { integers, lanes } = this;
+    const { reader, differs } = this.stage;
+    const { data } = reader;
+    const width = integers.BYTES_PER_ELEMENT;
+    let at = reader.take(count * width);
+    const cells = this.cells.reserve(2 * count);
+    let top = this.cells.count;
+    for (let k = 0; k < count; k++, at += width) {
+      const slot = items[k];
+      if (slot < 0) continue;
+      const index = slot * lanes + lane;
+      const value = width === 4 ? data.getInt32(at, true) : width === 2 ? data.getInt16(at, true) : data.getInt8(at);
+      if (kind === Rows.Whole && integers[index] !== value) differs[slot >> 5] |= 1 << slot;
+      cells[top++] = index;
+      cells[top++] = value;
+    }
+    this.cells.count = top;
+  }
+
+  write(): void {
+    const { integers } = this;
+    const { items, count } = this.cells;
+    for (let k = 0; k < count; k += 2) integers[items[k]] = items[k + 1];
+  }
+}
+
+/** Entities, which become local handles. */
+class ReferenceColumn extends BitsColumn {
+  override read({ items, count }: IntList): void {
+    const { stage, cells } = this;
+    for (let k = 0; k < count; k++) {
+      const slot = items[k];
+      const target = stage.readName();
+      if (slot < 0) continue;
+      const handle = target < 0 ? 0 : stage.replicas.localAt(target);
+      if (this.integers[slot] !== handle) setBit(stage.differs, slot);
+      cells.push(slot);
+      cells.push(handle);
+    }
+  }
+}
+
+/** Floats that come as whole steps. It keeps the steps, so what the client writes to the column causes no drift. */
+class QuantizedColumn extends StagedColumn {
+  private steps: Int32Array = EMPTY;
+  private readonly probe: Float32Array | Float64Array;
+
+  constructor(
+    stage: Stage,
+    lanes: number,
+    private readonly floats: Float32Array | Float64Array,
+    private readonly quantizer: Quantizer,
+  ) {
+    super(stage, lanes);
+    this.probe = floats.slice(0, 1);
+  }
+
+  read({ items, count }: IntList, lane: number, kind: Rows): void {
+    const { lanes, stage } = this;
+    const { reader } = stage;
+    reader.requireLeft(count);
+    this.steps = withRoom(this.steps, stage.room * lanes);
+    const { steps } = this;
+    const cells = this.cells.reserve(2 * count);
+    let top = this.cells.count;
+    for (let k = 0; k < count; k++) {
+      const slot = items[k];
+      const zigzag = reader.varint();
+      if (slot < 0) continue;
+      const index = slot * lanes + lane;
+      const value = ((zigzag >> 1) ^ -(zigzag & 1)) + (kind === Rows.Patched ? steps[index] : 0);
+      if (value < -Steps.Infinite || value > Steps.NotANumber) throwBadPacket('a quantized value is out of range');
+      if (kind === Rows.Whole && !this.holds(index, value)) setBit(stage.differs, slot);
+      cells[top++] = index;
+      cells[top++] = value;
+    }
+    this.cells.count = top;
+  }
+
+  private holds(index: number, steps: number): boolean {
+    const { floats, probe } = this;
+    if (steps === Steps.NotANumber) return Number.isNaN(floats[index]);
+    this.quantizer.fromSteps(steps, probe, 0);
+    return probe[0] === floats[index];
+  }
+
+  write(): void {
+    const { floats, steps, quantizer } = this;
+    const { items, count } = this.cells;
+    for (let k = 0; k < count; k += 2) {
+      steps[items[k]] = items[k + 1];
+      quantizer.fromSteps(items[k + 1], floats, items[k]);
+    }
+  }
+}
+
+/** A `str` or a `ref`. Its `cells` have only slots. */
+export class ObjectColumn extends StagedColumn {
+  private readonly values: unknown[] = [];
+
+  constructor(
+    stage: Stage,
+    private readonly store: Store,
+    /** Its place among the component's objects. */
+    private readonly at: number,
+    private readonly codec: CodecDefinition | null,
+  ) {
+    super(stage, 1);
+  }
+
+  read({ items, count }: IntList): void {
+    const { stage, codec } = this;
+    const { array } = this.store.columns.objects[this.at];
+    for (let k = 0; k < count; k++) {
+      const slot = items[k];
+      const data = codec === null ? stage.reader.string() : stage.reader.blob();
+      if (slot < 0) continue;
+      if (codec !== null || array[slot] !== data) setBit(stage.differs, slot);
+      this.put(slot, codec === null ? data : stage.decode(codec, data));
+    }
+  }
+
+  /** Gives each of these rows `given`, or if that is undefined a value from the field's `create`. */
+  fill({ items, count }: IntList, given: unknown): void {
+    const { create } = this.store.columns.objects[this.at];
+    for (let k = 0; k < count; k++) {
+      const isMade = given === undefined && create !== undefined;
+      this.put(items[k], isMade ? attempt(`\`create\` of ${this.store.definition.name}`, create) : given);
+    }
+  }
+
+  private put(slot: number, value: unknown): void {
+    this.values[this.cells.count] = value;
+    this.cells.push(slot);
+  }
+
+  write(): void {
+    const { store, values } = this;
+    const { items, count } = this.cells;
+    for (let k = 0; k < count; k++) if (store.has(items[k])) store.columns.writeObject(this.at, items[k], values[k]);
+  }
+
+  override clear(): void {
+    this.values.fill(undefined, 0, this.cells.count);
+    super.clear();
+  }
+}
+
+export function stagedColumn(
+  stage: Stage,
+  store: Store,
+  { type, index, at, quantizer, codec }: FieldSpec,
+): StagedColumn {
+  if (type.kind >= Kind.Str) return new ObjectColumn(stage, store, at, codec);
+  const column = store.columns.arrays[index] as NumberArray;
+  const lanes = type.length || 1;
+  if (quantizer !== null) return new QuantizedColumn(stage, lanes, column as Float32Array, quantizer);
+  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width } = column;
+  const Type = width === 1 ? Int8Array : width === 2 ? Int16Array : Int32Array;
+  const integers = new Type(buffer as ArrayBuffer, byteOffset, byteLength / Type.BYTES_PER_ELEMENT);
+  if (type.kind === Kind.Entity) return new ReferenceColumn(stage, 1, integers);
+  return new BitsColumn(stage, width === 8 ? 2 * lanes : lanes, integers);
+}

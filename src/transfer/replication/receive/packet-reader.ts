@@ -1,0 +1,148 @@
+import { allocate } from '../../../core/errors.js';
+import { Kind } from '../../../core/schema/fields.js';
+import type { Encoded } from '../../../internal/codec.js';
+import { ARRAY_TYPES } from '../../../internal/data.js';
+import { type IntList, withRoom } from '../arrays.js';
+import { throwBadPacket } from '../errors.js';
+import { Limit } from '../format.js';
+
+/** Reads a copy of a packet, which has no alignment and which no other code can change. No read passes its end. */
+export class PacketReader {
+  bytes: Uint8Array = allocate(Uint8Array, 64);
+  data: DataView = new DataView(this.bytes.buffer);
+  private at = 0;
+  private end = 0;
+
+  open(packet: Uint8Array): void {
+    if (packet.length > this.bytes.length) {
+      this.bytes = withRoom(this.bytes, packet.length);
+      this.data = new DataView(this.bytes.buffer);
+    }
+    if (packet.length === 0) throwBadPacket('it is empty');
+    this.bytes.set(packet);
+    this.at = 0;
+    this.end = packet.length;
+  }
+
+  /** Passes `length` bytes, and returns where they start. */
+  take(length: number): number {
+    this.requireLeft(length);
+    this.at += length;
+    return this.at - length;
+  }
+
+  /** Refuses a count of things, each of at least a byte, that the rest of the packet cannot hold. */
+  requireLeft(count: number): void {
+    if (count > this.end - this.at) throwBadPacket('it is cut short');
+  }
+
+  byte(): number {
+    return this.bytes[this.take(1)];
+  }
+
+  varint(): number {
+    const { bytes, end } = this;
+    let { at } = this;
+    let value = 0;
+    for (let shift = 0; at < end; shift += 7) {
+      const byte = bytes[at++];
+      if (shift === 28 && byte > Limit.Varint >> 28) throwBadPacket('a number is too large');
+      value |= (byte & 0x7f) << shift;
+      if (byte >= 0x80) continue;
+      this.at = at;
+      return value;
+    }
+    throwBadPacket('it is cut short');
+  }
+
+  /** The next of a list of ascending indices below `count`, or -1 at its end. */
+  nextIndex(previous: number, count: number): number {
+    const index = this.varint() - 1;
+    if (index >= count || (index >= 0 && index <= previous)) throwBadPacket('an index is out of range or out of order');
+    return index;
+  }
+
+  /** One number of an event. An integer comes signed, and its field converts it. */
+  number(kind: Kind, numbers: Float64Array, index: number): void {
+    const { data } = this;
+    const width = ARRAY_TYPES[kind].BYTES_PER_ELEMENT;
+    const at = this.take(width);
+    if (kind === Kind.F32) numbers[index] = data.getFloat32(at, true);
+    else if (kind === Kind.F64) numbers[index] = data.getFloat64(at, true);
+    else
+      numbers[index] = width === 4 ? data.getInt32(at, true) : width === 2 ? data.getInt16(at, true) : data.getInt8(at);
+  }
+
+  blob(): Encoded {
+    const prefix = this.varint();
+    const length = prefix >> 1;
+    this.requireLeft(length);
+    if (prefix & 1) return this.bytes.slice(this.take(length), this.at);
+    let text = '';
+    for (let i = 0; i < length; i++) text += String.fromCharCode(this.varint());
+    return text;
+  }
+
+  string(): string {
+    const data = this.blob();
+    return typeof data === 'string' ? data : throwBadPacket('there are bytes in place of a string');
+  }
+
+  /** Reads a set of numbers below `bound`. */
+  set(into: IntList, bound: number): void {
+    this.members(this.varint(), into, bound);
+  }
+
+  /** Reads a subset of `list`. */
+  subset(into: IntList, list: IntList): void {
+    const prefix = this.varint();
+    const { items: all, count: total } = list;
+    const isAll = prefix === total * 2;
+    into.count = 0;
+    if (isAll) into.reserve(total);
+    else this.members(prefix, into, total);
+    into.count = prefix >> 1;
+    const { items, count } = into;
+    for (let k = 0; k < count; k++) items[k] = all[isAll ? k : items[k]];
+  }
+
+  private members(prefix: number, into: IntList, bound: number): void {
+    const count = prefix >> 1;
+    this.requireLeft(prefix & 1 ? count >> 3 : count);
+    if (count > bound) throwBadPacket('a set is too large');
+    into.count = 0;
+    if (prefix & 1) this.bitmap(into.reserve(count + 8), count, bound);
+    else this.gaps(into.reserve(count), count, bound);
+    into.count = count;
+  }
+
+  private gaps(items: Int32Array, count: number, bound: number): void {
+    for (let k = 0, next = 0; k < count; next = items[k++] + 1) {
+      const gap = this.varint();
+      if (gap >= bound - next) throwBadPacket('a slot is out of range');
+      items[k] = next + gap;
+    }
+  }
+
+  private bitmap(items: Int32Array, count: number, bound: number): void {
+    const { bytes, end } = this;
+    let index = this.varint();
+    let { at } = this;
+    let found = 0;
+    for (; found < count && at < end && index <= bound >> 3; index++) {
+      for (let bits = bytes[at++]; bits !== 0; bits &= bits - 1)
+        items[found++] = (index << 3) | (31 - Math.clz32(bits & -bits));
+    }
+    if (found !== count || count === 0 || items[count - 1] >= bound)
+      throwBadPacket('a bitmap does not match its count');
+    this.at = at;
+  }
+
+  /** Refuses anything more but padding. */
+  close(): void {
+    const { bytes, at, end } = this;
+    let isPadding = end - at <= at >> 6;
+    for (let i = at; isPadding && i < end; i++) isPadding = bytes[i] === 0;
+    if (!isPadding) throwBadPacket('it goes on after its end');
+  }
+}

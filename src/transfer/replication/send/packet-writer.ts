@@ -1,0 +1,130 @@
+import { allocate } from '../../../core/errors.js';
+import { Kind } from '../../../core/schema/fields.js';
+import type { Encoded } from '../../../internal/codec.js';
+import { ARRAY_TYPES } from '../../../internal/data.js';
+import { type IntList, withRoom } from '../arrays.js';
+import { paddedLength } from '../format.js';
+
+/** Writes at most five bytes, and returns where they end. */
+export function putVarint(bytes: Uint8Array, from: number, value: number): number {
+  let at = from;
+  let left = value;
+  for (; left > 0x7f; left >>= 7) bytes[at++] = left | 0x80;
+  bytes[at] = left;
+  return at + 1;
+}
+
+/** The views of one `into`, which are kept so that no packet makes one. */
+interface Views {
+  readonly data: DataView;
+  readonly byLength: Map<number, Uint8Array>;
+}
+
+/** Builds one packet at a time, for all the peers of a sender. */
+export class PacketWriter {
+  bytes: Uint8Array = allocate(Uint8Array, 64);
+  data: DataView = new DataView(this.bytes.buffer);
+  at = 0;
+  private readonly views = new WeakMap<Uint8Array, Views>();
+
+  /** Makes room for `more` bytes at `at`. It may replace `bytes` and `data`. */
+  reserve(more: number): void {
+    if (this.at + more <= this.bytes.length) return;
+    this.bytes = withRoom(this.bytes, this.at + more);
+    this.data = new DataView(this.bytes.buffer);
+  }
+
+  /** The low `width` bytes of a number. */
+  fixed(value: number, width: number): void {
+    this.reserve(width);
+    for (let i = 0; i < width; i++) this.bytes[this.at++] = value >> (8 * i);
+  }
+
+  varint(value: number): void {
+    this.reserve(5);
+    this.at = putVarint(this.bytes, this.at, value);
+  }
+
+  /** One number of an event, in the width of its kind. */
+  number(kind: Kind, numbers: Float64Array, index: number): void {
+    this.reserve(8);
+    if (kind === Kind.F32) this.data.setFloat32(this.at, numbers[index], true);
+    else if (kind === Kind.F64) this.data.setFloat64(this.at, numbers[index], true);
+    else this.data.setInt32(this.at, numbers[index], true);
+    this.at += ARRAY_TYPES[kind].BYTES_PER_ELEMENT;
+  }
+
+  /** A string goes by code unit: UTF-8 has no place for a lone surrogate. */
+  blob(data: Encoded): void {
+    const { length } = data;
+    if (typeof data === 'string') {
+      this.varint(length * 2);
+      this.reserve(length * 3);
+      for (let i = 0; i < length; i++) this.at = putVarint(this.bytes, this.at, data.charCodeAt(i));
+    } else {
+      this.varint(length * 2 + 1);
+      this.reserve(length);
+      this.bytes.set(data, this.at);
+      this.at += length;
+    }
+  }
+
+  set({ items, count }: IntList): void {
+    const span = count === 0 ? 0 : (items[count - 1] >> 3) - (items[0] >> 3) + 1;
+    const isBitmap = span + 2 < count;
+    this.varint(count * 2 + (isBitmap ? 1 : 0));
+    if (isBitmap) this.bitmap(items, count, span);
+    else this.gaps(items, count);
+  }
+
+  /** `indices` are places in a list of `total`. */
+  subset(indices: IntList, total: number): void {
+    if (indices.count === total) this.varint(total * 2);
+    else this.set(indices);
+  }
+
+  private gaps(items: Int32Array, count: number): void {
+    this.reserve(count * 4);
+    const { bytes } = this;
+    let { at } = this;
+    for (let k = 0, next = 0; k < count; next = items[k++] + 1) at = putVarint(bytes, at, items[k] - next);
+    this.at = at;
+  }
+
+  private bitmap(items: Int32Array, count: number, span: number): void {
+    this.varint(items[0] >> 3);
+    this.reserve(span);
+    const { bytes, at } = this;
+    const base = at - (items[0] >> 3);
+    bytes.fill(0, at, at + span);
+    for (let k = 0; k < count; k++) bytes[base + (items[k] >> 3)] |= 1 << (items[k] & 7);
+    this.at += span;
+  }
+
+  /** The packet: in `into` if it fits, and otherwise in fresh bytes. */
+  finish(into: Uint8Array | undefined): Uint8Array {
+    const { at, bytes, data } = this;
+    if (into === undefined || at > into.length) return bytes.slice(0, at);
+    const views = this.viewsOf(into);
+    const length = Math.min(paddedLength(at), into.length);
+    const target = views.data;
+    let done = 0;
+    for (; done + 4 <= at; done += 4) target.setInt32(done, data.getInt32(done, true), true);
+    for (; done < length; done++) into[done] = done < at ? bytes[done] : 0;
+    let packet = views.byLength.get(length);
+    if (packet === undefined) {
+      packet = into.subarray(0, length);
+      views.byLength.set(length, packet);
+    }
+    return packet;
+  }
+
+  private viewsOf(into: Uint8Array): Views {
+    let views = this.views.get(into);
+    if (views === undefined || views.data.byteLength !== into.length) {
+      views = { data: new DataView(into.buffer, into.byteOffset, into.length), byLength: new Map() };
+      this.views.set(into, views);
+    }
+    return views;
+  }
+}

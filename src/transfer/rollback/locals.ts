@@ -1,0 +1,171 @@
+import { allocate } from '../../core/errors.js';
+import { type Rewrite, wordsFor } from '../../internal/data.js';
+import type { Difference } from './difference.js';
+import { Frame, type Subject } from './subject.js';
+import type { Table } from './table.js';
+import { writeEntities } from './write.js';
+
+/**
+ * Keeps `local` components out of a replay. `hold` copies what is shown, and `settle` runs their hooks and `create` for
+ * the net difference. If something that was shown has gone, the entities are put back as shown for its leaving hooks,
+ * which thus see the world that they would see in any despawn.
+ */
+export class Locals implements Rewrite {
+  readonly isRestore = true;
+  readonly shown: Frame;
+  private readonly present: Frame;
+  /** Per local component: the shown rows that end, and the present rows that are new. */
+  private readonly ended: Int32Array[];
+  private readonly begun: Int32Array[];
+  /** The shown entities that have gone, and those that are no longer the same. */
+  private readonly dead: Int32Array;
+  private readonly renewed: Int32Array;
+  private end = 0;
+  private isAway = false;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly difference: Difference,
+  ) {
+    const words = (): Int32Array => allocate(Int32Array, wordsFor(subject.core.capacity));
+    this.shown = new Frame(subject);
+    this.present = new Frame(subject);
+    this.ended = subject.locals.map(words);
+    this.begun = subject.locals.map(words);
+    this.dead = words();
+    this.renewed = words();
+  }
+
+  private readonly rewrite = (): void => this.subject.core.rewriter.run(this);
+
+  /** If it throws, nothing is held. */
+  hold(): void {
+    this.saveAsShown(this.shown);
+    this.subject.hooks.hold(true);
+  }
+
+  private saveAsShown(frame: Frame): void {
+    const { subject } = this;
+    subject.control.lock();
+    try {
+      subject.saveEntities(frame, true);
+    } finally {
+      subject.control.unlock();
+    }
+  }
+
+  /** The world must be at rest, and hold nothing unlisted. Faults are kept, for the caller to report. */
+  settle(): void {
+    const { subject } = this;
+    const { control } = subject;
+    subject.hooks.hold(false);
+    this.isAway = this.compare();
+    subject.observers.settle(this.renewed);
+    if (this.isAway) this.saveAsShown(this.present);
+    else this.present.handles.save(subject.core.entities, subject.handles);
+    control.deferFaults();
+    try {
+      subject.core.traced('replay', this.rewrite);
+    } finally {
+      control.resumeFaults();
+    }
+    if (control.hasDroppedSpawns) subject.writeHandles(this.present.handles);
+  }
+
+  /** Says whether a row ends that has a hook. */
+  private compare(): boolean {
+    const { difference, dead, renewed, shown } = this;
+    const { locals, control } = this.subject;
+    control.lock();
+    difference.find(shown);
+    control.unlock();
+    const { end, unlike } = difference;
+    let isHeard = false;
+    this.end = end;
+    for (let word = 0; word < end; word++) {
+      dead[word] = difference.coming[word];
+      renewed[word] = dead[word] | unlike[word];
+    }
+    for (let i = 0; i < locals.length; i++) {
+      const { store, index } = locals[i];
+      const { members } = shown.rows[index];
+      for (let word = 0; word < end; word++) {
+        const then = word < members.end ? members.words[word] : 0;
+        const kept = then & store.words[word] & ~renewed[word];
+        this.ended[i][word] = then ^ kept;
+        this.begun[i][word] = store.words[word] ^ kept;
+        if (then !== kept && control.isHeard(store)) isHeard = true;
+        for (let left = then & this.begun[i][word]; left !== 0; left &= left - 1) {
+          this.forgetCreated(locals[i], (word << 5) | (31 - Math.clz32(left & -left)));
+        }
+      }
+    }
+    return isHeard;
+  }
+
+  /** A row that ends and begins again without the replay having written it still has the objects that are to go. */
+  private forgetCreated({ store, index }: Table, slot: number): void {
+    const { members, objects } = this.shown.rows[index];
+    for (let k = 0; k < objects.length; k++) {
+      const { array, create } = store.columns.objects[k];
+      if (create !== undefined && array[slot] === objects[k][members.rowOf(slot)]) array[slot] = undefined;
+    }
+  }
+
+  leave(): void {
+    if (!this.isAway) return;
+    const { locals } = this.subject;
+    this.goTo(this.shown);
+    this.fire(this.ended, true);
+    // A hook may have written the rows of others, as one that keeps instances packed does.
+    for (let i = 0; i < locals.length; i++) locals[i].saveRows(this.shown.rows[locals[i].index], false);
+  }
+
+  write(): void {
+    const { locals, hooks } = this.subject;
+    if (this.isAway) this.goTo(this.present);
+    this.subject.observers.endLocal(this.renewed, this.end);
+    for (let i = 0; i < locals.length; i++) {
+      const table = locals[i];
+      const { store } = table;
+      const begun = this.begun[i];
+      const rows = this.shown.rows[table.index];
+      for (let word = 0; word < this.end; word++) {
+        for (let left = store.words[word]; left !== 0; left &= left - 1) {
+          const slot = (word << 5) | (31 - Math.clz32(left & -left));
+          if ((begun[word] & left & -left) === 0) table.restoreRow(rows, slot);
+          else hooks.create(store, slot);
+        }
+        if (begun[word] !== 0) store.writtenWord(word, begun, word, true);
+      }
+    }
+  }
+
+  arrive(): void {
+    this.fire(this.begun, false);
+  }
+
+  private goTo(frame: Frame): void {
+    const { subject, difference } = this;
+    subject.control.lock();
+    difference.find(frame);
+    writeEntities(subject, difference, frame, true);
+    subject.control.unlock();
+  }
+
+  private fire(rows: readonly Int32Array[], isLeaving: boolean): void {
+    const { locals, hooks, control } = this.subject;
+    for (let word = 0; word < this.end; word++) {
+      let left = 0;
+      for (let i = 0; i < rows.length; i++) left |= rows[i][word];
+      for (; left !== 0; left &= left - 1) {
+        const bit = left & -left;
+        const slot = (word << 5) | (31 - Math.clz32(bit));
+        for (let i = 0; i < rows.length; i++) if ((rows[i][word] & bit) !== 0) hooks.note(locals[i].store);
+        if (isLeaving) hooks.fireLeaving(slot, (this.dead[word] & bit) !== 0);
+        else hooks.fireArriving(slot);
+        control.dropSpawns();
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import type { Resource } from '../../core/api/resource.js';
+import { NO_ENTITY } from '../../core/schema/entity.js';
+import type { ResourceDefinition } from '../../core/schema/resource.js';
+import type { Core } from '../../internal/core.js';
+import type { CopierDefinition } from './copier.js';
+import { adoptSources, capture, putBack } from './copy.js';
+
+/** What a checkpoint has for a resource that the world lacked. */
+export const ABSENT: unique symbol = /* @__PURE__ */ Symbol('absent');
+
+/** One listed resource of the world. */
+export class KeptResource {
+  readonly name: string;
+  private readonly key: Resource<unknown>;
+  private readonly label: string;
+
+  constructor(
+    private readonly core: Core,
+    private readonly definition: ResourceDefinition,
+    private readonly copier: CopierDefinition | null,
+  ) {
+    this.name = definition.name;
+    this.key = definition as unknown as Resource<unknown>;
+    this.label = `Resource ${this.name}`;
+  }
+
+  /** A copy of it, in the memory of `old`. One with a `create` is made now, whether or not anything has asked for it. */
+  save(old: unknown): unknown {
+    const { world } = this.core;
+    if (this.definition.create === undefined && !world.hasResource(this.key)) return ABSENT;
+    const value = world.resource(this.key);
+    return this.copier === null ? capture(value, old, this.label) : this.copier.save(value, old);
+  }
+
+  /** What is thrown is kept as a fault. */
+  restore(saved: unknown): void {
+    const { copier, key } = this;
+    const { world } = this.core;
+    try {
+      const current = this.current();
+      if (saved === ABSENT) world.removeResource(key);
+      else if (copier === null) world.insertResource(key, putBack(saved, false));
+      else if (current === undefined || !copier.matches(saved, current)) {
+        world.insertResource(key, copier.restore(saved, current));
+      }
+    } catch (error) {
+      this.core.addFault(error, `restore of ${this.name}`, NO_ENTITY);
+    }
+  }
+
+  /** Readies a copy that came from elsewhere, and says whether the world can take it. */
+  admit(saved: unknown): boolean {
+    if (this.copier === null) adoptSources(saved, this.current());
+    return saved !== ABSENT || this.definition.create === undefined;
+  }
+
+  private current(): unknown {
+    const { world } = this.core;
+    return world.hasResource(this.key) ? world.resource(this.key) : undefined;
+  }
+}

@@ -1,0 +1,108 @@
+import { show } from '../../core/errors.js';
+import type { Definition } from '../../core/schema/component.js';
+import { Kind } from '../../core/schema/fields.js';
+import type { ShapeField } from '../../core/schema/shape.js';
+import { typeName } from '../../core/schema/type-name.js';
+import { partValue } from '../../core/schema/value.js';
+import type { Encoded } from '../../internal/codec.js';
+import { attempt } from '../../internal/codec.js';
+import type { Core } from '../../internal/core.js';
+import type { NumberArray } from '../../internal/data.js';
+import type { Arrivals } from './arrivals.js';
+import { throwMismatch, throwTooNew } from './errors.js';
+import type { Catalog } from './options.js';
+import type { Saved, SavedComponent, SavedField } from './parse.js';
+import { columnOf, type RowSet } from './row-set.js';
+
+// How what was saved fits today's definitions, where no migration steps in.
+
+/** The types that hold every value of each number type. */
+const WIDER: { readonly [kind: number]: readonly Kind[] | undefined } = {
+  [Kind.F32]: [Kind.F64],
+  [Kind.I8]: [Kind.I16, Kind.I32, Kind.F32, Kind.F64],
+  [Kind.U8]: [Kind.I16, Kind.U16, Kind.I32, Kind.U32, Kind.F32, Kind.F64],
+  [Kind.I16]: [Kind.I32, Kind.F32, Kind.F64],
+  [Kind.U16]: [Kind.I32, Kind.U32, Kind.F32, Kind.F64],
+  [Kind.I32]: [Kind.F64],
+  [Kind.U32]: [Kind.F64],
+};
+
+/** Why a saved field cannot become `field`, or null if it can. */
+function misfit(catalog: Catalog, definition: Definition, field: ShapeField, saved: SavedField): string | null {
+  const { kind, length } = field.type;
+  if (length !== saved.length || (kind !== saved.kind && !WIDER[saved.kind]?.includes(kind))) {
+    return `was ${typeName(saved)} and is now ${typeName(field.type)}: give a migration`;
+  }
+  const lacksCodec = kind === Kind.Ref && catalog.codecOf(definition, field.name) === undefined;
+  return lacksCodec ? 'was saved by a codec: add one to `codecs`' : null;
+}
+
+/** What today's `field` is loaded from, if anything. */
+function sourceOf(
+  catalog: Catalog,
+  definition: Definition,
+  field: ShapeField,
+  saved: SavedComponent,
+): SavedField | null {
+  const source = saved.fields.get(field.name);
+  return source !== undefined && misfit(catalog, definition, field, source) === null ? source : null;
+}
+
+function checkFields(catalog: Catalog, definition: Definition, saved: SavedComponent, problems: string[]): void {
+  const fields = new Map(definition.fields.map((field) => [field.name, field]));
+  for (const [name, source] of saved.fields) {
+    const path = `${definition.name}.${name}`;
+    const field = fields.get(name);
+    const why = field ? misfit(catalog, definition, field, source) : 'no longer exists: give a migration';
+    if (why !== null && !catalog.drop.has(path))
+      problems.push(`The field ${show(path)} ${why}, or add it to \`drop\`.`);
+  }
+  for (const field of definition.fields) {
+    if (field.type.kind !== Kind.Ref || field.type.create || sourceOf(catalog, definition, field, saved)) continue;
+    const path = `${definition.name}.${field.name}`;
+    if (saved.fields.has(field.name) && !catalog.drop.has(path)) continue;
+    problems.push(`The ref ${show(path)} has no value to load: give it a \`create\`, or give a migration.`);
+  }
+}
+
+/** Refuses a snapshot that holds anything with no place in today's game, and names all of it. */
+export function checkFit(catalog: Catalog, saved: Saved): void {
+  if (saved.version > catalog.version) {
+    throwTooNew('game version', saved.version, catalog.version, 'Update the game, or pass its `version` to `load`');
+  }
+  const problems: string[] = [];
+  for (const [name, component] of saved.components) {
+    if (catalog.migrationOf(name, saved.version)) continue;
+    const definition = catalog.components.get(name);
+    if (definition !== undefined) checkFields(catalog, definition, component, problems);
+    else if (!catalog.drop.has(name)) {
+      problems.push(
+        `The component ${show(name)} is unknown: add it to \`components\` or \`drop\`, or give a migration.`,
+      );
+    }
+  }
+  for (const name of saved.resources.keys()) {
+    if (catalog.resources.has(name) || catalog.drop.has(name)) continue;
+    problems.push(`The resource ${show(name)} has no codec: add one to \`codecs\`, or add the name to \`drop\`.`);
+  }
+  if (problems.length > 0) throwMismatch(problems);
+}
+
+/** The rows of a component that has passed `checkFit`. This runs its codecs. */
+export function fitted(core: Core, catalog: Catalog, arrivals: Arrivals, definition: Definition, file: Saved): RowSet {
+  const saved = file.components.get(definition.name) as SavedComponent;
+  const columns = definition.fields.map((field) => {
+    const source = sourceOf(catalog, definition, field, saved);
+    if (source === null) return null;
+    const { kind } = field.type;
+    const { values } = source;
+    if (kind === Kind.Entity) return arrivals.resolve(values as Int32Array);
+    const codec = catalog.codecOf(definition, field.name);
+    if (codec === undefined) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
+    return attempt(`codec of ${definition.name}.${field.name}`, () =>
+      (values as Encoded[]).map((data) => codec.decode(data, arrivals.context, core.debug)),
+    );
+  });
+  const { members, required } = saved;
+  return { definition, members, columns, defaults: partValue(definition.component), required };
+}

@@ -1,0 +1,62 @@
+import { allocate } from '../../core/errors.js';
+import { Kind } from '../../core/schema/fields.js';
+import type { Core } from '../../internal/core.js';
+import { type NumberArray, relationOf, type Store } from '../../internal/data.js';
+import type { Arrivals } from './arrivals.js';
+import { rebuildBacklinks } from './links.js';
+import { RowCopier } from './row-copier.js';
+import type { RowSet } from './row-set.js';
+import { isAscending } from './slot-index.js';
+
+/** The part of a load that gives entities one component. The constructor does all that can be refused. */
+export class RowWriter {
+  /** The component's, and then any backlink's. */
+  readonly stores: readonly Store[];
+  private readonly copier: RowCopier;
+
+  constructor(
+    private readonly core: Core,
+    private readonly rowSet: RowSet,
+    private readonly arrivals: Arrivals,
+  ) {
+    const store = core.storeOf(rowSet.definition);
+    const relation = relationOf(rowSet.definition);
+    this.stores = relation === null ? [store] : [store, core.linksOf(relation).backlinks];
+    this.copier = new RowCopier(slotsOf(rowSet.members, arrivals.slotIndex.slots));
+  }
+
+  /** With no callback. */
+  write(): void {
+    const { definition, columns, defaults } = this.rowSet;
+    const { slots } = this.copier;
+    const [store] = this.stores;
+    attachAll(store, slots);
+    if (columns.includes(null)) {
+      for (let row = 0; row < slots.length; row++)
+        store.columns.writeNumbers(slots[row], defaults.numbers, defaults.at);
+    }
+    definition.fields.forEach(({ type, at }, i) => {
+      const values = columns[i];
+      if (type.kind >= Kind.Str) {
+        for (let row = 0; row < slots.length; row++)
+          store.columns.writeObject(at, slots[row], (values as unknown[])[row]);
+      } else if (values !== null) {
+        this.copier.scatter(values as NumberArray, store.columns.arrays[i] as NumberArray, type.length || 1);
+      }
+    });
+    if (store.watchers.length > 0) for (let row = 0; row < slots.length; row++) store.written(slots[row], true);
+    const relation = relationOf(definition);
+    if (relation !== null) rebuildBacklinks(this.core, relation, slots, this.arrivals);
+  }
+}
+
+function slotsOf(members: Int32Array, byIndex: Int32Array): Int32Array {
+  if (members.length === byIndex.length && isAscending(members)) return byIndex;
+  const slots = allocate(Int32Array, members.length);
+  for (let row = 0; row < members.length; row++) slots[row] = byIndex[members[row]];
+  return slots;
+}
+
+function attachAll(store: Store, slots: Int32Array): void {
+  for (let row = 0; row < slots.length; row++) store.attach(slots[row]);
+}
