@@ -1,6 +1,7 @@
 /** Builds and runs bench/bevy, which does the workloads on bevy_ecs. */
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { BENCH, runIn } from './packages.js';
@@ -8,14 +9,15 @@ import { type Remote, timeRemotes } from './remote.js';
 import type { Effort, Measurement } from './suite.js';
 
 const FOLDER = new URL('bevy/', BENCH);
-const PROGRAM = fileURLToPath(new URL(`target/release/bevy-peer${process.platform === 'win32' ? '.exe' : ''}`, FOLDER));
+const TARGET = resolve(fileURLToPath(FOLDER), process.env.CARGO_TARGET_DIR ?? 'target');
+const PROGRAM = resolve(TARGET, `release/bevy-peer${process.platform === 'win32' ? '.exe' : ''}`);
 
 /** Returns the version of bevy_ecs, or undefined where there is no cargo. */
 export function buildBevy(): string | undefined {
   const { error, stdout } = spawnSync('cargo', ['pkgid', 'bevy_ecs'], { cwd: FOLDER, encoding: 'utf8' });
   if (error) return undefined;
   if (!existsSync(PROGRAM)) console.error('Compiling bench/bevy, which takes a minute or two');
-  runIn(FOLDER, 'cargo build --release --locked --quiet --target-dir target');
+  runIn(FOLDER, `cargo build --release --locked --quiet --target-dir "${TARGET}"`);
   return stdout.trim().split('@').pop();
 }
 
