@@ -1,5 +1,6 @@
 import type { Component } from '../core/api/component.js';
 import type { Entity } from '../core/api/entity.js';
+import type { Which } from '../core/api/query.js';
 import type { DeferredWorld, WorldMethods } from '../core/api/world.js';
 import { discard } from '../core/commands/flush.js';
 import { Branded } from '../core/errors.js';
@@ -22,8 +23,10 @@ import {
   type LiveQuery,
   type Relation,
   type Rewriter,
+  type SlotList,
   type Store,
 } from './data.js';
+import { slotsOf } from './lists.js';
 
 /**
  * A world, as the optional entry points see it. They may read and write its data. Its flags, counters and command buffer
@@ -65,6 +68,14 @@ export class Core extends Branded {
   /** Refuses anything but a query of this world. */
   queryOf(given: unknown): LiveQuery {
     return liveQueryOf(given, this.#state);
+  }
+
+  /**
+   * The slots of this world's query, order or list, in its own order: each once, and only those of the entities that it
+   * stands for. It consumes a change filter's news. The result is reused.
+   */
+  slotsOf(which: Which): SlotList {
+    return slotsOf(this.#state, which);
   }
 
   linksOf(relation: Relation): Links {

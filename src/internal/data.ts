@@ -2,7 +2,8 @@
 
 export { markWritten } from '../core/query/changes.js';
 export { LiveQuery } from '../core/query/query.js';
-export type { Selection, SlotList } from '../core/query/selection.js';
+export type { Selection } from '../core/query/selection.js';
+export { GrowingList, SlotList } from '../core/query/slot-list.js';
 export { Disabled } from '../core/query/terms.js';
 export type { Arena, ViewType } from '../core/storage/arena.js';
 export { countBits, nextBit, resized, wordsFor } from '../core/storage/bits.js';
@@ -16,6 +17,7 @@ export { MAX_CAPACITY } from '../core/storage/storage.js';
 export type { Store, Watcher } from '../core/storage/store.js';
 export { Change, type Rewrite, type Rewriter } from '../core/world/rewrite.js';
 export { Time, Timing } from '../gameplay/app/time.js';
+export { type OrderedQuery, orderOf } from '../gameplay/ordering/ordered.js';
 export { eachPair, findPair } from '../gameplay/pairs/find.js';
 export { type PairType, pairTypeOf } from '../gameplay/pairs/pair-type.js';
 export type { Links } from '../gameplay/relations/links.js';

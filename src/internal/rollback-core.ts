@@ -174,6 +174,7 @@ export class TimelineCore {
       if (wanted !== 0) living.addWord(word, alive, word);
     }
     this.hasDroppedSpawns = false;
+    entities.restoredAt = ++entities.deaths;
     entities.topWord = end;
     entities.endWord = Math.max(1, top);
     entities.cursor = 0;

@@ -133,3 +133,5 @@ world.resource(Time).delta = 0;
 system('bad', () => {});
 // @ts-expect-error no such memory
 new World({ memory: 'gpu' });
+// @ts-expect-error a lookup that may miss does not mean every entity
+world.despawnAll(new Map([['orcs', world.query()]]).get('goblins'));

@@ -4,7 +4,7 @@ import { allocate, requireFunction } from '../../core/errors.js';
 import { draftOf } from '../../core/schema/draft.js';
 import { Params } from '../../core/schema/shape.js';
 import { coreOfQuery } from '../../internal/core.js';
-import { type LiveQuery, markWritten, type SlotList, type Store } from '../../internal/data.js';
+import { type LiveQuery, markWritten, SlotList, type Store } from '../../internal/data.js';
 import { JsBackend } from './js/backend.js';
 import type { Backend, Program } from './program.js';
 import { trace } from './trace.js';
@@ -40,7 +40,8 @@ class BuiltKernel<P extends Schema> implements Kernel<P> {
     this.params = Object.preventExtensions(params) as Values<P>;
     this.runner = wasmBackend(query, program, uniforms) ?? new JsBackend(program, uniforms);
     this.backend = this.runner.name;
-    this.flagged = { slots: allocate(Int32Array, program.flag ? query.storage.capacity : 0), count: 0 };
+    const { entities, capacity } = query.storage;
+    this.flagged = new SlotList(entities, allocate(Int32Array, program.flag ? capacity : 0));
     this.written = program.written;
   }
 
@@ -48,6 +49,7 @@ class BuiltKernel<P extends Schema> implements Kernel<P> {
     const { flagged } = this;
     const selection = this.query.select();
     flagged.count = 0;
+    flagged.stamp();
     if (selection.size === 0) return;
     this.runner.run(selection, flagged);
     markWritten(this.written, selection, this.query.storage.entities.topWord);

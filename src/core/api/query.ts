@@ -22,6 +22,22 @@ export interface Query extends Iterable<Entity> {
   each(visit: (entity: Entity, slot: number) => void): void;
   count(): number;
   has(entity: Entity): boolean;
+  /** The match in the lowest slot, or `NO_ENTITY`. */
+  first(): Entity;
   /** The only match; throws if there are none or several. */
   single(): Entity;
 }
+
+/** The matches of a query, in an order of their own. */
+export interface Ordered {
+  /** The slots in order, valid until the next structural change or the next read. The result is reused. */
+  matches(): Matches;
+  /** Visits the entities that match now and still do when their turn comes, in the order that they have now. */
+  each(visit: (entity: Entity, slot: number) => void): void;
+  count(): number;
+  /** The first in order, or `NO_ENTITY`. */
+  first(): Entity;
+}
+
+/** The entities that a call on many acts on. */
+export type Which = Query | Ordered | Matches;

@@ -5,7 +5,7 @@ import type { EventContext, EventType, EventValue } from './event.js';
 import type { Columns, Schema, Values } from './fields.js';
 import type { Hooks } from './hooks.js';
 import type { ObserveOptions, Observer, Trigger } from './observers.js';
-import type { Matches, Query, Term } from './query.js';
+import type { Matches, Query, Term, Which } from './query.js';
 import type { Resource } from './resource.js';
 
 // A '~hint' adds nothing to a parameter's type but a remedy, which the compiler prints when an argument does not fit.
@@ -66,8 +66,10 @@ export interface WorldMethods extends DeferredWorld {
   remove(entity: Entity, ...components: Component[]): void;
   /** False if it was already dead. */
   despawn(entity: Entity): boolean;
-  /** Every match of a query, the entities in a list of slots, or with neither every entity. Hooks and observers fire. */
-  despawnAll(which?: Query | Matches): void;
+  /** Every entity. Hooks and observers fire. */
+  despawnAll(): void;
+  /** Every match of a query or an order, or the entities in a list of slots. */
+  despawnAll(which: Which): void;
   /** Runs the event's observers now: the global ones, then those of `target`, then on up if it bubbles. */
   trigger(event: EventValue, target?: Entity): void;
   /** Applies the commands that were queued outside any callback. */

@@ -1,6 +1,7 @@
-import type { Matches, Query } from '../api/query.js';
-import { allocate, requireInteger, throwBadArgument } from '../errors.js';
+import type { Matches, Which } from '../api/query.js';
+import { allocate, requireInteger, throwBadArgument, throwStale } from '../errors.js';
 import { liveQueryOf } from '../query/query.js';
+import type { Listed, SlotList } from '../query/slot-list.js';
 import { wordsFor } from '../storage/bits.js';
 import { Extension } from '../storage/keyed.js';
 import type { Storage } from '../storage/storage.js';
@@ -14,9 +15,12 @@ const seenSlots = /* @__PURE__ */ new Extension<Int32Array, Storage>(({ capacity
   allocate(Int32Array, wordsFor(capacity)),
 );
 
-/** Pushes the pairs for a query, a list of slots or, with neither, every entity. Returns the scratch space's array. */
-export function pushTargets(state: WorldState, which: Query | Matches | undefined): Int32Array {
-  if (typeof (which as Matches | undefined)?.count === 'number') return pushList(state, which as Matches);
+/** Pushes the pairs for a query, an order, a list of slots or, with none, every entity. Returns the scratch space's array. */
+export function pushTargets(state: WorldState, which: Which | undefined): Int32Array {
+  const made = (which as Partial<Listed> | undefined)?.['~list']?.();
+  if (made) return pushList(state, made, dateOf(state, made));
+  if (typeof (which as Matches | undefined)?.count === 'number')
+    return pushList(state, which as Matches, state.entities.deaths);
   const selection = which === undefined ? null : liveQueryOf(which, state).peek();
   const { entities } = state;
   const { scratch } = state.queries;
@@ -33,8 +37,17 @@ export function pushTargets(state: WorldState, which: Query | Matches | undefine
   return pairs;
 }
 
-/** Slots share a pair only while they ascend, which keeps the list's order. Free slots and repeats are left out. */
-function pushList(state: WorldState, { slots, count }: Matches): Int32Array {
+function dateOf({ entities }: WorldState, list: SlotList): number {
+  if (list.entities !== entities) throwBadArgument('The list or order', "this world's", list);
+  if (list.count > 0 && list.since < entities.restoredAt) throwStale('A list from before a restore', 'Make it again');
+  return list.since;
+}
+
+/**
+ * Slots share a pair only while they ascend, which keeps the list's order. Left out are repeats, free slots, and those
+ * whose entity has died since `entities.deaths` was `since`.
+ */
+function pushList(state: WorldState, { slots, count }: Matches, since: number): Int32Array {
   const { entities, capacity } = state;
   const { scratch } = state.queries;
   requireInteger('The `count` of a list of slots', count, 0, 2 ** 30);
@@ -61,9 +74,14 @@ function pushList(state: WorldState, { slots, count }: Matches): Int32Array {
   // The last pair was begun only to end the one before it. Its place serves as a variable.
   end -= 2;
   for (let at = start; at < end; at += 2) {
-    entities.writeAlive(pairs[at], pairs, end);
-    pairs[at + 1] &= pairs[end] & ~seen[pairs[at]];
-    seen[pairs[at]] |= pairs[at + 1];
+    const word = pairs[at];
+    entities.writeAlive(word, pairs, end);
+    let bits = entities.emptiedAt[word] > since ? 0 : pairs[at + 1] & pairs[end] & ~seen[word];
+    for (let left = since < entities.deaths ? bits : 0; left !== 0; left &= left - 1) {
+      if (entities.diedAt[(word << 5) | (31 - Math.clz32(left & -left))] > since) bits ^= left & -left;
+    }
+    pairs[at + 1] = bits;
+    seen[word] |= bits;
   }
   for (let at = start; at < end; at += 2) seen[pairs[at]] = 0;
   scratch.top = end;

@@ -6,9 +6,9 @@ import { LiveQuery, type Scratch } from './query.js';
 import { Selection } from './selection.js';
 
 /** In the arena, where kernels use the words as lane masks. */
-function selectionInArena({ arena, capacity }: Storage): Selection {
+function selectionInArena({ arena, capacity, entities }: Storage): Selection {
   const words = arena.allocate(Int32Array, wordsFor(capacity));
-  return new Selection(words, capacity, arena.allocate(Int32Array, wordsFor(words.length)));
+  return new Selection(words, entities, arena.allocate(Int32Array, wordsFor(words.length)));
 }
 
 /** A query that catches up when it is read, from the journals of the bitsets that it depends on. */

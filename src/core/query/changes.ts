@@ -140,8 +140,8 @@ export function markWritten(stores: readonly Store[], selection: Selection, end:
   }
 }
 
-function emptySelection({ capacity }: Storage): Selection {
-  return new Selection(allocate(Int32Array, wordsFor(capacity)), capacity);
+function emptySelection({ capacity, entities }: Storage): Selection {
+  return new Selection(allocate(Int32Array, wordsFor(capacity)), entities);
 }
 
 interface ChangeReads {

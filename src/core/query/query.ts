@@ -1,6 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import type { Matches, Query } from '../api/query.js';
 import { allocate, Branded, requireFunction, throwBadArgument, throwNotSingle } from '../errors.js';
+import { NO_ENTITY } from '../schema/entity.js';
 import { nextBit } from '../storage/bits.js';
 import type { Clock } from '../storage/bitset.js';
 import type { Storage } from '../storage/storage.js';
@@ -68,11 +69,16 @@ export abstract class LiveQuery extends Branded implements Query {
     return this.holds(entity);
   }
 
-  single(): Entity {
+  first(): Entity {
     const selection = this.peek();
-    if (selection.size !== 1) throwNotSingle(selection.size);
     const word = selection.nextWord(0, selection.words.length);
-    return this.storage.entities.at(nextBit(selection.words, word << 5, this.storage.capacity));
+    return word < 0 ? NO_ENTITY : this.storage.entities.at(nextBit(selection.words, word << 5, this.storage.capacity));
+  }
+
+  single(): Entity {
+    const { size } = this.peek();
+    if (size !== 1) throwNotSingle(size);
+    return this.first();
   }
 
   each(visit: (entity: Entity, slot: number) => void): void {

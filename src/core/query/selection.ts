@@ -1,10 +1,7 @@
 import { allocate } from '../errors.js';
 import { countBits, listWord, nextBit, wordsFor } from '../storage/bits.js';
-
-export interface SlotList {
-  readonly slots: Int32Array;
-  count: number;
-}
+import type { Entities } from '../storage/entities.js';
+import { SlotList } from './slot-list.js';
 
 const enum Range {
   /** Above every word. */
@@ -17,6 +14,8 @@ const enum Range {
  */
 export class Selection {
   size = 0;
+  /** Moves whenever the list is rewritten. */
+  revision = 0;
   /** The members of each word. */
   private readonly counts: Uint8Array;
   private low: number = Range.None;
@@ -26,11 +25,11 @@ export class Selection {
 
   constructor(
     readonly words: Int32Array,
-    capacity: number,
+    entities: Entities,
     readonly summary: Int32Array = allocate(Int32Array, wordsFor(words.length)),
   ) {
     // Not in the arena: moving part of a shared buffer is many times slower.
-    this.list = { slots: allocate(Int32Array, capacity), count: 0 };
+    this.list = new SlotList(entities, allocate(Int32Array, entities.capacity));
     this.counts = allocate(Uint8Array, words.length);
   }
 
@@ -70,6 +69,7 @@ export class Selection {
 
   matches(): SlotList {
     if (this.high >= 0) this.rewrite(this.list);
+    this.list.stamp();
     return this.list;
   }
 
@@ -87,6 +87,7 @@ export class Selection {
       else for (; bits !== 0; bits &= bits - 1) slots[at++] = base | (31 - Math.clz32(bits & -bits));
     }
     list.count = size;
+    this.revision++;
     this.low = Range.None;
     this.high = -1;
   }

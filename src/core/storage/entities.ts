@@ -33,6 +33,13 @@ export class Entities {
   /** A bit per word of `free`, set if that word may have a free slot. */
   readonly freeSummary: Int32Array;
   readonly resting: Int32Array;
+  /** Counts despawns and restores. It dates a list of slots, and as a double it never wraps. */
+  deaths = 0;
+  /** `deaths` after the last despawn in each slot, and after the last despawn of each whole word. */
+  readonly diedAt: Float64Array;
+  readonly emptiedAt: Float64Array;
+  /** `deaths` after the last restore, which may have given any slot to another entity. */
+  restoredAt = 0;
   /** Handles from here up are of the last generation. */
   private readonly lastGeneration: number;
 
@@ -49,6 +56,8 @@ export class Entities {
     this.free = arena.allocate(Int32Array, words);
     this.freeSummary = arena.allocate(Int32Array, wordsFor(words));
     this.resting = arena.allocate(Int32Array, words);
+    this.diedAt = arena.allocate(Float64Array, capacity);
+    this.emptiedAt = arena.allocate(Float64Array, words);
     this.lastGeneration = Handle.Limit - span;
     this.advance();
   }
@@ -166,6 +175,7 @@ export class Entities {
   release(slot: number): void {
     const handle = this.handles[slot];
     this.spare++;
+    this.diedAt[slot] = ++this.deaths;
     if (handle >= this.lastGeneration) {
       this.rest(slot);
     } else {
@@ -183,10 +193,13 @@ export class Entities {
     const isWhole = freed === -1 && subtractWord(handles, word, -1) < lastGeneration;
     // One of them may be in its last generation, so put them back.
     if (freed === -1 && !isWhole) subtractWord(handles, word, -1);
+    const now = ++this.deaths;
+    if (isWhole) this.emptiedAt[word] = now;
     for (let left = isWhole ? 0 : freed; left !== 0; left &= left - 1) {
       const slot = (word << 5) | (31 - Math.clz32(left & -left));
       const handle = handles[slot];
       handles[slot] = ~handle;
+      this.diedAt[slot] = now;
       if (handle >= lastGeneration) {
         this.rest(slot);
         freed ^= 1 << slot;

@@ -1,5 +1,5 @@
 import type { Component, Part } from '../api/component.js';
-import type { Matches, Query } from '../api/query.js';
+import type { Which } from '../api/query.js';
 import { finish } from '../commands/flush.js';
 import { traceCall } from '../lifecycle/callback.js';
 import { insert, insertFast } from '../lifecycle/insert.js';
@@ -18,20 +18,20 @@ import { checkParts } from './strict.js';
 import { stateOf, type World } from './world.js';
 
 /** As `insert` on each entity in turn, with the commands that this causes applied once, at the end. */
-export function insertAll(world: World, which: Query | Matches, part: Part): void {
+export function insertAll(world: World, which: Which, part: Part): void {
   const state = stateOf(world);
   if (state.tracer === null) insertEach(state, which, part);
   else traceCall(state, 'insertAll', insertEach, which, part);
 }
 
 /** As `remove` on each entity in turn, with the commands that this causes applied once, at the end. */
-export function removeAll(world: World, which: Query | Matches, component: Component): void {
+export function removeAll(world: World, which: Which, component: Component): void {
   const state = stateOf(world);
   if (state.tracer === null) removeEach(state, which, component);
   else traceCall(state, 'removeAll', removeEach, which, component);
 }
 
-function insertEach(state: WorldState, which: Query | Matches, part: Part): void {
+function insertEach(state: WorldState, which: Which, part: Part): void {
   const { scratch } = state.queries;
   state.operation.requireNoCallback('insertAll');
   if (state.settings.debug) checkParts([part]);
@@ -79,7 +79,7 @@ function insertWord(store: Store, pairs: Int32Array, at: number, values: Value):
   }
 }
 
-function removeEach(state: WorldState, which: Query | Matches, component: Component): void {
+function removeEach(state: WorldState, which: Which, component: Component): void {
   const { scratch } = state.queries;
   state.operation.requireNoCallback('removeAll');
   const mark = state.buffer.length;

@@ -1,6 +1,6 @@
 import type { Component, Part } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
-import type { Matches, Query } from '../api/query.js';
+import type { Which } from '../api/query.js';
 import type { BatchOptions } from '../api/world.js';
 import { finish } from '../commands/flush.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../errors.js';
@@ -128,7 +128,7 @@ function despawnAndFinish(state: WorldState, entity: Entity, slot: number): void
   finish(state, mark, NO_ENTITY);
 }
 
-export function despawnMany(state: WorldState, which: Query | Matches | undefined): void {
+export function despawnMany(state: WorldState, which: Which | undefined): void {
   const { scratch } = state.queries;
   const mark = state.buffer.length;
   const start = scratch.top;

@@ -3,6 +3,7 @@ import { allocate, throwAsyncCallback, throwBadValue, throwReadOnlyCopy, throwSt
 import type { Run } from '../lifecycle/callback.js';
 import type { Settings, WorldState } from '../lifecycle/state.js';
 import type { LiveQuery } from '../query/query.js';
+import type { SlotList } from '../query/slot-list.js';
 import { Kind } from '../schema/fields.js';
 import { givenFor, type Shape } from '../schema/shape.js';
 import { definitionOf, type HasValue, leavesOf } from '../schema/value.js';
@@ -104,13 +105,14 @@ function intercept(target: object, name: string, around: (args: unknown[], proce
 
 export function guardMatches(state: WorldState, query: object): void {
   intercept(query, 'matches', (_, proceed) => {
-    const { slots, count } = proceed() as { slots: Int32Array; count: number };
+    const list: SlotList = proceed();
     for (const store of state.stores) store.checkpoint();
     const { revision } = state.clock;
     const check = (): unknown =>
       state.clock.revision === revision ||
       throwStale('The result of matches()', 'Queue structural changes from such a loop, or use `each`');
-    return guarded({ slots: guarded(slots, check), count }, check);
+    const view = withAccessors({ slots: guarded(list.slots, check), count: list.count }, check);
+    return Object.defineProperty(view, '~list', { value: () => list });
   });
 }
 

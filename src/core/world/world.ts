@@ -5,7 +5,7 @@ import type { EventContext, EventType, EventValue } from '../api/event.js';
 import type { Columns, Schema, Values } from '../api/fields.js';
 import type { Hooks } from '../api/hooks.js';
 import type { ObserveOptions, Observer, Trigger } from '../api/observers.js';
-import type { Matches, Query, Term } from '../api/query.js';
+import type { Query, Term, Which } from '../api/query.js';
 import type { Resource } from '../api/resource.js';
 import type { BatchOptions, DeferredWorld, WorldMethods } from '../api/world.js';
 import { CommandWriter } from '../commands/commands.js';
@@ -128,10 +128,13 @@ export class World implements WorldMethods {
     return true;
   }
 
-  despawnAll(which?: Query | Matches): void {
+  despawnAll(): void;
+  despawnAll(which: Which): void;
+  despawnAll(...which: Which[]): void {
     const state = this['~state'];
     state.operation.requireNoCallback('despawnAll');
-    despawnMany(state, which);
+    // An `undefined` that was passed is a lookup that missed, and null has it refused.
+    despawnMany(state, which.length === 0 ? undefined : (which[0] ?? (null as never)));
   }
 
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {

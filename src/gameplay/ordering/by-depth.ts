@@ -1,29 +1,43 @@
 import type { Link } from '../../core/api/component.js';
 import type { Entity } from '../../core/api/entity.js';
-import type { Query } from '../../core/api/query.js';
+import type { Ordered, Query } from '../../core/api/query.js';
 import { allocate, throwBadArgument } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { liveQueryOf } from '../../core/query/query.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { definitionOf } from '../../core/schema/value.js';
 import { COUNTER_MASK } from '../../core/storage/bitset.js';
+import type { SourceLists } from '../relations/lists.js';
 import { type Relation, relationOf } from '../relations/relation.js';
-import { type Ordered, Orders, type Ranking } from './ordered.js';
+import { Orders, type Ranking } from './ordered.js';
 
-/** Ranks by the number of ancestors, which each read works out anew, passing each entity once. */
+/** Ranks by the number of ancestors, which each `write` works out anew, passing each entity once. */
 class DepthRanking implements Ranking {
   readonly words = 1;
   private readonly parents: { readonly [slot: number]: Entity };
   /** Per slot, `floor` plus its depth. Anything lower is left from an earlier read. */
   private readonly levels: Int32Array;
   private floor = 1;
+  private readonly lists: SourceLists;
+  /** `changes()` at the last `write`. */
+  private seen = -1;
 
   constructor(
     private readonly state: WorldState,
-    relation: Relation,
+    readonly relation: Relation,
   ) {
+    this.lists = relation.links.of(state).lists;
     this.parents = relation.links.of(state).parents;
     this.levels = allocate(Int32Array, state.capacity);
+  }
+
+  isCurrent(): boolean {
+    return this.seen === this.changes();
+  }
+
+  /** Grows whenever a parent may have changed. */
+  private changes(): number {
+    return this.lists.revision + this.state.entities.restoredAt;
   }
 
   write(_word: number, slots: Int32Array, count: number, keys: Int32Array): void {
@@ -31,6 +45,7 @@ class DepthRanking implements Ranking {
     const parents = this.parents as unknown as Int32Array;
     const { slotMask } = this.state.entities;
     let highest = floor;
+    this.seen = this.changes();
     for (let k = 0; k < count; k++) {
       const slot = slots[k];
       const parent = parents[slot];

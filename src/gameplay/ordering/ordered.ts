@@ -1,23 +1,23 @@
 import type { Entity } from '../../core/api/entity.js';
-import type { Matches } from '../../core/api/query.js';
-import { allocate, requireFunction } from '../../core/errors.js';
+import type { Matches, Ordered } from '../../core/api/query.js';
+import { Branded, requireFunction } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import type { LiveQuery } from '../../core/query/query.js';
+import type { Selection } from '../../core/query/selection.js';
+import { GrowingList, type Listed, type SlotList } from '../../core/query/slot-list.js';
+import { NO_ENTITY } from '../../core/schema/entity.js';
+import { resized } from '../../core/storage/bits.js';
 import { guardMatches } from '../../core/world/strict.js';
+import type { Relation } from '../relations/relation.js';
 import { type Sorter, sorters } from './sorter.js';
-
-/** The matches of a query, in an order of their own. */
-export interface Ordered {
-  /** The slots in order, valid until the next structural change or the next read. The result is reused. */
-  matches(): Matches;
-  /** Visits the entities that match now and still do when their turn comes, in the order that they have now. */
-  each(visit: (entity: Entity, slot: number) => void): void;
-  count(): number;
-}
 
 /** What decides an order: for each slot, one or two unsigned 32-bit words. */
 export interface Ranking {
   readonly words: number;
+  /** The link whose ancestors come first, for `byDepth`. */
+  readonly relation?: Relation;
+  /** Whether no rank can have changed since the last `write`. */
+  isCurrent(): boolean;
   /** Writes one word of each slot's rank to `keys`. Word 0 is the least significant. */
   write(word: number, slots: Int32Array, count: number, keys: Int32Array): void;
 }
@@ -26,24 +26,49 @@ export interface Ranking {
  * Sorts afresh from the ascending matches, so ties go by slot and the order owes nothing to the past. It keeps the last
  * matches and their ranks only to see that nothing has changed.
  */
-class OrderedQuery implements Ordered {
+export class OrderedQuery extends Branded implements Ordered, Listed {
+  /** Moves whenever the list is rewritten. */
+  revision = 0;
   private readonly sorter: Sorter;
-  private readonly list: { slots: Int32Array; count: number } = { slots: allocate(Int32Array, 0), count: 0 };
-  private lastSlots: Int32Array = this.list.slots;
+  private readonly list: GrowingList;
+  private lastSlots: Int32Array;
   /** By word. */
   private lastKeys: Int32Array[];
+  /** What the list was made from, and its revision then. */
+  private source: Selection | null = null;
+  private sourceRevision = 0;
 
   constructor(
-    private readonly query: LiveQuery,
-    private readonly ranking: Ranking,
+    readonly query: LiveQuery,
+    readonly ranking: Ranking,
   ) {
+    super();
     this.sorter = sorters.of(query.storage);
+    this.list = new GrowingList(query.storage.entities);
+    this.lastSlots = this.list.slots;
     this.lastKeys = new Array(ranking.words).fill(this.lastSlots);
   }
 
   matches(): Matches {
-    this.update();
-    return this.list;
+    return this.select();
+  }
+
+  /** The present order, which a change filter will not report again. */
+  select(): SlotList {
+    // Room first: a refusal must not consume a change filter's news.
+    this.reserve(this.query.mostMatches());
+    return this.update(this.query.select());
+  }
+
+  '~list'(): SlotList {
+    const selection = this.query.peek();
+    this.reserve(selection.size);
+    return this.update(selection);
+  }
+
+  first(): Entity {
+    const { slots, count, entities } = this['~list']();
+    return count === 0 ? NO_ENTITY : entities.at(slots[0]);
   }
 
   count(): number {
@@ -55,8 +80,7 @@ class OrderedQuery implements Ordered {
     const { scratch, matcher, storage } = this.query;
     const { handles, slotMask } = storage.entities;
     const visits = scratch.withRoom(this.query.mostMatches());
-    this.update();
-    const { slots, count } = this.list;
+    const { slots, count } = this.select();
     const start = scratch.top;
     for (let k = 0; k < count; k++) visits[start + k] = handles[slots[k]];
     scratch.top += count;
@@ -70,13 +94,18 @@ class OrderedQuery implements Ordered {
     }
   }
 
-  private update(): void {
-    const { query, sorter, ranking, list } = this;
-    // Room first: a refusal must not consume a change filter's news.
-    const most = query.mostMatches();
-    sorter.reserve(most);
-    if (most > list.slots.length) this.resize(most + (most >> 1));
-    const { slots, count } = query.select().matches();
+  private update(selection: Selection): SlotList {
+    const { slots, count } = selection.matches();
+    const isSame = selection === this.source && selection.revision === this.sourceRevision;
+    if (!isSame || !this.ranking.isCurrent()) this.sort(slots, count);
+    this.source = selection;
+    this.sourceRevision = selection.revision;
+    this.list.stamp();
+    return this.list;
+  }
+
+  private sort(slots: Int32Array, count: number): void {
+    const { sorter, ranking, list } = this;
     let isStale = copy(slots, this.lastSlots, count) || count !== list.count;
     for (let word = ranking.words - 1; word >= 0; word--) {
       ranking.write(word, slots, count, sorter.keys);
@@ -90,15 +119,25 @@ class OrderedQuery implements Ordered {
     }
     copy(sorter.slots, list.slots, count);
     list.count = count;
+    this.revision++;
   }
 
-  private resize(room: number): void {
-    const [slots, lastSlots, ...lastKeys] = [0, 1, ...this.lastKeys].map(() => allocate(Int32Array, room));
-    this.list.slots = slots;
-    this.list.count = 0;
-    this.lastSlots = lastSlots;
-    this.lastKeys = lastKeys;
+  private reserve(count: number): void {
+    this.sorter.reserve(count);
+    if (count > this.lastSlots.length) this.resize(count);
   }
+
+  private resize(count: number): void {
+    const { list } = this;
+    list.reserve(count);
+    const grown = [this.lastSlots, ...this.lastKeys].map((last) => resized(last, list.slots.length));
+    [this.lastSlots, ...this.lastKeys] = grown;
+  }
+}
+
+/** Null unless it is from `sorted` or `byDepth`. */
+export function orderOf(given: unknown): OrderedQuery | null {
+  return given instanceof OrderedQuery ? given : null;
 }
 
 /** Says whether that changed anything. A `subarray` for `set` would be garbage. */

@@ -1,6 +1,6 @@
 import type { Component } from '../../core/api/component.js';
 import type { Schema } from '../../core/api/fields.js';
-import type { Query } from '../../core/api/query.js';
+import type { Ordered, Query } from '../../core/api/query.js';
 import { allocate, requireOptions, throwBadArgument } from '../../core/errors.js';
 import { liveQueryOf } from '../../core/query/query.js';
 import { Kind } from '../../core/schema/fields.js';
@@ -9,7 +9,7 @@ import { definitionOf } from '../../core/schema/value.js';
 import type { NumberArray, ScalarColumn } from '../../core/storage/scalar-column.js';
 import type { Store } from '../../core/storage/store.js';
 import { fieldOf, scalarOf } from './fields.js';
-import { type Ordered, Orders, type Ranking } from './ordered.js';
+import { Orders, type Ranking } from './ordered.js';
 
 const enum Bits {
   Sign = 1 << 31,
@@ -37,6 +37,11 @@ class FieldRanking implements Ranking {
     this.words = this.kind === Kind.F64 ? 2 : 1;
     this.scalar = scalarOf(store, field);
     this.bits = new Int32Array(buffer, byteOffset, byteLength >> 2);
+  }
+
+  /** A plain write to the column leaves no trace. */
+  isCurrent(): boolean {
+    return false;
   }
 
   write(word: number, slots: Int32Array, count: number, keys: Int32Array): void {

@@ -26,6 +26,8 @@ export class SourceLists {
   readonly previous: Int32Array;
   /** Made by the first deep search for a root. */
   ancestry: Ancestry | null = null;
+  /** Moves whenever an `owner` changes, other than by a restore. */
+  revision = 0;
 
   constructor(private readonly storage: Storage) {
     const { arena, capacity } = storage;
@@ -87,6 +89,7 @@ export class SourceLists {
 
   private setOwner(source: number, owner: Entity): void {
     this.owner[source] = owner;
+    this.revision++;
     if (this.ancestry !== null) this.ancestry.moved(source);
   }
 
