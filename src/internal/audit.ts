@@ -59,7 +59,8 @@ function auditEntities(state: WorldState): void {
   for (let index = 0; index < buffer.length; index++) {
     const op = buffer.opAt(index);
     if (op > Op.InsertIfNew) continue;
-    held += state.plans.at(buffer.argumentAt(index)).heldSlots(buffer.stack.values.objects, buffer.objectAt(index));
+    const { followUps } = state.plans.at(buffer.argumentAt(index));
+    held += followUps?.slots(buffer.stack.values.objects, buffer.objectAt(index)) ?? 0;
     if (op !== Op.Spawn) continue;
     spawns++;
     check(entities.isReserved(buffer.entityAt(index)), 'a queued spawn has a reserved handle');

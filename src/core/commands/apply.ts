@@ -59,7 +59,7 @@ function skip(state: WorldState, op: Op, argument: number, entity: Entity, value
     return;
   }
   const plan = state.plans.at(argument);
-  plan.follow(state, NO_ENTITY, values);
+  plan.followUps?.run(state, NO_ENTITY, values);
   warn(state, 'DEAD_ENTITY', entity, plan.entries[0]?.store.definition.component);
 }
 

@@ -76,7 +76,8 @@ export function drop(state: WorldState, index: number): boolean {
   const { entities, plans } = state;
   if (op === Op.Spawn && entities.isReserved(buffer.entityAt(index))) cancelSpawn(state, buffer.entityAt(index));
   if (op <= Op.InsertIfNew) {
-    entities.unhold(plans.at(buffer.argumentAt(index)).heldSlots(buffer.stack.values.objects, buffer.objectAt(index)));
+    const { followUps } = plans.at(buffer.argumentAt(index));
+    entities.unhold(followUps?.slots(buffer.stack.values.objects, buffer.objectAt(index)) ?? 0);
   }
   return op !== Op.Action || !buffer.actions[buffer.argumentAt(index)].upkeep;
 }

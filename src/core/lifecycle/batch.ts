@@ -74,7 +74,7 @@ function takeHeld(state: WorldState, plan: Plan, values: Value): Entity {
     entities.claim(1);
     return entities.take();
   }
-  plan.follow(state, NO_ENTITY, values);
+  plan.followUps?.run(state, NO_ENTITY, values);
   return NO_ENTITY;
 }
 
@@ -92,7 +92,7 @@ function spawnWithInit(state: WorldState, k: number, plan: Plan, values: Value, 
   for (let i = 0; flags & Flag.Watched && i < plan.entries.length; i++) plan.entries[i].store.markChanged(slot);
   if (flags & Steps.Arrival) announce(state, entity, slot, plan, flags);
   else state.operation.unlock();
-  if (plan.needsCheck === true) plan.follow(state, entity, values);
+  plan.followUps?.run(state, entity, values);
 }
 
 function spawnFilled(
@@ -128,7 +128,7 @@ function spawnFilled(
   for (let k = plan.needsCheck ? 0 : announceFast(state, plan, slots, count); k < count; k++) {
     const entity = entities.at(slots[k]);
     announce(state, entity, slots[k], plan, Steps.Arrival);
-    if (plan.needsCheck === true) plan.follow(state, entity, values);
+    plan.followUps?.run(state, entity, values);
   }
 }
 

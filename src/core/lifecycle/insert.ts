@@ -31,7 +31,7 @@ export function insert(
 ): void {
   const overwritten = overwrite === true ? plan.listed : 0;
   if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) {
-    plan.follow(state, NO_ENTITY, values);
+    plan.followUps?.run(state, NO_ENTITY, values);
     return;
   }
   const { entries } = plan;
@@ -52,7 +52,7 @@ export function insert(
   writeRows(slot, plan, values, overwritten);
   if (flags & Steps.Arrival) fire(state, flags & Steps.Arrival);
   operation.unlock();
-  if (plan.needsCheck === true) plan.follow(state, entity, values);
+  plan.followUps?.run(state, entity, values);
 }
 
 function writeRows(slot: number, plan: Plan, values: Value, overwritten: number): void {

@@ -1,6 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import type { ObserveOptions, Observer } from '../api/observers.js';
-import { allocate, requireOwn } from '../errors.js';
+import { allocate, requireFunction, requireOptions, requireOwn } from '../errors.js';
+import { requireEntity } from '../schema/entity.js';
 import { Step } from '../schema/order.js';
 import { wordsFor } from '../storage/bits.js';
 import { COUNTER_MASK } from '../storage/bitset.js';
@@ -9,14 +10,20 @@ import type { Run } from './callback.js';
 import { Channel, type Listener } from './channel.js';
 import type { WorldState } from './state.js';
 
-/** What a trigger or an event type has under the key '~observe'. */
-export type Observe = (state: WorldState, run: Run, options: ObserveOptions) => Observer;
+/** What a trigger or an event type has under the key '~observe'. `isOwn` spares the library's `run` the checks of `debug`. */
+export type Observe = (state: WorldState, run: Run, options?: ObserveOptions, isOwn?: boolean) => Observer;
 
 /** `listen` says which of a world's channels an observer is to be on. */
 export function observeBy(listen: (state: WorldState, run: Run, observers: Observers) => Listener[]): Observe {
-  return (state, run, options) => {
+  return (state, run, options = {}, isOwn = false) => {
+    requireFunction('An observer', run);
+    requireOptions(options, ['entity', 'restores']);
+    const { entity, restores } = options;
+    if (entity !== undefined) requireEntity(entity);
+    if (entity !== undefined && !state.entities.isReserved(entity)) state.entities.liveSlot(entity, 'observe');
     const observers = observersOf(state);
-    return observers.attach(listen(state, run, observers), options);
+    const listeners = listen(state, isOwn ? run : state.listeners.wrap(run), observers);
+    return observers.attach(listeners, { entity, restores: !!restores });
   };
 }
 

@@ -1,6 +1,5 @@
 import type { Entity } from '../api/entity.js';
 import type { Definition } from '../schema/component.js';
-import { NO_ENTITY } from '../schema/entity.js';
 import { Kind } from '../schema/fields.js';
 import type { Layout } from '../schema/layout.js';
 import type { Value } from '../schema/value.js';
@@ -19,14 +18,23 @@ export interface PlanEntry {
   readonly leaf: number;
 }
 
-/** The role of a part that acts once its entity has arrived. The part's one field is a `ref`, which holds `payload`. */
+/** The role of a part that acts once its entity has arrived. The part's one field is a `ref`, which holds its payload. */
 export interface FollowUp {
-  /** Refuses now what it could not do later, and allocates what it will need. */
-  admit(storage: Storage, payload: unknown): void;
-  /** How many entities it will spawn. Their slots are held from the moment when the call is accepted. */
-  slots(payload: unknown): number;
-  /** Runs after the entity's callbacks, with those slots just given back. It may only queue, and must not throw. */
-  run(state: WorldState, entity: Entity, payload: unknown): void;
+  /** For a plan that has such a part, with its payload at `objectAt`, after those of `earlier`. */
+  planned(objectAt: number, earlier: PlannedFollowUps | null): PlannedFollowUps;
+}
+
+/** The follow-ups of one plan. `objects` from `objectAt` are those of the whole layout. */
+export interface PlannedFollowUps {
+  /** Refuses now what they could not do later, allocates what they will need, and holds the slots for `targets`. */
+  admit(storage: Storage, objects: unknown[], objectAt: number, targets: number, spawns: number): void;
+  /** How many entities they will spawn for one target. */
+  slots(objects: unknown[], objectAt: number): number;
+  /**
+   * Gives back the slots of one target and, unless it is NO_ENTITY, acts on it. It runs after the entity's callbacks,
+   * may only queue, and must not throw.
+   */
+  run(state: WorldState, entity: Entity, values: Value): void;
 }
 
 /** What a layout means in one world: each component once, the first `listed` in their order, then the required ones. */
@@ -39,11 +47,11 @@ export class Plan {
   readonly lone: Store | null;
   /** Whether some `ref` has a `create`. */
   readonly creates: boolean;
-  /** Whether `admit` and `follow` have anything to do. */
+  /** Whether `admit` has anything to do. */
   readonly needsCheck: boolean;
   /** Whether it has only numbers, and nothing to check. */
   readonly plain: boolean;
-  private readonly followUps: { readonly role: FollowUp; readonly objectAt: number }[] = [];
+  readonly followUps: PlannedFollowUps | null = null;
   private spawnTemplate: SpawnTemplate | null = null;
 
   constructor(
@@ -56,7 +64,7 @@ export class Plan {
     let at = 0;
     let objectAt = 0;
     for (const [leaf, definition] of definitions.entries()) {
-      if (definition.isFollowUp) this.followUps.push({ role: definition.role as FollowUp, objectAt });
+      if (definition.isFollowUp) this.followUps = (definition.role as FollowUp).planned(objectAt, this.followUps);
       else entries.set(definition, { store: storage.storeOf(definition), at, objectAt, own: null, leaf });
       at += definition.numberCount;
       objectAt += definition.objectCount;
@@ -83,35 +91,13 @@ export class Plan {
 
   /**
    * The last thing that can refuse a call, which is to write this plan on `targets` entities, `spawns` of them new.
-   * Each target must then get a `follow`. `objects` from `objectAt` are those of the whole layout.
+   * Each target must then get a `run` of the follow-ups. `objects` from `objectAt` are those of the whole layout.
    */
   admit(objects: unknown[], objectAt: number, targets: number, spawns: number): void {
     for (let i = 0; i < this.listed; i++) {
       const entry = this.entries[i];
       entry.store.definition.requireInsertable(objects, objectAt + entry.objectAt);
     }
-    for (let i = 0; i < this.followUps.length; i++) {
-      this.followUps[i].role.admit(this.storage, objects[objectAt + this.followUps[i].objectAt]);
-    }
-    this.storage.entities.hold(spawns + targets * this.heldSlots(objects, objectAt));
-    this.storage.entities.unhold(spawns);
-  }
-
-  /** How many slots `admit` holds for the follow-ups of one target. */
-  heldSlots(objects: unknown[], objectAt: number): number {
-    const { followUps } = this;
-    let slots = 0;
-    for (let i = 0; i < followUps.length; i++)
-      slots += followUps[i].role.slots(objects[objectAt + followUps[i].objectAt]);
-    return slots;
-  }
-
-  /** Runs the follow-ups of one target or, for NO_ENTITY, only gives their slots back. */
-  follow(state: WorldState, entity: Entity, { objects, objectAt }: Value): void {
-    const { followUps } = this;
-    state.entities.unhold(this.heldSlots(objects, objectAt));
-    for (let i = 0; i < followUps.length && entity !== NO_ENTITY; i++) {
-      followUps[i].role.run(state, entity, objects[objectAt + followUps[i].objectAt]);
-    }
+    this.followUps?.admit(this.storage, objects, objectAt, targets, spawns);
   }
 }

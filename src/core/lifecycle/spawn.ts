@@ -12,13 +12,13 @@ import type { WorldState } from './state.js';
 export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
   if (plan.creates === true && !createRefs(state, plan, values, 0, entity, -1)) {
     cancelSpawn(state, entity);
-    plan.follow(state, NO_ENTITY, values);
+    plan.followUps?.run(state, NO_ENTITY, values);
     return NO_ENTITY;
   }
   state.entities.redeem(entity);
   const slot = state.entities.slot(entity);
   announce(state, entity, slot, plan, populate(state, slot, plan, values));
-  if (plan.needsCheck === true) plan.follow(state, entity, values);
+  plan.followUps?.run(state, entity, values);
   return entity;
 }
 

@@ -1,5 +1,5 @@
 import type { Resource } from '../api/resource.js';
-import { Branded, requireFunction, requireName, throwBadArgument } from '../errors.js';
+import { Branded, requireFunction, requireName, throwBadArgument, throwMissingResource } from '../errors.js';
 import { IdCache } from './layout.js';
 
 let keyCount = 0;
@@ -17,11 +17,23 @@ export class ResourceDefinition extends Key {
   ) {
     super();
   }
+
+  /** Its value among a world's, which `create` makes on first use. */
+  '~valueIn'(values: { find(key: Key): { value: unknown } | null; set(key: Key, value: unknown): void }): unknown {
+    const entry = values.find(this);
+    if (entry !== null) return entry.value;
+    const { name, create } = this;
+    if (create === undefined) throwMissingResource(name);
+    const made = create();
+    values.set(this, made);
+    return made;
+  }
 }
 
+/** Not by `instanceof`, so that a program with no resource leaves the class out. */
 export function resourceDefinitionOf(given: unknown): ResourceDefinition {
-  if (!(given instanceof ResourceDefinition)) throwBadArgument('A resource', 'from `resource()`', given);
-  return given;
+  if (!(given instanceof Key && '~valueIn' in given)) throwBadArgument('A resource', 'from `resource()`', given);
+  return given as ResourceDefinition;
 }
 
 /** Defines a resource. With `create`, each world makes its own on first use. */

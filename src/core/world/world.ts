@@ -10,14 +10,7 @@ import type { Resource } from '../api/resource.js';
 import type { BatchOptions, DeferredWorld, WorldMethods } from '../api/world.js';
 import { CommandWriter } from '../commands/commands.js';
 import { finish, flush } from '../commands/flush.js';
-import {
-  requireFunction,
-  requireOptions,
-  requireOwn,
-  throwBadArgument,
-  throwImmutable,
-  throwMissingComponent,
-} from '../errors.js';
+import { requireOptions, requireOwn, throwBadArgument, throwImmutable, throwMissingComponent } from '../errors.js';
 import type { Run } from '../lifecycle/callback.js';
 import { eventAction } from '../lifecycle/event-action.js';
 import type { Observe } from '../lifecycle/observers.js';
@@ -43,7 +36,6 @@ import {
   staged,
 } from './direct.js';
 import { checkedOptions, type WorldOptions } from './options.js';
-import { getResource, hasResource } from './resources.js';
 import { makeStrict, printingWarnings, strictCallback } from './strict.js';
 
 /** The internals of a world, for the library's own layers. */
@@ -168,16 +160,10 @@ export class World implements WorldMethods {
     run: (world: DeferredWorld, context: Required<EventContext<S>>) => void,
     options?: ObserveOptions,
   ): Observer;
-  observe(on: unknown, run: Run, options: ObserveOptions = {}): Observer {
-    const state = this['~state'];
-    requireFunction('An observer', run);
-    requireOptions(options, ['entity', 'restores']);
-    const { entity, restores } = options;
-    if (entity !== undefined) requireEntity(entity);
-    if (entity !== undefined && !state.entities.isReserved(entity)) state.entities.liveSlot(entity, 'observe');
+  observe(on: unknown, run: Run, options?: ObserveOptions): Observer {
     const observe = (on as { '~observe'?: Observe } | undefined)?.['~observe'];
     if (!observe) throwBadArgument('What to observe', 'a trigger such as `onAdd(Weapon)`, or an event type', on);
-    return observe(state, state.listeners.wrap(run), { entity, restores: !!restores });
+    return observe(this['~state'], run, options);
   }
 
   isAlive(entity: Entity): boolean {
@@ -241,11 +227,11 @@ export class World implements WorldMethods {
   }
 
   resource<T>(resource: Resource<T>): T {
-    return getResource(this['~state'], resource) as T;
+    return resourceDefinitionOf(resource)['~valueIn'](this['~state'].resources) as T;
   }
 
   hasResource(resource: Resource<unknown>): boolean {
-    return hasResource(this['~state'], resource);
+    return this['~state'].resources.find(resourceDefinitionOf(resource)) !== null;
   }
 
   insertResource<T>(resource: Resource<T>, value: NoInfer<T>): void {

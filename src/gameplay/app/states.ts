@@ -3,7 +3,6 @@ import type { WorldState } from '../../core/lifecycle/state.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { ResourceDefinition } from '../../core/schema/resource.js';
 import { nextBit } from '../../core/storage/bits.js';
-import { getResource } from '../../core/world/resources.js';
 import { runawayScope, runawayStates } from './errors.js';
 import type { Cursor, Machine } from './machine.js';
 import type { StageDefinition } from './stage.js';
@@ -37,13 +36,13 @@ export class States {
   add(machine: Machine): void {
     if (this.machines.includes(machine)) return;
     this.machines.push(machine);
-    getResource(this.state, machine);
+    machine['~valueIn'](this.state.resources);
   }
 
   /** A value that `insertResource` has put there starts the machine afresh. If it is no state, that is a fault. */
   cursorOf(machine: Machine): Cursor {
     const { state } = this;
-    const face = getResource(state, machine) as { '~cursor'?: Cursor } | null | undefined;
+    const face = machine['~valueIn'](state.resources) as { '~cursor'?: Cursor } | null | undefined;
     if (face?.['~cursor'] !== undefined) return face['~cursor'];
     try {
       state.resources.set(machine, machine.cursorAt(face, false).face);

@@ -83,7 +83,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
     if (restores) this.reader = Reader.Other;
 
     const run: Run = event ? (_, context) => this.hearEvent(context) : (_, context) => this.hearRow(context);
-    const observer = source['~observe'](state, run, { restores });
+    const observer = source['~observe'](state, run, { restores }, true);
     const { detach } = observer;
     const { inboxes } = this.simulation;
     inboxes.push(this);

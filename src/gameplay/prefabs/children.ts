@@ -1,12 +1,13 @@
 import type { Part } from '../../core/api/component.js';
 import type { Entity } from '../../core/api/entity.js';
 import type { EcsError } from '../../core/errors.js';
-import type { FollowUp } from '../../core/lifecycle/plan.js';
+import type { FollowUp, PlannedFollowUps } from '../../core/lifecycle/plan.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { type Action, Op } from '../../core/queue/buffer.js';
 import { bundle } from '../../core/schema/bundle.js';
 import { Definition } from '../../core/schema/component.js';
 import { draft } from '../../core/schema/draft.js';
+import { NO_ENTITY } from '../../core/schema/entity.js';
 import { ref } from '../../core/schema/fields.js';
 import type { Layout } from '../../core/schema/layout.js';
 import { definitionOf, leavesOf, partValue, type Value } from '../../core/schema/value.js';
@@ -99,24 +100,37 @@ class SpawnChild implements Action {
 
 const spawners = /* @__PURE__ */ new Extension<SpawnChild, WorldState>((state) => new SpawnChild(state));
 
-class SpawnChildren implements FollowUp {
-  admit(storage: Storage, tree: unknown): void {
-    if ((tree as Tree).size > 0) spawners.of(storage as WorldState).admit(tree as Tree);
+/** The `withChildren` of a plan whose tree is at `at`, and those before it. */
+class SpawnChildren implements PlannedFollowUps {
+  constructor(
+    private readonly at: number,
+    private readonly earlier: PlannedFollowUps | null,
+  ) {}
+
+  admit(storage: Storage, objects: unknown[], objectAt: number, targets: number, spawns: number): void {
+    const tree = objects[objectAt + this.at] as Tree;
+    this.earlier?.admit(storage, objects, objectAt, 0, 0);
+    if (tree.size > 0) spawners.of(storage as WorldState).admit(tree);
+    storage.entities.hold(spawns + targets * this.slots(objects, objectAt));
+    storage.entities.unhold(spawns);
   }
 
-  slots(tree: unknown): number {
-    return (tree as Tree).size;
+  slots(objects: unknown[], objectAt: number): number {
+    return (objects[objectAt + this.at] as Tree).size + (this.earlier?.slots(objects, objectAt) ?? 0);
   }
 
-  run(state: WorldState, entity: Entity, tree: unknown): void {
-    if ((tree as Tree).size > 0) spawners.of(state).queue(entity, tree as Tree);
+  run(state: WorldState, entity: Entity, values: Value): void {
+    const tree = values.objects[values.objectAt + this.at] as Tree;
+    this.earlier?.run(state, entity, values);
+    state.entities.unhold(tree.size);
+    if (tree.size > 0 && entity !== NO_ENTITY) spawners.of(state).queue(entity, tree);
   }
 }
 
 function defineFollowUp(): Definition {
   const definition = new Definition('withChildren', { tree: ref() }, {});
   definition.isFollowUp = true;
-  definition.role = new SpawnChildren();
+  definition.role = { planned: (at, earlier) => new SpawnChildren(at, earlier) } satisfies FollowUp;
   return definition;
 }
 
