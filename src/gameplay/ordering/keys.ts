@@ -1,10 +1,10 @@
 import { throwBadArgument } from '../../core/errors.js';
 import { Kind } from '../../core/schema/fields.js';
 import type { ShapeField } from '../../core/schema/shape.js';
+import { Hash, mix } from '../../core/storage/hash-chains.js';
 import type { ScalarColumn } from '../../core/storage/scalar-column.js';
 import type { Storage } from '../../core/storage/storage.js';
 import type { Store } from '../../core/storage/store.js';
-import { Hash, mix } from '../pairs/hash-chains.js';
 import { scalarOf } from './fields.js';
 
 /** The key of each group of an index, and one more in hand: the one that is being looked for. */

@@ -6,12 +6,12 @@ import { throwBadArgument } from '../../core/errors.js';
 import { traceCall } from '../../core/lifecycle/callback.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { requireEntity } from '../../core/schema/entity.js';
+import { Chain } from '../../core/storage/hash-chains.js';
 import { despawnEntity } from '../../core/world/direct.js';
 import { checkParts } from '../../core/world/strict.js';
 import type { World } from '../../core/world/world.js';
 import { connectionOf } from './connection.js';
 import { pairsIn, requirePairType } from './find.js';
-import { Chain } from './hash-chains.js';
 import type { Pair } from './pair.js';
 
 function stateBehind(to: World | Commands): WorldState {

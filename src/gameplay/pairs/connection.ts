@@ -12,10 +12,10 @@ import { entityFromNumber, entityToNumber, NO_ENTITY } from '../../core/schema/e
 import type { Layout } from '../../core/schema/layout.js';
 import { Step, Steps } from '../../core/schema/order.js';
 import type { Value } from '../../core/schema/value.js';
+import { Chain } from '../../core/storage/hash-chains.js';
 import { Extension } from '../../core/storage/keyed.js';
 import type { Store } from '../../core/storage/store.js';
 import { finishWriting } from '../../core/world/direct.js';
-import { Chain } from './hash-chains.js';
 import { pairTypeOf } from './pair-type.js';
 import type { Pairs } from './pairs.js';
 

@@ -5,9 +5,9 @@ import { requireFunction, requireOwn, throwBadArgument } from '../../core/errors
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { NO_ENTITY, requireEntity } from '../../core/schema/entity.js';
 import { definitionOf } from '../../core/schema/value.js';
+import { Chain } from '../../core/storage/hash-chains.js';
 import { stateOf, type World } from '../../core/world/world.js';
 import { linksTo, pushSources } from '../relations/related.js';
-import { Chain } from './hash-chains.js';
 import type { Pair } from './pair.js';
 import { type PairType, pairTypeOf } from './pair-type.js';
 import type { Pairs } from './pairs.js';

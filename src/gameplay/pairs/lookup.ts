@@ -1,7 +1,7 @@
 import type { Entity } from '../../core/api/entity.js';
 import { entityToNumber } from '../../core/schema/entity.js';
+import { Chain, HashChains, mix } from '../../core/storage/hash-chains.js';
 import type { Storage } from '../../core/storage/storage.js';
-import { Chain, HashChains, mix } from './hash-chains.js';
 
 const enum Near {
   /** A source has 16 buckets side by side, which are one line of the cache. */

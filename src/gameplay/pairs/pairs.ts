@@ -8,13 +8,13 @@ import { Op } from '../../core/queue/buffer.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY } from '../../core/schema/entity.js';
 import { Steps } from '../../core/schema/order.js';
 import type { Value } from '../../core/schema/value.js';
+import { Chain } from '../../core/storage/hash-chains.js';
 import type { Auditable, Check } from '../../core/storage/keyed.js';
+import { RowWatcher } from '../../core/storage/row-watcher.js';
 import { Flag, type Store } from '../../core/storage/store.js';
-import { Chain } from './hash-chains.js';
 import { PairLookup } from './lookup.js';
 import { PairLinks } from './pair-links.js';
 import { type PairType, pairTypeOf } from './pair-type.js';
-import { RowWatcher } from './row-watcher.js';
 
 /**
  * The pairs of one type in one world. `lookup` has the slot of each entity that holds the pair's component and both

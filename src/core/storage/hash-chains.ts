@@ -1,4 +1,4 @@
-import type { Storage } from '../../core/storage/storage.js';
+import type { Storage } from './storage.js';
 
 export const enum Chain {
   End = -1,

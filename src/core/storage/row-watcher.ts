@@ -1,5 +1,5 @@
-import { nextBit } from '../../core/storage/bits.js';
-import type { Store, Watcher } from '../../core/storage/store.js';
+import { nextBit } from './bits.js';
+import type { Store, Watcher } from './store.js';
 
 /** A watcher that takes rows one at a time. `written` may be told of a slot that is no member, or of one twice. */
 export abstract class RowWatcher implements Watcher {
