@@ -8,6 +8,9 @@ import { NO_ENTITY } from '../core/schema/entity.js';
 import { Kind } from '../core/schema/fields.js';
 import { type ResourceDefinition, resourceDefinitionOf } from '../core/schema/resource.js';
 import { definitionOf } from '../core/schema/value.js';
+import { stateOf } from '../core/world/world.js';
+import { Phase } from '../gameplay/app/cursor.js';
+import { isMachine } from '../gameplay/app/states.js';
 import { Time, Timing } from '../gameplay/app/time.js';
 import type { Core } from './core.js';
 
@@ -125,9 +128,18 @@ export function attempt<T>(role: string, run: () => T): T {
 
 /**
  * Puts a decoded resource in the world, in place if its codec can. It is too late to refuse, so what `assign` throws is
- * reported as a hook's fault is.
+ * reported as a hook's fault is. `isCarried` tells the entities that come with it from the world's own.
  */
-export function putResource(core: Core, { coder, owner }: CodecDefinition, value: unknown): void {
+export function putResource(
+  core: Core,
+  { coder, owner }: CodecDefinition,
+  value: unknown,
+  isCarried: (entity: Entity) => boolean,
+): void {
+  if (isMachine(owner)) {
+    owner.carry(stateOf(core.world), value, isCarried);
+    return;
+  }
   const resource = owner as unknown as Resource<unknown>;
   const current = core.world.hasResource(resource) ? core.world.resource(resource) : undefined;
   if (coder.assign === undefined || !isObject(current) || !isObject(value)) {
@@ -141,6 +153,16 @@ export function putResource(core: Core, { coder, owner }: CodecDefinition, value
   } catch (error) {
     core.addFault(error, `\`assign\` of ${owner.name}`, NO_ENTITY);
   }
+}
+
+/** The codec of a resource between a server and its clients. */
+export function sentCodec(codec: CodecDefinition): CodecDefinition {
+  return isMachine(codec.owner) ? new CodecDefinition(codec.owner, null, codec.owner['~sentCoder']) : codec;
+}
+
+/** Makes a world the client of a resource. A machine then runs no stage, even ahead of the first packet. */
+export function followResource(core: Core, { owner }: CodecDefinition): void {
+  if (isMachine(owner)) owner.cursorIn(stateOf(core.world)).phase = Phase.Entered;
 }
 
 function isObject(value: unknown): boolean {

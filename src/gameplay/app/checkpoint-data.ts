@@ -17,7 +17,7 @@ interface InboxData {
 /** A `SimulationCheckpoint` as plain data, for another machine. */
 export interface CheckpointData {
   tick: number;
-  states: { name: string; current: string; next: string; entered: boolean }[];
+  states: { name: string; current: string; next: string; entered: number }[];
   /** Those that are not empty. */
   inboxes: InboxData[];
 }

@@ -33,8 +33,8 @@ export class SimulationCheckpoint {
     this.tick = engine.timer.timing.tick;
     this.machineCount = machines.length;
     for (let i = 0; i < machines.length; i++) {
-      const { current, next, entered } = engine.states.cursorOf(machines[i]);
-      this.keepState(i, current, next, entered);
+      const { current, next, phase } = machines[i].cursorIn(this.state);
+      this.keepState(i, current, next, phase);
     }
     const lives = engine.systems.context.simulatedLives;
     for (let i = 0; i < lives.length; i++) this.lives[i] = lives[i].awake ? lives[i] : null;
@@ -58,9 +58,9 @@ export class SimulationCheckpoint {
     const { machines } = engine.states;
     engine.timer.timing.tick = this.tick;
     for (let i = 0, at = 0; i < machines.length; i++, at += STATE_WIDTH) {
-      const cursor = engine.states.cursorOf(machines[i]);
-      if (i < this.machineCount) cursor.write(states[at], states[at + 1], states[at + 2] === 1);
-      else cursor.write(0, 0, false);
+      const cursor = machines[i].cursorIn(this.state);
+      if (i < this.machineCount) cursor.write(states[at], states[at + 1], states[at + 2]);
+      else cursor.write(0, 0, 0);
     }
     const lives = engine.systems.context.simulatedLives;
     for (let i = 0; i < lives.length; i++) lives[i].setAwake(this.lives.includes(lives[i], i));
@@ -81,7 +81,7 @@ export class SimulationCheckpoint {
       tick: this.tick,
       states: machines.map(({ name, values }, i) => {
         const [current, next, entered] = this.states.slice(i * STATE_WIDTH);
-        return { name, current: values[current], next: values[next], entered: entered === 1 };
+        return { name, current: values[current], next: values[next], entered };
       }),
       inboxes: namesOf(this.inboxes).flatMap((name, i) => {
         const inbox = this.inboxes[i];
@@ -119,17 +119,17 @@ export class SimulationCheckpoint {
     this.tick = tick;
     this.machineCount = states.length;
     for (const [i, { current, next, entered }] of states.entries()) {
-      this.keepState(i, machines[i].values.indexOf(current), machines[i].values.indexOf(next), entered === true);
+      this.keepState(i, machines[i].values.indexOf(current), machines[i].values.indexOf(next), entered);
     }
     for (const entries of this.entries) entries.truncate(0);
     for (const [at, entries] of filled) this.entries[at] = entries;
     return null;
   }
 
-  private keepState(index: number, current: number, next: number, entered: boolean): void {
+  private keepState(index: number, current: number, next: number, entered: number): void {
     this.states[index * STATE_WIDTH] = current;
     this.states[index * STATE_WIDTH + 1] = next;
-    this.states[index * STATE_WIDTH + 2] = entered ? 1 : 0;
+    this.states[index * STATE_WIDTH + 2] = entered;
   }
 
   private keepInbox(index: number, inbox: Rewindable): void {

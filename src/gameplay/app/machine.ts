@@ -1,10 +1,17 @@
 import type { Component, Part } from '../../core/api/component.js';
+import type { Entity } from '../../core/api/entity.js';
 import type { Resource } from '../../core/api/resource.js';
 import type { DeferredWorld } from '../../core/api/world.js';
-import { requireName, show, throwBadArgument, throwBadValue } from '../../core/errors.js';
+import { requireInteger, requireName, show, throwBadArgument } from '../../core/errors.js';
+import type { WorldState } from '../../core/lifecycle/state.js';
 import { component } from '../../core/schema/component.js';
+import { NO_ENTITY } from '../../core/schema/entity.js';
 import { str } from '../../core/schema/fields.js';
 import { ResourceDefinition } from '../../core/schema/resource.js';
+import { nextBit } from '../../core/storage/bits.js';
+import { stateOf } from '../../core/world/world.js';
+import { Cursor, type Face, MAX_ROUNDS, Phase } from './cursor.js';
+import { runawayScope } from './errors.js';
 import { type Stage, StageDefinition } from './stage.js';
 
 /** A resource that is at one of several values. Write `next` to ask for a change. */
@@ -13,60 +20,12 @@ export interface StateMachine<V extends string = string> extends Resource<{ read
   is(...values: V[]): (world: DeferredWorld) => boolean;
   enter(value: V): Stage;
   exit(value: V): Stage;
+  /** Asks to leave the present value and enter it again, as for "retry this level". */
+  restart(world: DeferredWorld): void;
   /** A part: its entity is despawned when that value is left, disabled or not. */
   scoped(value: V): Part;
   /** The component behind `scoped`, to list for saving, rollback or replication. */
   readonly scope: Component;
-}
-
-/** One machine in one world. `current` and `next` index its values. */
-export class Cursor {
-  current = 0;
-  next = 0;
-  /** Whether the first `enter` stage has run, or need not. */
-  entered = false;
-  /** If not 0, `next` was asked for before the `runStage` of this depth began, and is not that stage's to apply. */
-  heldAt = 0;
-  /** The resource's value. */
-  readonly face: object;
-
-  constructor(machine: Machine) {
-    const { name, values } = machine;
-    this.face = Object.defineProperties(
-      {},
-      {
-        current: {
-          enumerable: true,
-          get: (): string => values[this.current],
-          set: (given: unknown): void => throwBadValue(name, 'current', 'left alone (write `next`)', given),
-        },
-        next: {
-          enumerable: true,
-          get: (): string => values[this.next],
-          set: (given: string): void => {
-            if (!values.includes(given)) throwBadValue(name, 'next', machine.choices(), given);
-            this.next = values.indexOf(given);
-            this.heldAt = 0;
-          },
-        },
-        '~cursor': { value: this },
-      },
-    );
-  }
-
-  /** Runs no stage. */
-  write(current: number, next: number, entered: boolean): void {
-    this.current = current;
-    this.next = next;
-    this.entered = entered;
-    this.heldAt = 0;
-  }
-}
-
-interface Face {
-  readonly current: string;
-  readonly next: string;
-  readonly '~cursor': Cursor;
 }
 
 /** What a `StateMachine` is at run time. */
@@ -76,14 +35,28 @@ export class Machine extends ResourceDefinition {
   readonly exitStages: StageDefinition[];
   private readonly parts: Part[];
 
-  /** What `codec(machine)` uses. Values go by name, so a later release may add to them or reorder them. */
+  /** What `codec(machine)` saves. Values go by name, so a later release may add to them or reorder them. */
   readonly '~coder' = {
-    encode: ({ current, next }: Face): string => JSON.stringify({ current, next }),
-    decode: (data: string): object => this.cursorAt(JSON.parse(data), true).face,
-    assign: (face: Face, { '~cursor': { current, next } }: Face): void => {
-      if (face['~cursor'] === undefined)
-        Object.assign(face, { current: this.values[current], next: this.values[next] });
-      else face['~cursor'].write(current, next, true);
+    encode: (face: Face): string => {
+      const { current, next } = face;
+      const phase = face['~cursor']?.phase ?? Phase.New;
+      return JSON.stringify(phase === Phase.Entered ? { current, next } : { current, next, phase });
+    },
+    decode: (data: string): object => {
+      const { current, next, phase = Phase.Entered } = JSON.parse(data);
+      requireInteger(`The phase of ${this.name}`, phase, Phase.New, Phase.Restarting);
+      return this.cursorAt({ current, next }, phase).face;
+    },
+  };
+
+  /** What a client gets: nothing that would make it run a stage, and a count by which it notices a restart. */
+  readonly '~sentCoder' = {
+    encode: (face: Face): string => JSON.stringify([face.current, face['~cursor']?.visits ?? 0]),
+    decode: (data: string): object => {
+      const [current, visits] = JSON.parse(data);
+      const cursor = this.cursorAt({ current, next: current }, Phase.Entered);
+      cursor.visits = visits | 0;
+      return cursor.face;
     },
   };
 
@@ -115,6 +88,11 @@ export class Machine extends ResourceDefinition {
     return this.exitStages[this.indexOf(value)];
   }
 
+  restart(world: DeferredWorld): void {
+    const cursor = this.cursorIn(stateOf(world));
+    cursor.write(cursor.current, cursor.current, cursor.phase === Phase.New ? Phase.New : Phase.Restarting);
+  }
+
   scoped(value: string): Part {
     return this.parts[this.indexOf(value)];
   }
@@ -123,10 +101,54 @@ export class Machine extends ResourceDefinition {
     return `one of ${this.values.map(show).join(', ')}`;
   }
 
-  /** A new cursor, from plain data. */
-  cursorAt(given: Partial<Face> | null | undefined, entered: boolean): Cursor {
+  /** A value that `insertResource` has put there starts the machine afresh. If it is no state, that is a fault. */
+  cursorIn(state: WorldState): Cursor {
+    const face = this['~valueIn'](state.resources) as Face | null | undefined;
+    if (face?.['~cursor'] !== undefined) return face['~cursor'];
+    try {
+      state.resources.set(this, this.cursorAt(face, Phase.New).face);
+    } catch (error) {
+      state.faults.add(error, `resource ${this.name}`, NO_ENTITY);
+      state.resources.delete(this);
+    }
+    return this.cursorIn(state);
+  }
+
+  /** Writes a decoded state in place. If that leaves a value, it queues the end of its scope, but for what is carried too. */
+  carry(state: WorldState, face: unknown, isCarried: (entity: Entity) => boolean): void {
+    const cursor = this.cursorIn(state);
+    const { current, next, phase, visits } = (face as Face)['~cursor'] as Cursor;
+    const left = cursor.current;
+    const isRestarted = phase === Phase.New || (visits > 0 && cursor.visits > 0 && visits !== cursor.visits);
+    if (left !== current || (isRestarted && cursor.phase !== Phase.New)) {
+      state.world.commands.run(() => this.despawnScoped(state, left, isCarried));
+    }
+    cursor.write(current, next, phase);
+    if (visits > 0) cursor.visits = visits;
+  }
+
+  /** Again and again, since a hook may leave debris that is scoped to the same value. */
+  despawnScoped(state: WorldState, index: number, isSpared?: (entity: Entity) => boolean): void {
+    const store = state.findComponent(this.scope);
+    if (store === null) return;
+    const { entities } = state;
+    const [values] = store.columns.arrays;
+    const { scoped } = this.cursorIn(state);
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const end = entities.usedWords() << 5;
+      scoped.count = 0;
+      for (let slot = nextBit(store.words, 0, end); slot >= 0; slot = nextBit(store.words, slot + 1, end)) {
+        if (values[slot] === this.values[index] && !isSpared?.(entities.at(slot))) scoped.slots[scoped.count++] = slot;
+      }
+      if (scoped.count === 0) return;
+      state.world.despawnAll(scoped);
+    }
+    state.faults.addBreach(runawayScope(this.name, this.values[index]));
+  }
+
+  private cursorAt(given: Partial<Face> | null | undefined, phase: Phase): Cursor {
     const cursor = new Cursor(this);
-    cursor.write(this.indexOf(given?.current), this.indexOf(given?.next), entered);
+    cursor.write(this.indexOf(given?.current), this.indexOf(given?.next), phase);
     return cursor;
   }
 

@@ -3,7 +3,7 @@ import type { WorldState } from '../../core/lifecycle/state.js';
 import { changeReads } from '../../core/query/changes.js';
 import type { Matcher } from '../../core/query/matcher.js';
 import type { Keyed } from '../../core/storage/keyed.js';
-import type { Cursor } from './machine.js';
+import type { Face } from './cursor.js';
 import type { Runner } from './runner.js';
 import type { Schedule } from './schedule.js';
 import { isMachine, type States } from './states.js';
@@ -35,8 +35,7 @@ export class SystemWarnings {
 
   private readonly checkMachine = ({ key, value }: Keyed): void => {
     if (!isMachine(key) || this.states.machines.includes(key)) return;
-    const cursor = (value as { '~cursor'?: Cursor } | null | undefined)?.['~cursor'];
-    if (cursor === undefined || cursor.next === cursor.current) return;
+    if (!(value as Face | null | undefined)?.['~cursor']?.isAsked) return;
     this.print(
       `The state ${show(key.name)} is asked to change, but the app does not have it. Pass it to \`addStates\`.`,
     );

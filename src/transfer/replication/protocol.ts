@@ -6,7 +6,7 @@ import type { EventDefinition } from '../../core/schema/event.js';
 import { Kind } from '../../core/schema/fields.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
 import { definitionOf, eventValue } from '../../core/schema/value.js';
-import { type Codec, CodecDefinition } from '../../internal/codec.js';
+import { type Codec, CodecDefinition, sentCodec } from '../../internal/codec.js';
 import { type PairType, pairTypeOf, type Relation, relationOf } from '../../internal/data.js';
 import { throwMissingCodec } from './errors.js';
 import { FORMAT } from './format.js';
@@ -105,7 +105,7 @@ export class ProtocolDefinition extends Branded {
       } else addTable(definition, ownerOnly.has(definition));
     }
     this.events = listOf('events', options.events).map((type) => ({ type, definition: eventOf(type) }));
-    this.resources = codecs.filter(({ field }) => field === null);
+    this.resources = codecs.filter(({ field }) => field === null).map(sentCodec);
     this.hash = hashOf(JSON.stringify(this.describe()));
   }
 

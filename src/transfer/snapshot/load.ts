@@ -123,7 +123,7 @@ class Loading implements Rewrite {
     arrivals.redeem(rewriter);
     for (const index of this.leftOut) rewriter.release(arrivals.slotIndex.slots[index]);
     for (const writer of this.writers) writer.write();
-    core.holdStill(() => writeResources(core, this.resources));
+    core.holdStill(() => writeResources(core, this.resources, arrivals));
   }
 
   arrive(rewriter: Rewriter): void {

@@ -3,6 +3,7 @@ import type { ResourceDefinition } from '../../core/schema/resource.js';
 import type { CodecDefinition, LoadContext } from '../../internal/codec.js';
 import { attempt, putResource } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
+import type { Arrivals } from './arrivals.js';
 import type { Catalog } from './options.js';
 import type { Saved } from './parse.js';
 
@@ -32,9 +33,9 @@ export function decodeResources(core: Core, catalog: Catalog, saved: Saved, cont
   return loaded;
 }
 
-export function writeResources(core: Core, loaded: readonly LoadedResource[]): void {
+export function writeResources(core: Core, loaded: readonly LoadedResource[], arrivals: Arrivals): void {
   for (const { codec, value, wasSaved } of loaded) {
     if (wasSaved || core.world.hasResource(codec.owner as unknown as Resource<unknown>))
-      putResource(core, codec, value);
+      putResource(core, codec, value, (entity) => arrivals.indexOf(entity) >= 0);
   }
 }

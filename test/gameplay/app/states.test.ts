@@ -12,7 +12,9 @@ import {
   Update,
 } from 'hookwright';
 import { trace } from 'hookwright/debug';
-import { codec, load, save } from 'hookwright/snapshot';
+import { protocol, receiver, sender } from 'hookwright/replication';
+import { timeline } from 'hookwright/rollback';
+import { codec, load, save, Transient } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { refused, throwing } from '../../support/worlds.js';
 import { appTest } from './scene.js';
@@ -171,6 +173,114 @@ appTest('a load writes the state in place, runs no stage, and keeps the scopes',
   const empty = createApp().world;
   assert.throws(() => load(empty, bytes, { components: [Fewer.scope], codecs: [codec(Fewer)] }), /"playing"/);
   assert.equal(empty.entityCount, 0);
+});
+
+appTest('`restart` leaves the value and enters it again, unless `next` is written later', (scene) => {
+  const { app, world, take } = scene;
+  const game = watch(scene);
+  Game.restart(world);
+  app.update(0);
+  assert.equal(take(), '+menu', 'a value that has not been entered is not left');
+  world.spawn(Game.scoped('menu'));
+  game.next = 'playing';
+  Game.restart(world);
+  const line = timeline(world, { frames: 2, components: [Game.scope] });
+  line.checkpoint(0);
+  const options = { components: [Game.scope], codecs: [codec(Game)], replace: true };
+  const bytes = save(world, options);
+  for (const goBack of [
+    () => {},
+    () => line.restore(0),
+    () => line.import(line.export(0)),
+    () => load(world, bytes, options),
+  ]) {
+    goBack();
+    app.update(0);
+    app.update(0);
+    assert.deepEqual([take(), world.entityCount], ['-menu +menu', 0]);
+  }
+  Game.restart(world);
+  game.next = 'menu';
+  app.update(0);
+  assert.equal(take(), '');
+  refused(() => Game.restart(app), 'BAD_ARGUMENT', /a World/);
+});
+
+appTest('a scope ends with a spawn that is still queued, and with a value that is put aside', ({ app, world }) => {
+  app.addStates(Game).update(0);
+  world.commands.spawn(Game.scoped('menu'));
+  world.resource(Game).next = 'playing';
+  app.update(0);
+  assert.equal(world.entityCount, 0);
+  const [old, early] = [world.spawn(Game.scoped('playing')), world.spawn(Game.scoped('paused'))];
+  world.insertResource(Game, { current: 'paused', next: 'paused' });
+  app.update(0);
+  assert.deepEqual([world.isAlive(old), world.isAlive(early)], [false, true]);
+});
+
+appTest('a state that was saved before it was entered is entered after the load', (scene) => {
+  const { app, world, take } = scene;
+  const options = { components: [Game.scope], codecs: [codec(Game)] };
+  watch(scene);
+  const bytes = save(world, options);
+  app.update(0);
+  world.spawn(Game.scoped('menu'));
+  take();
+  load(world, bytes, options);
+  app.update(0);
+  assert.deepEqual([take(), world.entityCount], ['+menu', 0]);
+});
+
+appTest('a load that leaves a value ends its scope, but for what it brings', ({ createApp }) => {
+  const Litter = component('Litter', {}, { onRemove: (world) => world.commands.spawn(Game.scoped('playing')) });
+  const options = { components: [Game.scope], codecs: [codec(Game)] };
+  for (const replace of [false, true]) {
+    const app = createApp().addStates(Game);
+    const { world } = app;
+    app.update(0);
+    const ahead = world.spawn(Game.scoped('playing'));
+    const bytes = save(world, options);
+    world.despawn(ahead);
+    const cursor = world.spawn(Transient, Game.scoped('menu'));
+    load(world, save(world, options), { ...options, replace });
+    assert.ok(world.isAlive(cursor), 'the value is the same');
+    ask('playing')(world);
+    app.update(0);
+    world.spawn(Transient, Litter, Game.scoped('playing'));
+    const menu = world.spawn(Transient, Game.scoped('menu'));
+    const loaded = load(world, bytes, { ...options, replace });
+    assert.deepEqual(new Set(world.query()), new Set([menu, loaded.get(ahead)]));
+  }
+});
+
+appTest("a client follows the server's state, runs no stage, and ends its own scoped entities", (scene) => {
+  const { app, world, createApp, take } = scene;
+  const server = createApp().addStates(Game);
+  const shared = protocol({ version: 1, components: [Game.scope], codecs: [codec(Game)] });
+  const source = sender(server.world.query(Game.scope), shared);
+  const [peer, remote, game] = [source.addPeer(), receiver(world, shared), watch(scene)];
+  let tick = 0;
+  const send = () => {
+    source.scan(tick++);
+    remote.read(peer.write());
+    app.update(0);
+  };
+  app.update(0);
+  const label = world.spawn(Game.scoped('menu'));
+  send();
+  server.update(0);
+  server.world.resource(Game).next = 'playing';
+  send();
+  assert.deepEqual([game, world.isAlive(label)], [{ current: 'menu', next: 'menu' }, true]);
+  server.update(0);
+  const ahead = server.world.spawn(Game.scoped('menu'));
+  send();
+  assert.deepEqual([game.current, [...world.query()]], ['playing', [remote.localOf(ahead)]]);
+  const spark = world.spawn(Game.scoped('playing'));
+  Game.restart(server.world);
+  server.update(0);
+  send();
+  assert.deepEqual([world.isAlive(spark), take()], [false, '']);
 });
 
 appTest('a trace shows the despawn of a scoped entity', ({ app, world }) => {

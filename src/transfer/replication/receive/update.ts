@@ -1,6 +1,7 @@
+import type { Entity } from '../../../core/api/entity.js';
 import type { Resource } from '../../../core/api/resource.js';
 import { entityFromNumber } from '../../../core/schema/entity.js';
-import { type CodecDefinition, putResource } from '../../../internal/codec.js';
+import { type CodecDefinition, followResource, putResource } from '../../../internal/codec.js';
 import type { Core } from '../../../internal/core.js';
 import type { Rewrite, Rewriter } from '../../../internal/data.js';
 import { abandon } from '../../../internal/replication.js';
@@ -50,6 +51,7 @@ export class Update implements Rewrite {
     this.requirements = requirementsOf(stage, this.tables);
     this.events = new StagedEvents(stage, protocol.events);
     this.histories = interpolated.map((index) => new History(stage, this.tables[index]));
+    for (const codec of protocol.resources) followResource(core, codec);
   }
 
   /** Applies the packet that `stage.reader` has open. */
@@ -166,9 +168,11 @@ export class Update implements Rewrite {
     if (this.resources.length > 0) this.core.holdStill(this.writeResources);
   }
 
+  private readonly isReplica = (entity: Entity): boolean => this.stage.replicas.has(this.core.entities.slot(entity));
+
   private readonly writeResources = (): void => {
     for (const { codec, isPresent, value } of this.resources) {
-      if (isPresent) putResource(this.core, codec, value);
+      if (isPresent) putResource(this.core, codec, value, this.isReplica);
       else this.core.world.removeResource(codec.owner as unknown as Resource<unknown>);
     }
   };
