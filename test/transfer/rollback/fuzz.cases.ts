@@ -118,7 +118,7 @@ test('a damaged packet is refused and changes nothing: the match ends as it woul
 
 /** Gives the packet to a stand-in for the match's peers, which takes nothing. */
 function probe({ peers, tick }, from, bytes) {
-  const present = peers.present.map((peer) => structuredClone(peer));
+  const present = peers.present.map((peer) => ({ ...structuredClone(peer), contact: { hear() {} } }));
   const packets = Object.create(peers.packets, { takeInputs: { value() {} } });
   Object.create(peers, { present: { value: present, writable: true }, packets: { value: packets } }).receive(
     from,

@@ -1,32 +1,11 @@
 import assert from 'node:assert/strict';
 import { component, FixedUpdate, i32, onChange, PreUpdate, resource, system, Timing } from 'hookwright';
-import { audit } from 'hookwright/debug';
 import { netplay, timeline } from 'hookwright/rollback';
 import { test } from 'uvu';
 import { LONG } from '../../support/programs.js';
 import { refused, throwing } from '../../support/worlds.js';
-import { inputsAt, join, network, newGame, Pads, Score, Ship, Shot } from './network.js';
-
-/** Asserts that the machines agree on every confirmed tick, with each other and with a run that has no network. */
-function assertAgreement(machines, least, everyone = machines) {
-  const last = Math.min(...machines.map(({ match }) => match.confirmed));
-  assert.ok(last >= least, `only ${last} ticks are confirmed`);
-  const app = newGame(everyone.length);
-  const line = timeline(app.world, { frames: 1, components: [Ship, Shot], resources: [Score] });
-  const pads = app.world.resource(Pads);
-  const lastTicks = new Map(machines[0].left);
-  for (let tick = 1; tick <= last; tick++) {
-    inputsAt(everyone, tick).forEach(({ fire, turn }, player) => {
-      const isThere = !(tick > lastTicks.get(player));
-      pads.fire[player] = isThere ? fire : 0;
-      pads.turn[player] = isThere ? turn : 0;
-    });
-    app.step();
-    line.checkpoint(tick);
-    for (const { checksums } of machines) assert.equal(checksums[tick], line.checksum(tick), `tick ${tick}`);
-  }
-  for (const { app } of machines) audit(app.world);
-}
+import { assertAgreement } from './agreement.js';
+import { join, network, newGame, Pads, Score, Ship, Shot } from './network.js';
 
 for (const [players, ticks] of [
   [2, LONG ? 10_000 : 1000],
@@ -144,6 +123,75 @@ test('a machine that comes to differ is reported once, with the tick', () => {
   assert.deepEqual(errors.map(({ player }) => player).sort(), [0, 1]);
   assert.ok(errors.every(({ tick }) => tick >= 20 && tick < 40));
   net.run(60);
+});
+
+test('the tick of a desync can be exported, sent over and compared, however slow the link', () => {
+  const drift = system('drift', (world) => () => {
+    if (world.resource(Timing).tick === 20) world.columns(Ship).hits[0]++;
+  });
+  for (const [frames, delay, trip] of [
+    [8, 2, 6],
+    [8, 2, 20],
+    [1, 0, 3],
+    [2, 9, 9],
+  ]) {
+    const wire = [];
+    let frame = 0;
+    let compared = 0;
+    const later = (arrive) => wire.push({ due: frame + trip, arrive });
+    const matches = [0, 1].map((player) => {
+      const app = player === 1 ? newGame(2).addSystems(FixedUpdate, drift) : newGame(2);
+      const send = (to, packet) => later(() => matches[to].receive(player, packet));
+      return join(app, 2, player, { frames, delay, send });
+    });
+    for (; frame < 200; frame++) {
+      while (wire[0]?.due === frame) wire.shift().arrive();
+      for (const match of matches) {
+        try {
+          match.update(1 / 60);
+        } catch ({ tick, player }) {
+          const bytes = match.timeline.export(tick);
+          later(() => (compared += +(matches[player].timeline.diff(tick, bytes)[0].field === 'hits')));
+        }
+      }
+    }
+    assert.equal(compared, 2);
+  }
+});
+
+test('the tick that the sync test names is kept, even in a long frame', () => {
+  const luck = system('luck', (world) => () => (world.resource(Score).shots = Math.random()));
+  const match = join(newGame(1).addSystems(FixedUpdate, luck), 1, 0, { frames: 1, syncTest: 1 });
+  const { tick } = refused(() => match.update(0.25), 'DESYNC');
+  assert.ok(match.timeline.export(tick).length > 0);
+});
+
+test('each tap reaches exactly one tick, beside what is held, at any frame rate', () => {
+  for (const hz of [30, 60, 144, 240]) {
+    const seen = [];
+    const watch = system('watch', (world) => () => seen.push(world.resource(Pads).fire[0]));
+    const match = join(newGame(0).addSystems(FixedUpdate, watch), 1, 0);
+    match.input.fire = 1;
+    for (let frame = 0; frame < 1020; frame++) {
+      if (frame % 5 === 0 && frame < 1000) match.tap('fire', 4);
+      match.update(1 / hz);
+    }
+    assert.equal(seen.filter((fire) => fire === 5).length, 200);
+    assert.deepEqual(new Set(seen.slice(2)), new Set([1, 5]));
+  }
+});
+
+test('a tap waits through a stall, and a bad one is refused', () => {
+  const inputs = resource('Mixed', () => ({ jump: new Uint8Array(2), aim: new Float32Array(2) }));
+  const app = newGame(0);
+  const match = join(app, 2, 0, { inputs, frames: 2, delay: 0 });
+  match.update(0.1);
+  match.tap('jump');
+  match.update(0.1);
+  match.drop(1);
+  match.update(1 / 60);
+  assert.deepEqual([match.tick, app.world.resource(inputs).jump[0]], [3, 1]);
+  for (const tap of [['aim'], ['duck'], ['jump', 256], ['jump', 0.5]]) refused(() => match.tap(...tap), 'BAD_ARGUMENT');
 });
 
 test('the sync test names a field that depends on a closure', () => {

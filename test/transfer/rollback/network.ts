@@ -61,10 +61,11 @@ export function network(
 ) {
   const random = randomOf(seed);
   let now = 0;
+  let count = 0;
   let flying = [];
   const machines = Array.from({ length: players }, (_, player) => {
     const app = newGame(players);
-    const machine = { app, checksums: [], left: [], inputs: [], speed: 1, isRunning: true, match: null };
+    const machine = { app, checksums: [], left: [], inputs: [], speed: 1, every: 1, isRunning: true, match: null };
     prepare?.(app, player);
     machine.match = join(app, players, player, {
       send(to, packet) {
@@ -88,17 +89,18 @@ export function network(
     tap: (_from, _to, _packet) => {},
     frame() {
       now += 1 / 60;
+      count++;
       const due = flying.filter(({ at }) => at <= now).sort((a, b) => a.at - b.at);
       flying = flying.filter(({ at }) => at > now);
       for (const { from, to, packet } of due) {
         net.tap(from, to, packet);
         machines[to].match.receive(from, packet);
       }
-      for (const { match, speed, isRunning, inputs } of machines) {
+      for (const { match, speed, every, isRunning, inputs } of machines) {
         if (random() < 0.1)
           Object.assign(match.input, { fire: +(random() < 0.4), turn: Math.floor(random() * 200) - 100 });
         const before = match.tick;
-        if (isRunning) match.update(speed / 60);
+        if (isRunning && count % every === 0) match.update((speed * every) / 60);
         for (let tick = before; tick < match.tick; tick++) inputs.push({ ...match.input });
       }
     },

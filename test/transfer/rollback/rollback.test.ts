@@ -5,6 +5,7 @@ import './data.cases.js';
 import './local.cases.js';
 import './property.cases.js';
 import './netplay.cases.js';
+import './outages.cases.js';
 import './fuzz.cases.js';
 
 test.run();

@@ -1,4 +1,4 @@
-import { allocate } from '../../../core/errors.js';
+import { allocate, requireInteger, throwBadArgument } from '../../../core/errors.js';
 import type { NumberArray } from '../../../internal/data.js';
 import type { InputColumns, NetplaySettings } from './options.js';
 
@@ -10,6 +10,8 @@ interface InputField {
   /** One number of the column's type, through which this machine's input is converted. */
   readonly cell: NumberArray;
   readonly cellBytes: Uint8Array;
+  /** The bits that wait for the next tick. */
+  taps: number;
 }
 
 /**
@@ -35,7 +37,7 @@ export class Inputs {
     this.fields = Object.entries(columns).map(([name, column]) => {
       const cell = new (column.constructor as Float64ArrayConstructor)(1);
       const bytes = new Uint8Array(column.buffer, column.byteOffset, column.byteLength);
-      return { name, bytes, size: cell.byteLength, cell, cellBytes: new Uint8Array(cell.buffer) };
+      return { name, bytes, size: cell.byteLength, cell, cellBytes: new Uint8Array(cell.buffer), taps: 0 };
     });
     this.players = players;
     this.size = this.fields.reduce((sum, { size }) => sum + size, 0);
@@ -60,10 +62,25 @@ export class Inputs {
     return tick;
   }
 
+  tap(name: string, bits: number): void {
+    const field = this.fields.find((one) => one.name === name);
+    if (field === undefined || field.cell instanceof Float32Array || field.cell instanceof Float64Array) {
+      throwBadArgument('The field of a tap', 'the name of one of `inputs` that holds whole numbers', name);
+    }
+    const values = 2 ** (8 * field.size);
+    requireInteger(`A tap of \`${name}\``, bits, -values / 2, values - 1);
+    field.taps |= bits;
+  }
+
   /** Adds the next input of this machine's player. */
   sample(player: number, values: Record<string, number>): void {
     const { fields, known } = this;
-    for (let i = 0; i < fields.length; i++) fields[i].cell[0] = values[fields[i].name];
+    for (let i = 0; i < fields.length; i++) {
+      const field = fields[i];
+      field.cell[0] = values[field.name];
+      if (field.taps !== 0) field.cell[0] |= field.taps;
+      field.taps = 0;
+    }
     let at = this.at(player, ++this.last[player]);
     for (let i = 0; i < fields.length; i++)
       for (let k = 0; k < fields[i].size; k++) known[at++] = fields[i].cellBytes[k];

@@ -6,6 +6,7 @@ import { bytesOf } from '../bytes.js';
 import { desync, throwBadPacket, throwBusy, throwStrayStep } from '../errors.js';
 import { fingerprintOf, hashOfText } from '../fingerprint.js';
 import { OpenTimeline, type Timeline } from '../timeline.js';
+import { MAX_SECONDS } from './contact.js';
 import { Inputs } from './inputs.js';
 import {
   type InputColumns,
@@ -30,6 +31,8 @@ export interface Netplay<Columns extends InputColumns = InputColumns> {
   readonly alpha: number;
   /** Counts since the start: rollbacks, the ticks that they ran again, and the ticks lost waiting for input. */
   readonly stats: Readonly<{ rollbacks: number; replayed: number; stalls: number }>;
+  /** Adds these bits to a field of the next tick's input, however many frames away that is: for a press of a button. */
+  tap(field: keyof Columns & string, bits?: number): void;
   /** Once a frame: corrects wrong guesses, runs the ticks that are due, and sends. */
   update(seconds: number): void;
   /** It takes effect in the next `update`. */
@@ -40,13 +43,9 @@ export interface Netplay<Columns extends InputColumns = InputColumns> {
   close(): void;
 }
 
-/** As in an App, a longer frame counts as this long. */
-const MAX_SECONDS = 0.25;
 const TOLERANCE = 1e-9;
 /** For each tick of lead beyond the slack, the clock runs this much slower, up to a limit. */
 const SLOWING = { slack: 0.75, perTick: 0.02, most: 0.2 };
-/** How many confirmed ticks' checksums wait for the others'. */
-const CHECKSUMS = 1024;
 /** `onChange` observers that go on marking for longer than this never rest, and the checkpoint refuses them. */
 const MAX_FLUSHES = 100;
 
@@ -64,7 +63,8 @@ class Match implements Netplay {
   private readonly inputs: Inputs;
   private readonly peers: Peers;
   private readonly syncTest: SyncTest | null;
-  private readonly checksums = new Int32Array(CHECKSUMS);
+  /** Of the confirmed ticks that the timeline keeps, in a ring. */
+  private readonly checksums: Int32Array;
   private unspent = 0;
   private isUpdating = false;
   private isClosing = false;
@@ -88,16 +88,18 @@ class Match implements Netplay {
     this.start = this.tick = this.confirmed = this.timing.tick;
     this.input = Object.seal(Object.fromEntries(Object.keys(columns).map((name) => [name, 0])));
     this.inputs = new Inputs(columns, settings, this.start);
-    const kept = frames + syncTest + 1;
+    // A checksum is up to two trips old when it is compared, and an export of its tick has one more to make.
+    const kept = (players > 1 ? 3 * (frames + delay) : frames) + syncTest + 1;
+    this.checksums = new Int32Array(kept);
     this.timeline = new OpenTimeline(coreOf(world), { frames: kept, components, local, resources, copiers, build });
     try {
       const fields = Object.entries(columns).map(([name, column]) => [name, column.constructor.name]);
       const rules = hashOfText(JSON.stringify([players, frames, delay, fields, this.seconds, this.start]));
       const packets = new Packets([...fingerprintOf(this.timeline.subject), rules], this.inputs);
-      this.peers = new Peers(settings, this.inputs, packets, this.start);
+      this.peers = new Peers(settings, this.inputs, packets, this.start, this.seconds);
       this.syncTest = syncTest > 0 ? new SyncTest(this.timeline, syncTest) : null;
       this.timeline.checkpoint(this.start);
-      this.checksums[this.start % CHECKSUMS] = this.timeline.checksum(this.start);
+      this.checksums[this.start % kept] = this.timeline.checksum(this.start);
     } catch (error) {
       this.timeline.close();
       throw error;
@@ -135,7 +137,12 @@ class Match implements Netplay {
 
   private advance(seconds: number): void {
     const { peers, inputs, settings } = this;
-    peers.wait(seconds);
+    peers.forward(this.send);
+    if (peers.wait(seconds)) {
+      // The others may still hear this machine, and need not wait for a timeout of their own.
+      this.sendToAll(true);
+      peers.dropAll();
+    }
     for (let player = peers.nextLeaver(); player >= 0; player = peers.nextLeaver()) {
       this.tell('onLeave', player, inputs.last[player]);
     }
@@ -145,6 +152,8 @@ class Match implements Netplay {
       seconds * (1 - Math.max(0, Math.min(SLOWING.most, (peers.lead() - SLOWING.slack) * SLOWING.perTick)));
     const isDue = this.unspent >= this.seconds - TOLERANCE;
     for (; this.unspent >= this.seconds - TOLERANCE; this.unspent -= this.seconds) {
+      // More ticks would push the one that the sync test has named out of the timeline.
+      if (this.desync !== null) continue;
       if (this.tick - this.confirmed < settings.frames) this.runNextTick();
       else this.stats.stalls++;
     }
@@ -190,7 +199,7 @@ class Match implements Netplay {
     if (last <= this.confirmed) return;
     while (this.confirmed < last) {
       const checksum = timeline.checksum(++this.confirmed);
-      this.checksums[this.confirmed % CHECKSUMS] = checksum;
+      this.checksums[this.confirmed % this.checksums.length] = checksum;
       this.tell('onConfirm', this.confirmed, checksum);
     }
     timeline.confirm(Math.max(this.start, Math.min(last, this.tick - this.settings.syncTest)));
@@ -200,8 +209,9 @@ class Match implements Netplay {
     const { claimedTick: tick, claimedChecksum: theirs, player } = peer;
     if (tick > this.confirmed) return;
     peer.claimedTick = -1;
-    if (tick < this.start || tick <= this.confirmed - CHECKSUMS || peer.hasDiverged || this.desync !== null) return;
-    const ours = this.checksums[tick % CHECKSUMS];
+    const isKept = tick >= this.start && tick > this.tick - this.checksums.length;
+    if (!isKept || peer.hasDiverged || this.desync !== null) return;
+    const ours = this.checksums[tick % this.checksums.length];
     if (ours === theirs) return;
     peer.hasDiverged = true;
     this.desync = desync(
@@ -210,15 +220,11 @@ class Match implements Netplay {
     );
   }
 
+  private readonly send = (to: number, packet: Uint8Array): void => this.tell('send', to, packet);
+
   private sendToAll(isGoodbye: boolean): void {
-    const { tick, confirmed, peers } = this;
-    for (const peer of peers.present) {
-      this.tell(
-        'send',
-        peer.player,
-        peers.packetFor(peer, tick, confirmed, this.checksums[confirmed % CHECKSUMS], isGoodbye),
-      );
-    }
+    const { tick, confirmed, checksums } = this;
+    this.peers.sendToAll(tick, confirmed, checksums[confirmed % checksums.length], isGoodbye, this.send);
   }
 
   private tell(name: 'send' | 'onConfirm' | 'onLeave', first: number, second: number | Uint8Array): void {
@@ -228,6 +234,10 @@ class Match implements Netplay {
     } catch (error) {
       this.timeline.core.addFault(error, `\`${name}\` of netplay`, NO_ENTITY);
     }
+  }
+
+  tap(field: string, bits: number = 1): void {
+    this.inputs.tap(field, bits);
   }
 
   receive(from: number, packet: Uint8Array | ArrayBuffer): void {

@@ -19,7 +19,7 @@ export interface NetplayOptions<Columns extends InputColumns = InputColumns> ext
   send(to: number, packet: Uint8Array): void;
   /** How many ticks later this machine's input takes effect, from 0 to 60. Default 2. */
   delay?: number;
-  /** Seconds of silence after which a player has left. Default 5. */
+  /** Seconds for which a player may be silent, or too seldom heard to keep up, before it has left. Default 5. */
   timeout?: number;
   /** Replays so many ticks after every tick, and throws DESYNC if they come out otherwise. For development. */
   syncTest?: number;

@@ -18,17 +18,26 @@ const enum At {
   Gone = 14,
   /** An i8: how many ticks the sender seems to itself to be ahead of the receiver. */
   Lead = 15,
-  Tick = 16,
-  Confirmed = 20,
-  Checksum = 24,
-  Last = 28,
+  /** The player who is to pass it on. A packet that goes straight there names its sender. */
+  Via = 16,
+  /** A bit per player whom the sender does not hear directly. */
+  Unheard = 17,
+  /** A bit per player whom the sender would give up on. */
+  Overdue = 18,
+  Tick = 19,
+  Confirmed = 23,
+  Checksum = 27,
+  Last = 31,
 }
 
 /** The header of a packet. */
 export class Header {
   from = 0;
   to = 0;
+  via = 0;
   gone = 0;
+  unheard = 0;
+  overdue = 0;
   lead = 0;
   tick = 0;
   /** The sender's last confirmed tick, and its checksum. */
@@ -67,7 +76,10 @@ export class Packets {
     for (const [i, number] of this.fingerprint.entries()) view.setUint16(At.Fingerprint + 2 * i, number, true);
     bytes[At.From] = header.from;
     bytes[At.To] = header.to;
+    bytes[At.Via] = header.via;
     bytes[At.Gone] = header.gone;
+    bytes[At.Unheard] = header.unheard;
+    bytes[At.Overdue] = header.overdue;
     view.setInt8(At.Lead, Math.max(-127, Math.min(127, header.lead)));
     view.setUint32(At.Tick, header.tick, true);
     view.setUint32(At.Confirmed, header.confirmed, true);
@@ -85,8 +97,8 @@ export class Packets {
     return bytes;
   }
 
-  /** Checks the form of a whole packet, and fills `header`. */
-  read(bytes: Uint8Array, header: Header): void {
+  /** Checks the form of a whole packet, and fills `header`. `here` is this machine's player. */
+  read(bytes: Uint8Array, header: Header, here: number): void {
     const { last, size } = this.inputs;
     const end = bytes.length - 4;
     if (end < At.Last) throwBadPacket('it is too short');
@@ -103,18 +115,26 @@ export class Packets {
     if (at > end) throwBadPacket('it is too short');
     header.from = bytes[At.From];
     header.to = bytes[At.To];
+    header.via = bytes[At.Via];
     header.gone = bytes[At.Gone];
+    header.unheard = bytes[At.Unheard];
+    header.overdue = bytes[At.Overdue];
     header.lead = view.getInt8(At.Lead);
     header.tick = view.getUint32(At.Tick, true);
     header.confirmed = view.getUint32(At.Confirmed, true);
     header.checksum = view.getUint32(At.Checksum, true);
-    if (header.gone >> last.length !== 0) throwBadPacket('it names a player who is not in the match');
+    const named = header.gone | header.unheard | header.overdue;
+    if (named >> last.length !== 0 || Math.max(header.from, header.to, header.via) >= last.length) {
+      throwBadPacket('it names a player who is not in the match');
+    }
     for (let player = 0; player < last.length; player++) {
       header.last[player] = view.getUint32(At.Last + 4 * player, true);
       if (!isCarried(header, player)) continue;
       if (at > end) throwBadPacket('it is too short');
       const count = view.getUint16(at, true);
-      if (header.last[player] - count > last[player]) throwBadPacket('it leaves out inputs that have not arrived');
+      if (header.to === here && header.last[player] - count > last[player]) {
+        throwBadPacket('it leaves out inputs that have not arrived');
+      }
       at += 2 + count * size;
     }
     if (at !== end) throwBadPacket('its length is wrong');

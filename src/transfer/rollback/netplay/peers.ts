@@ -1,10 +1,15 @@
 import { throwBadPacket } from '../errors.js';
+import { Contact, MAX_SECONDS } from './contact.js';
 import type { Inputs } from './inputs.js';
 import type { NetplaySettings } from './options.js';
 import { Header, type Packets } from './packet.js';
 
 /** How much of the gap between a new reading of a lead and the average it closes. */
 const SMOOTHING = 0.05;
+/** After so many timeouts without a word from a player whom the others still hear, this machine is the one cut off. */
+const PATIENCE = 3;
+
+export type Send = (to: number, packet: Uint8Array) => void;
 
 /** What this machine has heard from another. */
 export class Peer {
@@ -12,8 +17,8 @@ export class Peer {
   readonly last: number[];
   /** The players that it knows to have left, as bits. */
   gone = 0;
-  /** Seconds since its last packet. */
-  silence = 0;
+  /** By sender, the latest packet that this machine has yet to pass on to it. */
+  readonly parcels = new Map<number, Uint8Array>();
   /** How many ticks this machine runs ahead of it, on average. */
   lead = 0;
   /** A tick that it has confirmed and its checksum, until they are compared. Otherwise -1. */
@@ -23,6 +28,7 @@ export class Peer {
 
   constructor(
     readonly player: number,
+    readonly contact: Contact,
     public tick: number,
     last: readonly number[],
   ) {
@@ -33,6 +39,10 @@ export class Peer {
 /**
  * The other machines, and who has left.
  *
+ * A broken link between two machines does not say which of them is at fault. So nobody is blamed for one: its packets go
+ * through a third machine. A player is given up on only when every machine that this one still hears would do so too.
+ * One with a bad link of its own can therefore give up on all the others, or on none.
+ *
  * The machines that remain must agree on the last input of one who has left, and each may have had a different part of
  * them. So once any of them says that a player has gone, none takes that player's packets any more, and they pass on to
  * each other what they have. That is complete when they all name the same players, and none has more than this one.
@@ -42,31 +52,48 @@ export class Peers {
   present: readonly Peer[];
   private gone = 0;
   private readonly header = new Header();
+  private readonly outgoing = new Header();
+  private round = 0;
 
   constructor(
     private readonly settings: NetplaySettings,
     private readonly inputs: Inputs,
     private readonly packets: Packets,
     start: number,
+    step: number,
   ) {
-    const everyone = inputs.last.map((_, player) => new Peer(player, start, inputs.last));
+    // Packets come once a step, which in a slow game is seldom.
+    const worth = Math.max(MAX_SECONDS, 3 * step);
+    const everyone = inputs.last.map((_, player) => new Peer(player, new Contact(worth), start, inputs.last));
     this.present = everyone.filter(({ player }) => player !== settings.player);
   }
 
   /** `tick` is this machine's. A packet that is refused changes nothing. */
-  receive(from: number, bytes: Uint8Array, tick: number): void {
+  receive(sender: number, bytes: Uint8Array, tick: number): void {
+    const { header } = this;
+    const { player } = this.settings;
+    if (this.find(sender) === undefined) return;
+    this.packets.read(bytes, header, player);
+    const { from, to, via } = header;
+    const isOnItsWay = to === player ? via === sender : via === player && from === sender;
+    if (!isOnItsWay || from === to || via === to) {
+      throwBadPacket(`it is from player ${from} to ${to}, and came from ${sender} to ${player}`);
+    }
+    // A copy, since the caller may use its buffer again.
+    if (to !== player) this.find(to)?.parcels.set(from, new Uint8Array(bytes));
+    else this.take(this.find(from), bytes, tick);
+  }
+
+  private find(player: number): Peer | undefined {
+    return this.present.find((one) => one.player === player);
+  }
+
+  private take(peer: Peer | undefined, bytes: Uint8Array, tick: number): void {
+    if (peer === undefined) return;
     const { header, inputs } = this;
     const { player, frames, delay } = this.settings;
-    const peer = this.present.find((one) => one.player === from);
-    if (peer === undefined) return;
-    this.packets.read(bytes, header);
-    if (header.from !== from || header.to !== player) {
-      throwBadPacket(`it is from player ${header.from} to ${header.to}, and came from ${from} to ${player}`);
-    }
-    if ((header.gone & (1 << player)) !== 0) {
-      this.drop(1 << from);
-      return;
-    }
+    const { from } = header;
+    if ((header.gone & (1 << player)) !== 0) throwBadPacket('it is for a player who has left');
     // Nobody can run more than `frames` past this machine's inputs.
     const own = inputs.last[player];
     const isPossible = header.last[player] <= own && Math.max(...header.last) <= own + frames + delay;
@@ -76,7 +103,7 @@ export class Peers {
     this.packets.takeInputs(bytes, header);
     for (let i = 0; i < peer.last.length; i++) peer.last[i] = Math.max(peer.last[i], header.last[i]);
     peer.gone |= header.gone;
-    peer.silence = 0;
+    peer.contact.hear(header.via === from, header.unheard, header.overdue);
     if (header.tick >= peer.tick) {
       // Both sides count the time on the way as a lead, so it drops out of the difference.
       peer.lead += SMOOTHING * ((tick - header.tick - header.lead) / 2 - peer.lead);
@@ -96,20 +123,31 @@ export class Peers {
     this.present = this.present.filter(({ player }) => (this.gone & (1 << player)) === 0);
   }
 
-  /**
-   * Lets time pass, and drops those who have been silent for too long. A machine that hears nobody is probably at fault
-   * itself. It gives up on all at once, or it would tell some of them to drop the others.
-   */
-  wait(seconds: number): void {
+  /** Lets time pass, and drops those on whom all agree. Returns whether this machine is cut off, and must leave. */
+  wait(seconds: number): boolean {
+    const { present } = this;
     const { timeout } = this.settings;
     let overdue = 0;
-    let least = Number.POSITIVE_INFINITY;
-    for (const peer of this.present) {
-      peer.silence += seconds;
-      least = Math.min(least, peer.silence);
-      if (peer.silence > timeout) overdue |= 1 << peer.player;
+    let agreed = -1;
+    let isInTouch = false;
+    let isStuck = false;
+    for (const { player, contact } of present) {
+      contact.wait(seconds);
+      isStuck ||= contact.silence > PATIENCE * timeout;
+      if (contact.debt > timeout) overdue |= 1 << player;
+      else {
+        isInTouch = true;
+        agreed &= contact.overdue;
+      }
     }
-    if (least < timeout / 2 || least > timeout) this.drop(overdue);
+    if (overdue === 0) return false;
+    if (!isInTouch || isStuck) return true;
+    this.drop(overdue & agreed);
+    return false;
+  }
+
+  dropAll(): void {
+    for (const { player } of this.present) this.drop(1 << player);
   }
 
   /** A player who has gone and whose last input has just become certain, or -1. */
@@ -131,15 +169,51 @@ export class Peers {
     return most;
   }
 
-  packetFor(peer: Peer, tick: number, confirmed: number, checksum: number, isGoodbye: boolean): Uint8Array {
-    const { header } = this;
-    header.from = this.settings.player;
-    header.to = peer.player;
-    header.gone = this.gone | (isGoodbye ? 1 << header.from : 0);
-    header.lead = tick - peer.tick;
+  /** Sends each peer its packet, and where the link to it seems broken, another by way of a third machine. */
+  sendToAll(tick: number, confirmed: number, checksum: number, isGoodbye: boolean, send: Send): void {
+    const { player, timeout } = this.settings;
+    // Not the one that packets are read into, since `send` may deliver an answer at once.
+    const header = this.outgoing;
+    header.from = player;
+    header.gone = this.gone | (isGoodbye ? 1 << player : 0);
     header.tick = tick;
     header.confirmed = confirmed;
     header.checksum = checksum;
-    return this.packets.write(header, peer.last);
+    header.unheard = header.overdue = 0;
+    for (const peer of this.present) {
+      if (!peer.contact.isDirect) header.unheard |= 1 << peer.player;
+      if (peer.contact.debt > timeout) header.overdue |= 1 << peer.player;
+    }
+    this.round++;
+    for (const peer of this.present) {
+      header.to = peer.player;
+      header.via = player;
+      header.lead = tick - peer.tick;
+      send(peer.player, this.packets.write(header, peer.last));
+      header.via = this.detourTo(peer);
+      if (header.via >= 0) send(header.via, this.packets.write(header, peer.last));
+    }
+  }
+
+  /** A player who can pass a packet on to this peer, or -1 if none is needed. With no news of the peer, each has a turn. */
+  private detourTo(peer: Peer): number {
+    const { contact } = peer;
+    const own = 1 << this.settings.player;
+    if (contact.isDirect && (contact.unheard & own) === 0) return -1;
+    const others = this.present.filter((other) => other !== peer);
+    const isOpen = ({ player, contact: theirs }: Peer): boolean =>
+      !theirs.isSilent && (theirs.unheard & own) === 0 && (contact.unheard & (1 << player)) === 0;
+    const known = contact.isSilent ? undefined : others.find(isOpen);
+    return (known ?? others[this.round % others.length])?.player ?? -1;
+  }
+
+  /** Passes on the packets that have come for others. */
+  forward(send: Send): void {
+    for (const { player, parcels } of this.present) {
+      if (parcels.size === 0) continue;
+      const packets = [...parcels.values()];
+      parcels.clear();
+      for (const packet of packets) send(player, packet);
+    }
   }
 }
