@@ -13,10 +13,11 @@ const REACH = 30;
 export class Controls {
   /** Called when a player touches a control. */
   onUse = (_player: number): void => {};
+  /** Called as a button goes down. It may be up again before `read`, or before the next tick. */
+  onPress = (_player: number, _button: number): void => {};
   private readonly held = new Set<string>();
-  /** Keeps a press that is shorter than a tick until a tick has taken it. */
-  private readonly tapped = new Set<string>();
-  private readonly drags = new Map<number, { id: number; fromX: number; fromY: number; x: number; y: number }>();
+  /** Per player, the fingers on its view, by `pointerId`. The one that came first steers. */
+  private readonly drags = KEYS.map(() => new Map<number, { fromX: number; fromY: number; x: number; y: number }>());
 
   constructor(views: readonly HTMLElement[], dashButtons: readonly HTMLElement[]) {
     addEventListener('keydown', (event) => {
@@ -25,29 +26,33 @@ export class Controls {
       if (!GAME_KEYS.has(event.code) || isForForm || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       this.held.add(event.code);
-      this.tapped.add(event.code);
-      this.onUse(Object.values(KEYS[0]).flat().includes(event.code) ? 0 : 1);
+      const player = Object.values(KEYS[0]).flat().includes(event.code) ? 0 : 1;
+      this.onUse(player);
+      if (KEYS[player].fire.includes(event.code)) this.onPress(player, Button.Fire);
+      if (KEYS[player].dash.includes(event.code)) this.onPress(player, Button.Dash);
     });
     addEventListener('keyup', ({ code }) => this.held.delete(code));
     addEventListener('blur', () => this.held.clear());
     for (const [player, view] of views.entries()) {
       this.listenForDrags(view, player);
       dashButtons[player].addEventListener('pointerdown', () => {
-        this.tapped.add(KEYS[player].dash[0]);
         this.onUse(player);
+        this.onPress(player, Button.Dash);
       });
     }
   }
 
   private listenForDrags(view: HTMLElement, player: number): void {
+    const drags = this.drags[player];
     view.addEventListener('pointerdown', ({ pointerId: id, clientX: fromX, clientY: fromY }) => {
       view.setPointerCapture(id);
-      this.drags.set(player, { id, fromX, fromY, x: 0, y: 0 });
+      drags.set(id, { fromX, fromY, x: 0, y: 0 });
       this.onUse(player);
+      this.onPress(player, Button.Fire);
     });
     view.addEventListener('pointermove', ({ pointerId, clientX, clientY }) => {
-      const drag = this.drags.get(player);
-      if (drag?.id !== pointerId) return;
+      const drag = drags.get(pointerId);
+      if (!drag) return;
       const length = Math.max(REACH, Math.hypot(clientX - drag.fromX, clientY - drag.fromY));
       drag.x = (clientX - drag.fromX) / length;
       drag.y = (clientY - drag.fromY) / length;
@@ -55,22 +60,16 @@ export class Controls {
       drag.fromX = clientX - drag.x * REACH;
       drag.fromY = clientY - drag.y * REACH;
     });
-    view.addEventListener('lostpointercapture', ({ pointerId }) => {
-      if (this.drags.get(player)?.id === pointerId) this.drags.delete(player);
-    });
+    view.addEventListener('lostpointercapture', ({ pointerId }) => drags.delete(pointerId));
   }
 
   /** A finger on the view fires as well as steers. */
   read(player: number, pad: Pad): void {
     const { left, right, up, down, fire, dash } = KEYS[player];
-    const isDown = (code: string): boolean => this.held.has(code) || this.tapped.has(code);
-    const drag = this.drags.get(player);
+    const isDown = (code: string): boolean => this.held.has(code);
+    const [drag] = this.drags[player].values();
     pad.x = Math.round(STICK * (drag?.x ?? +isDown(right) - +isDown(left)));
     pad.y = Math.round(STICK * (drag?.y ?? +isDown(down) - +isDown(up)));
     pad.buttons = (drag || fire.some(isDown) ? Button.Fire : 0) | (dash.some(isDown) ? Button.Dash : 0);
-  }
-
-  forgetTaps(): void {
-    this.tapped.clear();
   }
 }

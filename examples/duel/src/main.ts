@@ -12,7 +12,7 @@ function all<T extends HTMLElement>(selector: string): T[] {
 const link = new Link();
 const sound = new Sound();
 const syncTest = new URLSearchParams(location.search).has('synctest') ? 4 : 0;
-const machines = [0, 1].map((player) => new Machine(player, link, syncTest));
+export const machines = [0, 1].map((player) => new Machine(player, link, syncTest));
 const canvases = all<HTMLCanvasElement>('canvas');
 const views = machines.map((machine, player) => new View(canvases[player], machine, player === 0 ? sound : null));
 const bots = machines.map(({ world, player }) => new Bot(world, player));
@@ -21,6 +21,7 @@ const controls = new Controls(canvases, all('.dash'));
 controls.onUse = (player) => {
   isBot[player].checked = false;
 };
+controls.onPress = (player, button) => machines[player].match.tap('buttons', button);
 
 for (const name of ['delay', 'jitter', 'loss'] as const) {
   const [slider] = all<HTMLInputElement>(`#${name}`);
@@ -31,8 +32,10 @@ for (const name of ['delay', 'jitter', 'loss'] as const) {
   slider.addEventListener('input', apply);
   apply();
 }
-// After a click, the arrows and the space bar go back to the game.
-for (const input of all('input')) input.addEventListener('pointerup', () => setTimeout(() => input.blur()));
+// After a click on a control or its label, the arrows and the space bar go back to the game. A key's click has no `detail`.
+const releaseKeys = (): void => void setTimeout(() => all('input:focus')[0]?.blur());
+addEventListener('pointerup', releaseKeys);
+addEventListener('click', ({ detail }) => detail > 0 && releaseKeys());
 const [soundBox] = all<HTMLInputElement>('#sound');
 soundBox.addEventListener('change', () => sound.setOn(soundBox.checked));
 
@@ -67,7 +70,6 @@ let lastTime: number | undefined;
 
 function frame(time: number): void {
   const seconds = Math.min(0.25, (time - (lastTime ?? time)) / 1000);
-  const { tick } = machines[0].match;
   lastTime = time;
   for (const { player, match } of machines) {
     if (isBot[player].checked) bots[player].play(match.input, seconds);
@@ -79,7 +81,6 @@ function frame(time: number): void {
     setStatus((error as Error).message, true);
     throw error;
   }
-  if (machines[0].match.tick > tick) controls.forgetTaps();
   for (const view of views) view.draw(seconds);
   if (time - (readings.at(-1)?.time ?? -250) >= 250) showFigures(time);
   requestAnimationFrame(frame);
