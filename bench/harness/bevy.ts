@@ -22,7 +22,7 @@ export function buildBevy(): string | undefined {
 }
 
 /** The program ends with its input, and so with this process. */
-function start(args: readonly string[]): Remote {
+export function startBevy(args: readonly string[]): Remote {
   const child = spawn(PROGRAM, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   return async (request) => {
@@ -41,7 +41,7 @@ export async function timeBevy(
   effort: Effort,
 ): Promise<Measurement> {
   const storages = structural ? ['table', 'sparse-set'] : ['table'];
-  const remotes = storages.map((storage) => start([storage, ...call.map(String)]));
+  const remotes = storages.map((storage) => startBevy([storage, ...call.map(String)]));
   const results = await timeRemotes(remotes, operations, effort);
   if (results.some(({ checksum }) => checksum !== results[0].checksum))
     throw new Error("The storages' checksums differ.");

@@ -11,8 +11,8 @@ import { UsageError } from '../support/command.js';
 import { quoted } from '../support/text.js';
 import { bundledForHost } from './bundler.js';
 import { ROOT } from './packages.js';
-import { timeRemotes } from './remote.js';
-import type { Effort, Measurement } from './suite.js';
+import type { Remote } from './remote.js';
+import type { Measurement } from './suite.js';
 
 /** In a contender's environment: the name of the host to run on, if not Node. */
 export const HOST = 'BENCH_HOST';
@@ -51,12 +51,11 @@ export async function describeHost(name: string): Promise<string> {
 }
 
 /** `module` is a path under bench/, and `call` the workload's name and arguments. */
-export async function timeOnHost(
+export async function onHost(
   name: string,
   module: string,
   call: readonly unknown[],
-  operations: number,
-  effort: Effort,
+  measure: (ask: Remote) => Promise<Measurement>,
 ): Promise<Measurement> {
   const [host, program] = await find(name);
   const answers = new EventEmitter();
@@ -93,7 +92,7 @@ export async function timeOnHost(
   };
   try {
     await nextAnswer();
-    return (await timeRemotes([ask], operations, effort))[0];
+    return await measure(ask);
   } finally {
     await launched.stop();
   }

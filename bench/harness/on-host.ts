@@ -1,22 +1,9 @@
 /** The side of hosts.ts that runs on Bun or in Firefox. It uses nothing of Node's. */
-import { mixCallees, repeat, type Workload } from './workload.js';
+import { answerFor, mixCallees, type Workload } from './workload.js';
 
 export interface HostJob {
   readonly origin: string;
   readonly call: readonly unknown[];
-}
-
-function sample(step: () => void, steps: number, ms: number): number[] {
-  const samples: number[] = [];
-  let now = performance.now();
-  const end = now + ms;
-  do {
-    const before = now;
-    repeat(step, steps);
-    now = performance.now();
-    samples.push((now - before) * 1e6);
-  } while (now < end);
-  return samples;
 }
 
 const warmedUp: unknown[] = [];
@@ -27,12 +14,9 @@ export async function serve(library: Record<string, (...args: unknown[]) => unkn
   try {
     warmedUp.push(library.warmUp());
     const [name, ...args] = job.call;
-    const workload = library[String(name)](...args) as Workload;
+    const workload = (await library[String(name)](...args)) as Workload;
     mixCallees();
-    for (let numbers: number[] = []; ; ) {
-      const [request, steps, ms] = (await answer(numbers)).split(' ');
-      numbers = request === 'checksum' ? [workload.checksum()] : sample(workload.step, Number(steps), Number(ms));
-    }
+    for (let numbers: number[] = []; ; ) numbers = answerFor(workload, await answer(numbers));
   } catch (error) {
     await answer(String(error));
   }

@@ -1,7 +1,7 @@
 /**
  * Times a workload that runs outside this process: in Rust, or on another JavaScript host. It is checked, warmed and
- * sampled as timing.ts does it, and by its own clock. It answers two requests, each with a list of numbers:
- * `checksum`, and `sample STEPS MS`, which times runs of that many steps, in nanoseconds, for that long and at least once.
+ * sampled as timing.ts does it, and by its own clock. It answers each request with a list of numbers: `checksum`,
+ * `trace`, and `sample STEPS MS`, which times runs of that many steps, in nanoseconds, for that long and at least once.
  */
 import type { Effort, Measurement } from './suite.js';
 import { BUDGETS, CHECKED_STEPS, type Sampler, sampleInTurns, TURN_MS } from './timing.js';

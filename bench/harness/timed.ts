@@ -1,7 +1,8 @@
 import { timeBevy } from './bevy.js';
 import { loadBundled } from './bundler.js';
-import { HOST, timeOnHost } from './hosts.js';
+import { HOST, onHost } from './hosts.js';
 import { BEVY, moduleOf } from './libraries.js';
+import { timeRemotes } from './remote.js';
 import { EMPTY, isOurs, libraryOf, OURS, rowName, type Scenario, type Target, twinOf } from './suite.js';
 import { time, type Workload } from './timing.js';
 
@@ -71,7 +72,13 @@ export function portable<Library>({ call, structural = false, ...rest }: Portabl
     portable: true,
     measure(contender, effort) {
       const host = process.env[HOST];
-      if (host) return timeOnHost(host, module(contender), call, countOf(operations), effort);
+      if (host)
+        return onHost(
+          host,
+          module(contender),
+          call,
+          async (ask) => (await timeRemotes([ask], countOf(operations), effort))[0],
+        );
       if (contender === BEVY) return timeBevy(call, structural, countOf(operations), effort);
       return scenario.measure(contender, effort);
     },

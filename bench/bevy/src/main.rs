@@ -1,6 +1,7 @@
 //! One workload of the benchmark on bevy_ecs: `bevy-peer STORAGE WORKLOAD ARGUMENTS...`, named as in bench/scenarios.
 //! It answers each line of its input with a line of numbers, as bench/harness/remote.ts describes.
 
+mod army;
 mod batches;
 mod iteration;
 mod scenario;
@@ -14,6 +15,7 @@ use std::time::Instant;
 fn build<const SPARSE: bool>(call: &[&str]) -> Box<dyn Workload> {
     let number = |text: &str| text.parse::<usize>().expect("a count");
     match *call {
+        ["army", helpers, opening] => army::army(number(helpers), opening),
         ["packed5"] => iteration::packed5(),
         ["simpleIter"] => iteration::simple_iter(),
         ["fragIter"] => iteration::frag_iter(),
@@ -50,6 +52,7 @@ fn main() {
     for line in std::io::stdin().lines() {
         let answer = match line.unwrap().split(' ').collect::<Vec<_>>()[..] {
             ["checksum"] => vec![workload.checksum()],
+            ["trace"] => workload.trace(),
             ["sample", steps, ms] => sample(&mut *workload, steps.parse().unwrap(), ms.parse().unwrap()),
             ref other => panic!("unknown request {other:?}"),
         };

@@ -3,6 +3,9 @@
 pub trait Workload {
     fn step(&mut self);
     fn checksum(&mut self) -> f64;
+    fn trace(&mut self) -> Vec<f64> {
+        Vec::new()
+    }
 }
 
 struct Closures<State, Step, Checksum>(State, Step, Checksum);
