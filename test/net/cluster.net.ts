@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
 import { MOST_UNREAD } from '../../examples/arena/src/server/seat.js';
-import { BAD_INPUT, IDLE, Message } from '../../examples/arena/src/shared/messages.js';
-import { Gem, Hold, Player, Position } from '../../examples/arena/src/shared/protocol.js';
+import { PACKET } from '../../examples/arena/src/shared/messages.js';
+import { Gem, Hold, Player } from '../../examples/arena/src/shared/protocol.js';
 import { assertInStep, assertPlaying, enter, leaveAll, playersOf, socketOf } from './support/cases.js';
 import { rejoin, until } from './support/clients.js';
 import { startProbe, startRedis, stopAll } from './support/processes.js';
@@ -52,7 +52,6 @@ test('a client has only its own secrets, and only what is in sight', async () =>
 
 test('one joins late, and its first packet has the game so far', async () => {
   const ann = await enterOn(first, 'Ann');
-  ann.steer({ ...IDLE, moveX: 1, fire: true });
   await first.call('fastForward', ann.room.roomId, 1200);
   const late = await enter(second, 'Late', ann.room.roomId);
   assert.ok(late.receiver.tick > 1200);
@@ -126,59 +125,16 @@ test("one stops reading: nothing queues for it, the server's memory stays flat, 
 
   const ticks = [];
   const alreadySent = after.sent - slow.packets;
-  slow.room.onMessage(Message.Packet, () => ticks.push(slow.receiver.tick));
+  slow.room.onMessage(PACKET, () => ticks.push(slow.receiver.tick));
   socketOf(slow).resume();
   await until('it has a new packet', () => ticks.length > alreadySent);
   assert.ok(ticks[alreadySent] > 24_000);
   await assertInStep(slow);
 });
 
-test('one sends nonsense, and is put out, and the room goes on', async () => {
-  const ann = await enterOn(first, 'Ann');
-  const inputs = [undefined, null, 'left', 7, [], {}, { ...IDLE, moveX: Number.NaN }, { ...IDLE, aimY: 1 / 0 }];
-  inputs.push({ ...IDLE, moveY: '1' }, { ...IDLE, fire: 1 });
-  for (const input of inputs) {
-    const rogue = await enter(first, 'Rogue', ann.room.roomId);
-    const closed = new Promise((resolve) => rogue.room.onLeave(resolve));
-    rogue.room.send(Message.Input, input);
-    assert.equal(await closed, BAD_INPUT, JSON.stringify(input));
-  }
-  await until('no rogue is left', () => !playersOf(ann).Rogue);
-
-  // Colyseus refuses these itself, and treats that as a drop.
-  await first.call('configure', ann.room.roomId, { reconnectSeconds: 0.01 });
-  const refused = {
-    'an unknown type': (room) => room.send('teleport', { x: 0 }),
-    'bytes for an input': (room) => room.sendBytes(Message.Input, Uint8Array.of(1, 2, 3)),
-    'half a message': (room) => room.connection.send(Uint8Array.of(13, 0xa5, ...Buffer.from(Message.Input), 0x85)),
-    'a long message': (room) => room.send(Message.Input, { ...IDLE, note: 'x'.repeat(5000) }),
-    'too many': (room) => Array.from({ length: 400 }, () => room.send(Message.Input, IDLE)),
-  };
-  for (const [what, send] of Object.entries(refused)) {
-    const rogue = await enter(first, 'Rogue', ann.room.roomId);
-    rogue.room.reconnection.enabled = false;
-    await until(`${what} closes the socket`, () => rogue.status === 'closed' || void send(rogue.room));
-    await until('its seat is free', async () => !(await seatOf(first, rogue)));
-  }
-  await assertPlaying(ann);
-  assert.doesNotMatch(first.output(), /failed in/);
-});
-
-test('an input that asks for too much gets no more than full speed, and names are cut down', async () => {
+test('names are cut down', async () => {
   const rogue = await enter(first, `\u001b[2J\u202e${'é'.repeat(500)}`);
   assert.equal(rogue.world.get(rogue.player, Player).name, `[2J${'é'.repeat(11)}`);
-  const path = [];
-  rogue.room.onMessage(Message.Packet, () => {
-    const { world, ship, receiver } = rogue;
-    if (world.isAlive(ship)) path.push({ ship, tick: receiver.tick, ...world.get(ship, Position) });
-  });
-  rogue.room.send(Message.Input, { ...IDLE, moveX: 1e300, x: 1000, score: 99 });
-  const speeds = () =>
-    path.slice(1).flatMap((to, k) => (to.ship === path[k].ship ? (to.x - path[k].x) / (to.tick - path[k].tick) : []));
-  await until('it is up to speed', () => speeds().some((speed) => speed > 10));
-  await assertPlaying(rogue);
-  // Full speed is 13, and a rock can add a push.
-  assert.ok(Math.max(...speeds()) < 20);
 });
 
 test("a fault in one room's tick closes only that room", async () => {

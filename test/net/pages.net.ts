@@ -1,17 +1,10 @@
 // Two Chromium pages, each served by its own process of the demo. They are judged by what they draw.
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
-import { launchChromium, newPage } from '../browser/chromium.js';
+import { launchChromium } from '../browser/chromium.js';
+import { labelOf, play } from './support/pages.js';
 import { startDemo, startRedis, stopAll } from './support/processes.js';
 
-/** Keeps where each text was last drawn, in the arena's units. A ship has its player's name over it. */
-const WATCH_LABELS = `
-  window.labels = {};
-  const { fillText } = CanvasRenderingContext2D.prototype;
-  CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
-    labels[text] = { x, y };
-    fillText.call(this, text, x, y);
-  };`;
 const MARKUP = '<img src=x>';
 
 const settings = { REDIS_URL: (await startRedis()).url, BOTS: '0' };
@@ -20,20 +13,6 @@ const [browser, ...servers] = await Promise.all([
   startDemo(settings),
   startDemo(settings),
 ]);
-
-async function play(url, name, options) {
-  const { page, problems } = await newPage(browser, options);
-  await page.addInitScript(WATCH_LABELS);
-  await page.goto(url);
-  await page.fill('#name', name);
-  await page.press('#name', 'Enter');
-  await labelOf(page, name);
-  return { page, problems };
-}
-
-async function labelOf(page, name) {
-  return (await page.waitForFunction((name) => window.labels[name], name)).jsonValue();
-}
 
 /**
  * Pushes a ship sideways towards the middle, in short bursts, until the watcher has drawn it that way from where it
@@ -49,9 +28,9 @@ async function assertSeenMoving(watcher, name, burst) {
   }
 }
 
-const desk = await play(servers[0].url, 'Ann', { viewport: { width: 480, height: 360 } });
+const desk = await play(browser, servers[0].url, 'Ann', { viewport: { width: 480, height: 360 } });
 const invitation = new URL(desk.page.url()).hash;
-const phone = await play(`${servers[1].url}/${invitation}`, MARKUP, {
+const phone = await play(browser, `${servers[1].url}/${invitation}`, MARKUP, {
   viewport: { width: 300, height: 480 },
   hasTouch: true,
   isMobile: true,
@@ -92,7 +71,7 @@ test('a reloaded page takes its seat back', async () => {
 
 test('when the server stops, the page says so', async () => {
   await Promise.all(servers.map((server) => server.stop('SIGTERM')));
-  await desk.page.getByText('The connection was lost.').waitFor();
+  await desk.page.getByText('The server was shut down.').waitFor();
 });
 
 test.run();

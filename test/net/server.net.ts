@@ -1,17 +1,15 @@
 // One process, with no Redis.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import { MOST_BUFFERED_BYTES } from '../../examples/arena/src/server/seat.js';
 import { settingsFrom } from '../../examples/arena/src/server/settings.js';
-import { Message } from '../../examples/arena/src/shared/messages.js';
-import { read } from '../docs/pages.js';
-import { ROOT } from '../support/programs.js';
+import { ACK } from '../../examples/arena/src/shared/messages.js';
 import { assertInStep, enter, leaveAll, socketOf } from './support/cases.js';
 import { until } from './support/clients.js';
-import { DEMO, serverEnv, startDemo, startNode, startProbe, stopAll } from './support/processes.js';
+import { writeListings } from './support/listings.js';
+import { DEMO, freePort, serverEnv, startDemo, startNode, startProbe, stopAll } from './support/processes.js';
 
 test.after.each(async () => {
   leaveAll();
@@ -47,7 +45,7 @@ test('a client that acknowledges without reading costs a bounded buffer', async 
   const client = await enter(server, 'Ann');
   const { roomId, sessionId } = client.room;
   const playOn = async () => {
-    for (let k = 0; k < 3; k++) client.room.send(Message.Ack);
+    for (let k = 0; k < 3; k++) client.room.send(ACK);
     await server.call('fastForward', roomId, 30);
     return (await server.call('rooms'))[roomId].seats[sessionId];
   };
@@ -59,14 +57,17 @@ test('a client that acknowledges without reading costs a bounded buffer', async 
 });
 
 test("the manual's server and client run", async () => {
-  const folder = join(ROOT, 'examples/arena/dist/manual');
-  mkdirSync(folder, { recursive: true });
-  for (const [, code, name] of read('docs/servers.md').matchAll(/^```js\n(\/\/ file: (\S+)[\s\S]*?)^```/gm)) {
-    writeFileSync(join(folder, name), code);
-  }
+  const folder = writeListings('plain', 'servers');
   const server = await startNode([join(folder, 'server.js')], 'Listening');
   const options = { env: serverEnv({ PORT: new URL(server.url).port }), encoding: 'utf8' };
   assert.equal(execFileSync(process.execPath, [join(folder, 'client.js')], options), 'A dot got to 10\n');
+});
+
+test('the demo says when Redis is not there', async () => {
+  const env = serverEnv({ REDIS_URL: `redis://127.0.0.1:${await freePort()}`, PORT: `${await freePort()}` });
+  const { status, stderr } = spawnSync(process.execPath, [DEMO], { env, encoding: 'utf8' });
+  assert.equal(status, 1);
+  assert.match(stderr, /cannot start: Redis does not answer at REDIS_URL/);
 });
 
 test.run();

@@ -1,14 +1,14 @@
 import type { Connection } from '../../../examples/arena/src/client/connection.js';
 import { Position, Rock } from '../../../examples/arena/src/shared/protocol.js';
+import { TICK_MS } from '../../../examples/arena/src/shared/rules.js';
 import { differences, join, until } from '../support/clients.js';
 import type { Probe } from '../support/processes.js';
 import type { Options } from './options.js';
 
 /** How many rooms are being opened at any moment. */
 const OPENERS = 8;
-/** Each client changes its input this often, as a person might. */
-const STEER_MS = 250;
-const STEER_GROUPS = 10;
+/** The clients take turns, so that their inputs are spread over a tick. */
+const STEER_GROUPS = 5;
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
@@ -24,14 +24,14 @@ export class Crowd {
     readonly servers: readonly Probe[],
     private readonly options: Options,
   ) {
-    setInterval(() => this.steer(), STEER_MS / STEER_GROUPS).unref();
+    setInterval(() => this.steer(), TICK_MS / STEER_GROUPS).unref();
   }
 
   private steer(): void {
     for (let k = this.turn++ % STEER_GROUPS; k < this.clients.length; k += STEER_GROUPS) {
-      const angle = k + this.turn / 100 + Math.random();
+      const angle = k + this.turn / 250 + Math.random();
       const [x, y] = [Math.cos(angle), Math.sin(angle)];
-      this.clients[k].steer({ moveX: x, moveY: y, aimX: y, aimY: -x, fire: Math.random() < 0.3 });
+      this.clients[k].update(TICK_MS, () => ({ moveX: x, moveY: y, aimX: y, aimY: -x, fire: Math.random() < 0.1 }));
     }
   }
 

@@ -23,9 +23,8 @@ export function socketOf({ room }: Connection) {
 /** Leaves every room that `enter` joined, for good. */
 export function leaveAll(): void {
   for (const client of entered.splice(0)) {
-    client.room.reconnection.enabled = false;
     socketOf(client).resume();
-    if (client.status === 'playing') client.room.leave();
+    client.leave();
   }
 }
 

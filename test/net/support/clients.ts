@@ -5,7 +5,17 @@ import { actualView, differencesOf, VIEW, type View } from './views.js';
 
 // The SDK then takes the `ws` package on every version of Node. Its sockets can be paused and cut.
 Reflect.deleteProperty(globalThis, 'WebSocket');
-export const { join, rejoin } = await import('../../../examples/arena/src/client/connection.js');
+const arena = await import('../../../examples/arena/src/client/connection.js');
+
+/** On a busy machine, or with a socket that a test has paused, a slow answer must not pass for a dead link. */
+function unwatched(client: Connection): Connection {
+  client.stopWatchdog();
+  return client;
+}
+
+export const watchedJoin = arena.join;
+export const join: typeof arena.join = (...args) => arena.join(...args).then(unwatched);
+export const rejoin: typeof arena.rejoin = (...args) => arena.rejoin(...args).then(unwatched);
 
 /** Only turns a hang into a message. Nothing should come near it, however busy the machine. */
 const PATIENCE_MS = 90_000;

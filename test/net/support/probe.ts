@@ -1,4 +1,5 @@
 // The arena's server, with instruments that the parent process reads. It is started by `startProbe`.
+import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
 import { FrameTimes } from '../../../bench/stress/frame-times.js';
 import { collectGarbage } from '../../../bench/support/heap.js';
@@ -17,14 +18,26 @@ let timing = { times: new FrameTimes(), from: 0, cpu: process.cpuUsage(), entiti
 class ProbedRoom extends ArenaRoom {
   timedFromTick = 0;
   private readonly asking = new Set<string>();
-  private readonly answering: Seat[] = [];
   private readonly sent = new WeakMap<Seat, number>();
+  /** Spent on the ticks that have not been sent yet. */
+  private playMs = 0;
 
   override onCreate(options: GameOptions): void {
     super.onCreate(options);
     this.reconnectSeconds = 300;
     this.onMessage(VIEW, ({ sessionId }) => this.asking.add(sessionId));
+    this.onMessage('throw', () => assert.fail('a planted fault in a handler'));
     rooms.set(this.roomId, this);
+  }
+
+  override onAuth(_: unknown, { name }: { name?: string }): boolean {
+    assert.notEqual(name, 'Banned');
+    return true;
+  }
+
+  override onJoin(...[client, options]: Parameters<ArenaRoom['onJoin']>): void {
+    assert.notEqual((options as { name?: string }).name, 'Unlucky');
+    super.onJoin(client, options);
   }
 
   override onDispose(): void {
@@ -32,19 +45,24 @@ class ProbedRoom extends ArenaRoom {
     closedWorlds.push(new WeakRef(this.game.world));
   }
 
-  override advance(ticks: number): void {
-    if (ticks === 0) return;
+  override play(): number {
     const start = performance.now();
-    super.advance(ticks);
-    timing.times.record(performance.now() - start);
-    timing.entities += this.game.world.entityCount;
-    for (const seat of this.answering.splice(0)) seat.client?.send(VIEW, expectedView(this.game.world, seat.player));
+    const tick = super.play();
+    this.playMs += performance.now() - start;
+    return tick;
   }
 
-  protected override deliver(seat: Seat): void {
-    super.deliver(seat);
-    this.sent.set(seat, (this.sent.get(seat) ?? 0) + 1);
-    if (this.asking.delete(seat.client?.sessionId ?? '')) this.answering.push(seat);
+  override publish(): void {
+    const ready = [...this.seats].filter(([, seat]) => seat.isReady);
+    const start = performance.now();
+    super.publish();
+    timing.times.record(this.playMs + performance.now() - start);
+    timing.entities += this.game.world.entityCount;
+    this.playMs = 0;
+    for (const [id, seat] of ready) {
+      this.sent.set(seat, (this.sent.get(seat) ?? 0) + 1);
+      if (this.asking.delete(id)) seat.client?.send(VIEW, expectedView(this.game.world, seat.player));
+    }
   }
 
   /** Makes the next tick throw, as a bug in a system would. */
@@ -59,7 +77,7 @@ class ProbedRoom extends ArenaRoom {
       const { bufferedBytes, isReady, client } = seat;
       return [id, { sent: this.sent.get(seat) ?? 0, bufferedBytes, isReady, isConnected: client !== null }] as const;
     });
-    return { ticks: this.ticks, seats: Object.fromEntries(seats) };
+    return { ticks: this.game.tick, seats: Object.fromEntries(seats) };
   }
 }
 
@@ -75,7 +93,8 @@ const calls = {
     // Its clients' acknowledgements speed up too.
     roomOf(id).maxMessagesPerSecond = Number.POSITIVE_INFINITY;
     for (let k = 0; k < ticks; k++) {
-      roomOf(id).advance(1);
+      roomOf(id).play();
+      roomOf(id).publish();
       await setImmediate();
     }
   },

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import type { Calls } from './probe.js';
 
-const LOOPBACK = '127.0.0.1';
+export const LOOPBACK = '127.0.0.1';
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
 export interface Service {
@@ -48,9 +48,14 @@ export async function freePort(): Promise<number> {
 }
 
 /** Resolves once it prints `ready`. Another program can take a port between our finding and using it, so it retries. */
-async function start(scheme: string, ready: string, launch: (port: number) => ChildProcess): Promise<Service> {
+async function start(
+  scheme: string,
+  ready: string,
+  launch: (port: number) => ChildProcess,
+  fixedPort?: number,
+): Promise<Service> {
   for (let attempt = 1; ; attempt++) {
-    const port = await freePort();
+    const port = fixedPort ?? (await freePort());
     const child = launch(port);
     let output = '';
     const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
@@ -74,10 +79,11 @@ async function start(scheme: string, ready: string, launch: (port: number) => Ch
   }
 }
 
-export async function startRedis(): Promise<Service> {
+/** With `port`, it takes the place of one that was stopped. */
+export async function startRedis(port?: number): Promise<Service> {
   const flags = ['--bind', LOOPBACK, '--save', '', '--appendonly', 'no'];
   try {
-    return await start('redis', 'Ready to accept', (port) => spawn('redis-server', [...flags, '--port', `${port}`]));
+    return await start('redis', 'Ready to accept', (at) => spawn('redis-server', [...flags, '--port', `${at}`]), port);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
     throw new MissingProgram('redis-server is not on PATH. On Debian: apt-get install redis-server');
@@ -105,9 +111,11 @@ export function startNode(
   settings: Record<string, string> = {},
   stdio: SpawnOptions['stdio'] = 'pipe',
 ): Promise<Service> {
-  return start('http', ready, (port) =>
-    spawn(process.execPath, args, { cwd: pathOf('.'), env: serverEnv({ ...settings, PORT: `${port}` }), stdio }),
-  );
+  return start('http', ready, (port) => {
+    const shared = settings.REDIS_URL ? { PUBLIC_ADDRESS: `${LOOPBACK}:${port}` } : undefined;
+    const env = serverEnv({ ...shared, ...settings, PORT: `${port}` });
+    return spawn(process.execPath, args, { cwd: pathOf('.'), env, stdio });
+  });
 }
 
 export const DEMO = pathOf('../../../examples/arena/dist/server/main.js');

@@ -1,7 +1,7 @@
 // What a client should see, worked out from the server's world with neither the sender nor the game's fog.
 import { type Component, componentsOf, type Entity, entityToNumber, NO_ENTITY, type World } from 'hookwright';
 import { Eye } from '../../../examples/arena/src/game/components.js';
-import { Flies, FlownBy, Hold, Position, REPLICATED, Rock } from '../../../examples/arena/src/shared/protocol.js';
+import { Flies, FlownBy, Position, REPLICATED, Rock, SECRET } from '../../../examples/arena/src/shared/protocol.js';
 import { SIGHT } from '../../../examples/arena/src/shared/rules.js';
 
 /** By the server's handle, and then by `Component` or `Component.field`. */
@@ -26,10 +26,14 @@ function rowOf(world: World, entity: Entity, components: Component[], remoteOf: 
   for (const component of components) {
     row[component.name] = true;
     for (const [field, value] of Object.entries(world.get(entity, component))) {
-      row[`${component.name}.${field}`] = component === FlownBy ? remoteOf(value as Entity) : value;
+      row[`${component.name}.${field}`] = ['target', 'shooter'].includes(field) ? remoteOf(value as Entity) : value;
     }
   }
   return row;
+}
+
+function ownerOf(world: World, entity: Entity): Entity {
+  return world.has(entity, FlownBy) ? world.get(entity, FlownBy).target : entity;
 }
 
 export function expectedView(world: World, player: Entity): View {
@@ -40,7 +44,10 @@ export function expectedView(world: World, player: Entity): View {
       const { x, y } = world.get(entity, Position);
       if ((x - eye.x) ** 2 + (y - eye.y) ** 2 > SIGHT ** 2) continue;
     }
-    const held = REPLICATED.filter((one) => world.has(entity, one) && (one !== Hold || entity === player));
+    const isOwn = ownerOf(world, entity) === player;
+    const held = REPLICATED.filter(
+      (one) => world.has(entity, one) && (isOwn || !(SECRET as Component[]).includes(one)),
+    );
     view[entityToNumber(entity)] = rowOf(world, entity, held, (same) => same);
   }
   return view;

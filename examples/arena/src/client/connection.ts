@@ -1,11 +1,12 @@
 // A client without a page: the browser, the tests and the stress test all use it.
-import { Client, type Room } from '@colyseus/sdk';
-import { type Entity, NO_ENTITY, related, World } from 'hookwright';
+import { Client, CloseCode, type InputHandle, type Room } from '@colyseus/sdk';
+import { type Entity, World } from 'hookwright';
 import { type Receiver, receiver } from 'hookwright/replication';
-import { type Input, Message, PACKETS_PER_ACK, ROOM } from '../shared/messages.js';
-import { Flies, Heading, Hold, Position, PROTOCOL } from '../shared/protocol.js';
-
-export type Status = 'playing' | 'reconnecting' | 'closed';
+import { type Input, shipOf } from '../shared/flight.js';
+import { ACK, NO_ANSWER, PACKET, PACKETS_PER_ACK, ROOM } from '../shared/messages.js';
+import { Backlog, Heading, Position, PROTOCOL } from '../shared/protocol.js';
+import { TICK_MS } from '../shared/rules.js';
+import { watchdog } from './watchdog.js';
 
 /** What one client can see of the largest room. Only the rows that are used cost memory. */
 const CAPACITY = 8192;
@@ -14,69 +15,76 @@ const CAPACITY = 8192;
 export class Connection {
   readonly world = new World({ capacity: CAPACITY, memory: 'plain' });
   readonly receiver: Receiver = receiver(this.world, PROTOCOL, { interpolate: [Position, Heading] });
-  status: Status = 'playing';
+  readonly stopWatchdog: () => void;
+  status: 'playing' | 'reconnecting' | 'closed' = 'playing';
   /** Why it closed, if a packet was refused. */
   error: Error | null = null;
   packets = 0;
   bytes = 0;
-  private lastInput = '';
+  /** How far it is from the last input to the next, from 0 to 1. */
+  phase = 0;
+  private readonly commands: InputHandle<Input & { seen: number }>;
 
   constructor(readonly room: Room) {
-    // By default the SDK gives up on a room less than 5 s old, and tries for longer than the server keeps the seat.
-    Object.assign(room.reconnection, { minUptime: 0, maxRetries: 8 });
-    room.onMessage(Message.Packet, (packet: Uint8Array) => this.read(packet));
+    this.commands = room.input();
+    // By default the SDK gives up on a room less than 5 s old, and soon waits 5 s between tries.
+    Object.assign(room.reconnection, { minUptime: 0, maxDelay: 1000, maxRetries: 100 });
+    room.onMessage(PACKET, (packet: Uint8Array) => this.read(packet));
     room.onDrop(() => (this.status = 'reconnecting'));
     room.onLeave(() => (this.status = 'closed'));
-    room.onReconnect(() => {
-      this.status = 'playing';
-      // The server let go of the controls when the connection dropped.
-      this.lastInput = '';
-    });
+    this.stopWatchdog = watchdog(
+      room,
+      () => (this.status = 'reconnecting'),
+      () => this.leave(NO_ANSWER),
+    );
   }
 
-  /** Ours is the only player whose `Hold` we are sent. NO_ENTITY until the first packet. */
+  /** Ours is the only player whose `Backlog` we are sent. NO_ENTITY until the first packet. */
   get player(): Entity {
-    const holders = this.world.query(Hold);
-    return holders.count() === 1 ? holders.single() : NO_ENTITY;
+    return this.world.query(Backlog).first();
   }
 
   /** NO_ENTITY while we wait for a new one. */
   get ship(): Entity {
-    const { world, player } = this;
-    return world.has(player, Flies) ? related(world, player, Flies)[0] : NO_ENTITY;
+    return shipOf(this.world, this.player);
   }
 
-  /** Sends the input, unless the server has it already. */
-  steer(input: Readonly<Input>): void {
-    const text = JSON.stringify(input);
-    if (this.status !== 'playing' || text === this.lastInput) return;
-    this.lastInput = text;
-    this.room.send(Message.Input, input);
+  /** Call it in each frame. For each tick that has passed, it takes an input and sends it. */
+  update(milliseconds: number, takeInput: () => Input): void {
+    const { world, player, commands } = this;
+    if (this.status !== 'playing' || !world.isAlive(player)) return;
+    // The server plays one input a tick, so what piles up there after a stall drains only if we slow down.
+    const pace = world.get(player, Backlog).inputs > 1 ? 0.85 : 1;
+    for (this.phase += (pace * Math.min(milliseconds, 250)) / TICK_MS; this.phase >= 1; this.phase--) {
+      Object.assign(commands.data, takeInput(), { seen: this.receiver.tick });
+      commands.send();
+    }
+  }
+
+  /** At once, and for good. The SDK's `leave` waits for the server, and does not stop a reconnection. */
+  leave(code: number = CloseCode.CONSENTED): void {
+    this.room.connection.reconnect = () => {};
+    this.room.connection.close(CloseCode.CONSENTED);
+    this.room.onLeave.invoke(code);
   }
 
   private read(packet: Uint8Array): void {
-    if (this.error) return;
     try {
       this.receiver.read(packet);
     } catch (error) {
       // Each packet builds on the last, so there is no going on. PROTOCOL_MISMATCH means that the page is out of date.
       this.error = error as Error;
-      this.room.leave();
+      this.leave();
       return;
     }
+    this.status = 'playing';
     this.bytes += packet.length;
-    if (++this.packets % PACKETS_PER_ACK === 0) this.room.send(Message.Ack);
+    if (++this.packets % PACKETS_PER_ACK === 0) this.room.send(ACK);
   }
 }
 
-export interface Destination {
-  readonly name?: string;
-  /** A room's id, or 'new' for a room of one's own. By default, any room that has a free seat. */
-  readonly room?: string;
-}
-
-/** `endpoint` is any process of the server. Its matchmaker sends us on to the one that has the room. */
-export async function join(endpoint: string, { name, room }: Destination = {}): Promise<Connection> {
+/** `endpoint` is any process of the server. `room` is an id, or 'new', or by default any room that has a free seat. */
+export async function join(endpoint: string, { name, room }: { name?: string; room?: string }): Promise<Connection> {
   const client = new Client(endpoint);
   if (room === undefined) return new Connection(await client.joinOrCreate(ROOM, { name }));
   return new Connection(await (room === 'new' ? client.create(ROOM, { name }) : client.joinById(room, { name })));

@@ -1,9 +1,8 @@
 import { type Query, system, Without } from 'hookwright';
-import { FlownBy, Gem, Hold, Position, Rock, Shielded, Ship } from '../shared/protocol.js';
-import { SIGHT } from '../shared/rules.js';
-import { BOLT_SPEED } from './combat.js';
-import { Bot, Controls, Velocity } from './components.js';
-import { lengthOf } from './places.js';
+import { lengthOf } from '../shared/bodies.js';
+import { FlownBy, Gem, Hold, Position, Rock, Shielded, Ship, Velocity } from '../shared/protocol.js';
+import { BOLT_SPEED, SIGHT } from '../shared/rules.js';
+import { Controls } from './components.js';
 
 export const BOT_NAMES = ['Vega', 'Rigel', 'Mira', 'Altair', 'Deneb', 'Spica'];
 /** A bot changes its mind once in this many ticks, which is its reaction time. */
@@ -11,7 +10,7 @@ const THINK_TICKS = 5;
 const FIRING_RANGE = 300;
 const GEMS_TO_BANK = 7;
 
-/** Bots write their `Controls`, as people's messages do, and look no further than people can. */
+/** Bots decide on inputs like people's, and look no further than people can. */
 export const think = system('think', (world) => {
   const [ships, gems, rocks] = [Ship, Gem, Rock].map((kind) => world.query(kind));
   const targets = world.query(Ship, Without(Shielded));
@@ -71,7 +70,7 @@ export const think = system('think', (world) => {
     const { slots, count } = ships.matches();
     for (let k = 0; k < count; k++) {
       const ship = slots[k];
-      if ((tick + ship) % THINK_TICKS !== 0 || !world.has(pilots[ship], Bot)) continue;
+      if ((tick + ship) % THINK_TICKS !== 0 || !world.has(pilots[ship], Controls)) continue;
       const pilot = world.slotOf(pilots[ship]);
       fly(ship, pilot);
       aim(ship, pilot);

@@ -1,8 +1,9 @@
 import { type Entity, type System, system, type World } from 'hookwright';
+import { lengthOf } from '../shared/bodies.js';
 import { FlownBy, Gem, Hold, Player, Position, Ship } from '../shared/protocol.js';
 import { FULL_HOLD, VAULT_RADIUS } from '../shared/rules.js';
-import { Velocity } from './components.js';
-import { lengthOf, openPoint, type Point, pointInRing } from './places.js';
+import { Drift } from './components.js';
+import { openPoint, type Point, pointInRing } from './places.js';
 import { moveVault } from './players.js';
 
 const REACH = 34;
@@ -10,7 +11,7 @@ const REACH = 34;
 const RESERVE = 128;
 
 function spawnGem(world: World, at: Point): void {
-  world.spawn(Gem, Position(at), Velocity(pointInRing(0.3, 1.2)));
+  world.spawn(Gem, Position(at), Drift(pointInRing(0.3, 1.2)));
 }
 
 export function spillGems(world: World, count: number, at: Point): void {

@@ -1,11 +1,13 @@
 // The rules. They know nothing of Colyseus, sockets or who sees what.
-import { App, FixedUpdate } from 'hookwright';
+import { App, type Entity, FixedUpdate, NO_ENTITY, type World } from 'hookwright';
+import { BOLT_INPUTS, flight, type Input } from '../shared/flight.js';
 import { Position, Rock } from '../shared/protocol.js';
 import { TICKS_PER_SECOND } from '../shared/rules.js';
 import { BOT_NAMES, think } from './bots.js';
-import { shoot, strike } from './combat.js';
+import { damage, expire } from './combat.js';
+import { Controls, Countdown } from './components.js';
 import { collectGems, sowGems } from './gems.js';
-import { collide, followShips, move, steer } from './motion.js';
+import { drift, followShips } from './motion.js';
 import { CLEARING, openPoint } from './places.js';
 import { addPlayer, respawn } from './players.js';
 
@@ -18,16 +20,48 @@ export interface GameOptions {
 export const MOST_BOTS = BOT_NAMES.length;
 export const DEFAULT_GAME: GameOptions = { entities: 200, bots: 5 };
 const ROCKS = 14;
+/** A bolt flies by its shooter's inputs. If those stop, it must not hang there for good. */
+const BOLT_TIME = Countdown({ ticks: 2 * BOLT_INPUTS });
 
-export function createGame({ entities, bots }: GameOptions): App {
-  // A process holds hundreds of these, so each is no larger than it must be, and reserves no wasm memory.
-  const app = new App({ capacity: entities + 256, memory: 'plain', fixedHz: TICKS_PER_SECOND });
-  const { world } = app;
-  for (let k = 0; k < ROCKS; k++) {
-    const radius = 40 + Math.round(Math.random() * 55);
-    world.spawn(Position(openPoint(world, radius + 60, CLEARING + radius)), Rock({ radius }));
+/** In each tick, `play` at most one input of each person, and then `step`. */
+export class Game {
+  readonly world: World;
+  tick = 0;
+  private readonly app: App;
+  private readonly fly: (player: Entity, input: Input) => void;
+  private fired = NO_ENTITY;
+
+  constructor({ entities, bots }: GameOptions) {
+    // A process holds hundreds of these, so each is no larger than it must be, and reserves no wasm memory.
+    this.app = new App({ capacity: entities + 256, memory: 'plain', fixedHz: TICKS_PER_SECOND });
+    const { world } = this.app;
+    this.world = world;
+    for (let k = 0; k < ROCKS; k++) {
+      const radius = 40 + Math.round(Math.random() * 55);
+      // Whole numbers survive quantizing, so a client bounces off the very same rock.
+      const { x, y } = openPoint(world, radius + 60, CLEARING + radius);
+      world.spawn(Position({ x: Math.round(x), y: Math.round(y) }), Rock({ radius }));
+    }
+    for (const name of BOT_NAMES.slice(0, bots)) addPlayer(world, name, true);
+    this.app.addSystems(FixedUpdate, respawn, think, expire, drift, followShips, collectGems, sowGems(entities));
+    this.fly = flight(world, {
+      spawn: (bolt) => (this.fired = world.spawn(bolt, BOLT_TIME)),
+      targets: () => world.columns(Position),
+      hit: (ship, shooter) => damage(world, ship, shooter),
+    });
   }
-  for (const name of BOT_NAMES.slice(0, bots)) addPlayer(world, name, true);
-  const systems = [respawn, think, steer, shoot, move, collide, followShips, strike, collectGems, sowGems(entities)];
-  return app.addSystems(FixedUpdate, ...systems);
+
+  /** Returns the bolt that it fired, or NO_ENTITY. */
+  play(player: Entity, input: Input, _seenTick: number): Entity {
+    this.fired = NO_ENTITY;
+    this.fly(player, input);
+    return this.fired;
+  }
+
+  step(): void {
+    const { world } = this;
+    for (const bot of world.query(Controls)) this.play(bot, world.get(bot, Controls), this.tick);
+    this.app.step();
+    this.tick++;
+  }
 }

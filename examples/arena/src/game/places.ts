@@ -1,4 +1,5 @@
 import type { DeferredWorld } from 'hookwright';
+import { lengthOf } from '../shared/bodies.js';
 import { Position, Rock } from '../shared/protocol.js';
 import { ARENA_RADIUS } from '../shared/rules.js';
 
@@ -9,10 +10,6 @@ export interface Point {
 
 /** No rock is this near the middle, where people start. */
 export const CLEARING = 320;
-
-export function lengthOf(x: number, y: number): number {
-  return Math.sqrt(x * x + y * y);
-}
 
 /** A point in the ring between two distances from the middle, with every part of the ring as likely. */
 export function pointInRing(inner: number, outer: number): Point {

@@ -1,16 +1,15 @@
 import { type DeferredWorld, type Entity, system, type World } from 'hookwright';
-import { FlownBy, Heading, Hold, Player, Position, Shielded, Ship } from '../shared/protocol.js';
-import { FULL_ENERGY, SHIP_RADIUS, TICKS_PER_SECOND, VAULT_RADIUS } from '../shared/rules.js';
-import { Bot, Controls, Eye, Respawning, Timers, Velocity } from './components.js';
+import { FlownBy, Gun, Heading, Hold, Player, Position, Shielded, Ship, Velocity } from '../shared/protocol.js';
+import { SHIP_RADIUS, TICKS_PER_SECOND, VAULT_RADIUS } from '../shared/rules.js';
+import { Controls, Countdown, Eye, Respawning } from './components.js';
 import { CLEARING, openPoint, type Point, pointInRing } from './places.js';
 
 const HUES = [190, 330, 45, 130, 275, 15, 215, 85, 300, 160, 245, 0, 65, 105];
 
 function launch(world: World, player: Entity, at: Point): void {
   world.set(player, Eye, at);
-  world.set(player, Hold, { energy: FULL_ENERGY });
-  const timers = Timers({ shield: 3 * TICKS_PER_SECOND });
-  world.spawn(Ship, FlownBy({ target: player }), Position(at), Heading, Velocity, Shielded, timers);
+  const shieldTime = Countdown({ ticks: 3 * TICKS_PER_SECOND });
+  world.spawn(Ship, FlownBy({ target: player }), Position(at), Heading, Velocity, Gun, Shielded, shieldTime);
 }
 
 export function moveVault(world: DeferredWorld, player: Entity): void {
@@ -22,8 +21,8 @@ export function moveVault(world: DeferredWorld, player: Entity): void {
 export function addPlayer(world: World, name: string, isBot: boolean): Entity {
   const taken = [...world.query(Player)].map((other) => world.get(other, Player).hue);
   const hue = HUES.find((one) => !taken.includes(one));
-  const player = world.spawn(Player({ name, hue, isBot }), Hold, Controls, Eye);
-  if (isBot) world.insert(player, Bot);
+  const player = world.spawn(Player({ name, hue, isBot }), Hold, Eye);
+  if (isBot) world.insert(player, Controls);
   moveVault(world, player);
   // People start in sight of each other.
   launch(world, player, isBot ? openPoint(world, SHIP_RADIUS, 2 * CLEARING) : pointInRing(60, 120));

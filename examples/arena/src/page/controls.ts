@@ -1,4 +1,4 @@
-import type { Input } from '../shared/messages.js';
+import type { Input } from '../shared/flight.js';
 import { byId } from './dom.js';
 
 /** How far a finger goes for full speed, in CSS pixels. */
@@ -9,6 +9,8 @@ class Stick {
   pointerId: number | null = null;
   x = 0;
   y = 0;
+  /** Pressed since the last input was taken. A tap keeps its vector until then, however short it was. */
+  isFresh = false;
   private fromX = 0;
   private fromY = 0;
 
@@ -17,6 +19,7 @@ class Stick {
   press(event: PointerEvent): void {
     const isMouse = event.pointerType === 'mouse';
     this.pointerId = event.pointerId;
+    this.isFresh = true;
     this.fromX = isMouse ? innerWidth / 2 : event.clientX;
     this.fromY = isMouse ? innerHeight / 2 : event.clientY;
     this.ring.hidden = isMouse;
@@ -34,23 +37,34 @@ class Stick {
 
   release(): void {
     this.pointerId = null;
-    this.x = this.y = 0;
+    if (!this.isFresh) this.x = this.y = 0;
     this.ring.hidden = true;
+  }
+
+  taken(): void {
+    this.isFresh = false;
+    if (this.pointerId === null) this.x = this.y = 0;
   }
 }
 
-/** Returns a function that reads the keys, the mouse and the fingers as one input. Keys go by their place. */
-export function listenToControls(field: HTMLElement): () => Input {
+export interface Controls {
+  /** What the next input will be, if nothing changes. */
+  peek(): Input;
+  take(): Input;
+}
+
+/** Reads the keys, the mouse and the fingers as one input. Keys go by their place. */
+export function listenToControls(field: HTMLElement): Controls {
   const held = new Set<string>();
-  /** So that a tap between two reads still counts, once. */
+  /** So that a tap between two inputs still counts, once. */
   const tapped = new Set<string>();
   const move = new Stick(byId('move-stick'));
   const aim = new Stick(byId('aim-stick'));
   const stickOf = ({ pointerId }: PointerEvent): Stick | undefined =>
     [move, aim].find((stick) => stick.pointerId === pointerId);
 
-  addEventListener('keydown', ({ code, ctrlKey, metaKey, altKey }) => {
-    if (ctrlKey || metaKey || altKey) return;
+  addEventListener('keydown', ({ code, ctrlKey, metaKey, altKey, target }) => {
+    if (ctrlKey || metaKey || altKey || target instanceof HTMLInputElement) return;
     held.add(code);
     tapped.add(code);
   });
@@ -72,17 +86,23 @@ export function listenToControls(field: HTMLElement): () => Input {
   field.addEventListener('pointercancel', (event) => stickOf(event)?.release());
 
   const key = (...codes: string[]): number => Number(codes.some((code) => held.has(code) || tapped.has(code)));
-  return () => {
+  function peek(): Input {
     const aimX = aim.x + key('KeyL') - key('KeyJ');
     const aimY = aim.y + key('KeyK') - key('KeyI');
-    const input = {
+    return {
       moveX: move.x + key('KeyD', 'ArrowRight') - key('KeyA', 'ArrowLeft'),
       moveY: move.y + key('KeyS', 'ArrowDown') - key('KeyW', 'ArrowUp'),
       aimX,
       aimY,
-      fire: aim.pointerId !== null || aimX !== 0 || aimY !== 0 || key('Space') === 1,
+      fire: aim.pointerId !== null || aim.isFresh || aimX !== 0 || aimY !== 0 || key('Space') === 1,
     };
+  }
+  function take(): Input {
+    const input = peek();
     tapped.clear();
+    move.taken();
+    aim.taken();
     return input;
-  };
+  }
+  return { peek, take };
 }

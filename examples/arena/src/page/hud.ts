@@ -1,6 +1,6 @@
 import { type Entity, NO_ENTITY } from 'hookwright';
 import type { Connection } from '../client/connection.js';
-import { Downed, Hold, Player, Position } from '../shared/protocol.js';
+import { Downed, Gun, Hold, Player, Position } from '../shared/protocol.js';
 import { FULL_ENERGY, FULL_HOLD } from '../shared/rules.js';
 import { byId, setText, textElement } from './dom.js';
 import { color } from './shapes.js';
@@ -29,8 +29,9 @@ export class Hud {
   }
 
   update(): void {
-    const { world, player } = this.connection;
-    const { gems, energy } = world.get(player, Hold);
+    const { world, player, ship } = this.connection;
+    const { gems } = world.get(player, Hold);
+    const energy = ship === NO_ENTITY ? 0 : world.get(ship, Gun).energy;
     byId<HTMLProgressElement>('gems').value = gems / FULL_HOLD;
     byId<HTMLProgressElement>('energy').value = energy / FULL_ENERGY;
     setText('gem-count', `${gems} / ${FULL_HOLD}`);
@@ -40,7 +41,7 @@ export class Hud {
   }
 
   private notice(gems: number): string {
-    if (this.connection.status === 'reconnecting') return 'Reconnecting…';
+    if (this.connection.status === 'reconnecting') return 'The server is not answering. Trying to reach it…';
     if (this.connection.ship === NO_ENTITY) return 'Shot down. A new ship is on its way.';
     return gems === FULL_HOLD ? 'Your hold is full. Follow the arrow to your vault.' : '';
   }

@@ -1,6 +1,7 @@
 import { type Entity, Without, type World } from 'hookwright';
 import type { Peer } from 'hookwright/replication';
 import { Eye } from '../game/components.js';
+import { shipOf } from '../shared/flight.js';
 import { Player, Position, Rock } from '../shared/protocol.js';
 import { SIGHT } from '../shared/rules.js';
 
@@ -14,6 +15,7 @@ export function fogOfWar(world: World): Reveal {
   const { x, y } = world.columns(Position);
   const eye = world.columns(Eye);
   return (peer, player) => {
+    peer.own(shipOf(world, player));
     for (const query of known) {
       const { slots, count } = query.matches();
       for (let k = 0; k < count; k++) peer.show(world.entityAt(slots[k]));

@@ -1,20 +1,26 @@
 // Whatever a client sends can be any value at all. Only what passes through here reaches a world.
-import type { Input } from '../shared/messages.js';
+import { schema, t } from '@colyseus/schema';
 
+const NUMBERS = ['moveX', 'moveY', 'aimX', 'aimY', 'seen'] as const;
 const LONGEST_NAME = 14;
 
-function isNumber(value: unknown): value is number {
-  return Number.isFinite(value);
-}
+/** An `Input`, and the tick that was drawn when it was made. Colyseus sends clients this layout. */
+export const Command = schema(
+  {
+    moveX: t.float32(),
+    moveY: t.float32(),
+    aimX: t.float32(),
+    aimY: t.float32(),
+    fire: t.boolean(),
+    seen: t.float64(),
+  },
+  'Command',
+);
+export type Command = InstanceType<typeof Command>;
 
-/** Null if the message is not an `Input`. A vector that is too long is shortened, so nobody flies faster by asking. */
-export function checkedInput(message: unknown): Input | null {
-  const { moveX, moveY, aimX, aimY, fire } = (message ?? {}) as Record<keyof Input, unknown>;
-  if (!isNumber(moveX) || !isNumber(moveY) || !isNumber(aimX) || !isNumber(aimY)) return null;
-  if (typeof fire !== 'boolean') return null;
-  const move = Math.max(1, Math.hypot(moveX, moveY));
-  const aim = Math.max(1, Math.hypot(aimX, aimY));
-  return { moveX: moveX / move, moveY: moveY / move, aimX: aimX / aim, aimY: aimY / aim, fire };
+/** A damaged frame can also leave a field undefined, which Colyseus's own ranges let through. */
+export function sanitize(command: Command): void {
+  for (const field of NUMBERS) if (!Number.isFinite(command[field])) command[field] = 0;
 }
 
 /** The name in a client's join options: short, and with no control or invisible character. */

@@ -1,71 +1,78 @@
-import { type Client, CloseCode, Room } from '@colyseus/core';
-import { AnyOf, type App } from 'hookwright';
+import type { Client } from '@colyseus/core';
+import { schema, t } from '@colyseus/schema';
+import { AnyOf } from 'hookwright';
 import { type Sender, sender } from 'hookwright/replication';
-import { Controls } from '../game/components.js';
-import { createGame, type GameOptions } from '../game/index.js';
+import { Game, type GameOptions } from '../game/index.js';
 import { addPlayer } from '../game/players.js';
-import { BAD_INPUT, IDLE, Message, RECONNECT_SECONDS } from '../shared/messages.js';
-import { Player, Position, PROTOCOL } from '../shared/protocol.js';
+import { ACK, BAD_MESSAGE, RECONNECT_SECONDS } from '../shared/messages.js';
+import { Backlog, Player, Position, PROTOCOL } from '../shared/protocol.js';
+import { TICKS_PER_SECOND } from '../shared/rules.js';
 import { fogOfWar, type Reveal } from './fog.js';
-import { checkedInput, checkedName } from './inputs.js';
-import { Metronome, TICK_MS } from './metronome.js';
+import { GuardedRoom } from './guard.js';
+import { Command, checkedName, sanitize } from './inputs.js';
 import { Seat } from './seat.js';
 
 export const MOST_CLIENTS = 8;
+/** Past this many waiting inputs, Colyseus drops the oldest. */
+export const MOST_BACKLOG = 8;
+/** The packets take the place of Colyseus's state. But its clock rides on the patches, so there must be one. */
+const Stub = schema({ unused: t.boolean() }, 'Stub');
+const TICKS_PER_PATCH = 5;
 
-/** One world, one sender, and a seat for each client. It has no Colyseus state: the packets take its place. */
-export class ArenaRoom extends Room {
+/** One world, one sender, and a seat for each client. */
+export class ArenaRoom extends GuardedRoom {
   override maxClients = MOST_CLIENTS;
-  /** A page sends up to 22. The rest is for those that a stalled connection delivers together. */
-  override maxMessagesPerSecond = 250;
+  override state = new Stub();
+  override inputs = this.defineInput(Command, { bufferMaxSize: MOST_BACKLOG, sanitize });
 
   protected reconnectSeconds = RECONNECT_SECONDS;
-  protected game!: App;
-  protected ticks = 0;
+  protected game!: Game;
   protected readonly seats = new Map<string, Seat>();
   private sender!: Sender;
   private reveal!: Reveal;
 
   /** The options are the first client's, overlaid with those given to `define`. Read only the latter. */
   override onCreate(options: GameOptions): void {
-    this.game = createGame(options);
-    const { world } = this.game;
-    this.sender = sender(world.query(AnyOf(Player, Position)), PROTOCOL);
-    this.reveal = fogOfWar(world);
-    this.onMessage(Message.Input, (client, message: unknown) => this.onInput(client, message));
-    this.onMessage(Message.Ack, (client) => this.seats.get(client.sessionId)?.acknowledge());
-    const metronome = new Metronome(performance.now());
-    this.setTimestep(() => this.advance(metronome.ticksDue(performance.now())), TICK_MS);
-    // There is no state to patch. Set before the timestep, this would start another timer in place of the patches'.
+    this.game = new Game(options);
+    this.sender = sender(this.game.world.query(AnyOf(Player, Position)), PROTOCOL);
+    this.reveal = fogOfWar(this.game.world);
+    this.onMessage(ACK, (client) => this.seats.get(client.sessionId)?.acknowledge());
+    this.setFixedTimestep(async () => {
+      const tick = this.play();
+      // Sending costs more than playing, so a room that is behind plays several ticks at once and sends the last.
+      await null;
+      if (tick === this.game.tick) this.publish();
+    }, TICKS_PER_SECOND);
+    // Set before the timestep, this would start another timer in place of the patches'.
     this.patchRate = null;
   }
 
-  /** Sending costs more than playing, so a room that is behind plays several ticks and sends only the last. */
-  protected advance(ticks: number): void {
-    if (ticks === 0) return;
-    for (let k = 0; k < ticks; k++) this.game.step();
-    this.ticks += ticks;
-    this.sender.scan(this.ticks);
+  /** One input of each client, however many it has sent: that is the limit on its speed and its rate of fire. */
+  protected play(): number {
+    for (const [id, { player }] of this.seats) {
+      const inputs = this.inputs.get(id);
+      const command = inputs.next();
+      if (command) this.game.play(player, command, command.seen);
+      this.game.world.set(player, Backlog, { inputs: inputs.size });
+    }
+    this.game.step();
+    return this.game.tick;
+  }
+
+  protected publish(): void {
+    this.sender.scan(this.game.tick);
     for (const seat of this.seats.values()) {
       // Also for one that is not ready, since what it sees now decides which events wait for it.
       this.reveal(seat.peer, seat.player);
-      if (seat.isReady) this.deliver(seat);
+      if (seat.isReady) seat.send();
     }
-  }
-
-  protected deliver(seat: Seat): void {
-    seat.send();
-  }
-
-  private onInput(client: Client, message: unknown): void {
-    const seat = this.seats.get(client.sessionId);
-    const input = checkedInput(message);
-    if (seat && input) this.game.world.set(seat.player, Controls, input);
-    else this.kickClient(client.sessionId, BAD_INPUT, 'That was not an input.');
+    if (this.game.tick % TICKS_PER_PATCH === 0) this.broadcastPatch();
   }
 
   override onJoin(client: Client, options: unknown): void {
+    this.guard(client);
     const player = addPlayer(this.game.world, checkedName(options), false);
+    this.game.world.insert(player, Backlog);
     // With 'none', a mistake in the fog hides too much, and gives nothing away.
     const peer = this.sender.addPeer({ sees: 'none', eventLimit: 32 });
     peer.own(player);
@@ -74,15 +81,15 @@ export class ArenaRoom extends Room {
 
   override onDrop(client: Client, code?: number): void {
     const seat = this.seats.get(client.sessionId);
-    if (!seat || code === BAD_INPUT) return;
+    if (!seat || code === BAD_MESSAGE) return;
     seat.client = null;
-    this.game.world.set(seat.player, Controls, IDLE);
     this.game.world.set(seat.player, Player, { isAway: true });
     // If it is refused or runs out, `onLeave` follows.
     this.allowReconnection(client, this.reconnectSeconds).catch(() => {});
   }
 
   override onReconnect(client: Client): void {
+    this.guard(client);
     const seat = this.seats.get(client.sessionId) as Seat;
     seat.resume(client);
     this.game.world.set(seat.player, Player, { isAway: false });
@@ -94,14 +101,5 @@ export class ArenaRoom extends Room {
     this.seats.delete(client.sessionId);
     seat.peer.close();
     this.game.world.despawn(seat.player);
-  }
-
-  /** A fault ends this room. Without this method, Colyseus would shut down the process and all of its rooms. */
-  override onUncaughtException(error: Error, method: string): void {
-    console.error(`Room ${this.roomId} failed in ${method}:`, error.cause ?? error);
-    // Colyseus drops a room that fails to start.
-    if (method === 'onCreate') return;
-    this.setTimestep();
-    this.disconnect(CloseCode.WITH_ERROR);
   }
 }

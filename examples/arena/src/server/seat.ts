@@ -2,7 +2,7 @@ import { type Client, ClientState } from '@colyseus/core';
 import type { WebSocketClient } from '@colyseus/ws-transport';
 import type { Entity } from 'hookwright';
 import type { Peer } from 'hookwright/replication';
-import { Message, PACKETS_PER_ACK } from '../shared/messages.js';
+import { PACKET, PACKETS_PER_ACK } from '../shared/messages.js';
 
 /** A second and a half of packets. The system's own buffers would take minutes of them before the socket showed any. */
 export const MOST_UNREAD = 3 * PACKETS_PER_ACK;
@@ -37,7 +37,7 @@ export class Seat {
 
   /** Only if `isReady`: a packet that is written must be delivered. */
   send(): void {
-    this.client?.sendBytes(Message.Packet, this.peer.write(scratch));
+    this.client?.sendBytes(PACKET, this.peer.write(scratch));
     this.unread++;
   }
 

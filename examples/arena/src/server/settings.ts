@@ -42,5 +42,5 @@ export function settingsFrom(env: NodeJS.ProcessEnv): Settings {
     entities: whole('ENTITIES', DEFAULT_GAME.entities, 50, MOST_ENTITIES),
     bots: whole('BOTS', DEFAULT_GAME.bots, 0, MOST_BOTS),
   };
-  return { host, port, redisUrl, publicAddress, pingMs: whole('PING_MS', 3000, 0, 600_000), game };
+  return { host, port, redisUrl, publicAddress, pingMs: whole('PING_MS', 1000, 0, 600_000), game };
 }
