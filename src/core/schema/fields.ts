@@ -26,6 +26,12 @@ export function isVector(value: unknown, length: number): value is ArrayLike<num
 export class FieldType extends Branded {
   /** The values that it may hold, if it is from `oneOf`. */
   declare readonly choices?: readonly unknown[];
+  /** Whether its column is a plain array, as those of `str` and `ref` are. */
+  readonly isObject: boolean;
+  readonly isRef: boolean;
+  readonly isEntity: boolean;
+  /** How many items of its column make a row. */
+  readonly stride: number;
 
   constructor(
     readonly kind: Kind,
@@ -34,11 +40,15 @@ export class FieldType extends Branded {
     readonly create?: () => unknown,
   ) {
     super();
+    this.isObject = kind >= Kind.Str;
+    this.isRef = kind === Kind.Ref;
+    this.isEntity = kind === Kind.Entity;
+    this.stride = length || 1;
   }
 
   default(value: unknown): FieldType {
     const { kind, length, initial } = this;
-    if (kind === Kind.Ref) throwBadArgument('The default of a ref', 'made by `ref(create)`', value);
+    if (this.isRef) throwBadArgument('The default of a ref', 'made by `ref(create)`', value);
     if (
       length > 0
         ? !isVector(value, length) || Array.from(value).some((item) => typeof item !== 'number')

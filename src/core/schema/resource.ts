@@ -1,5 +1,6 @@
 import type { Resource } from '../api/resource.js';
 import { Branded, requireFunction, requireName, throwBadArgument, throwMissingResource } from '../errors.js';
+import { objectsIn } from '../plain/objects.js';
 import { IdCache } from './layout.js';
 
 let keyCount = 0;
@@ -11,6 +12,9 @@ export class Key extends Branded {
 
 /** What a `Resource` is at run time. */
 export class ResourceDefinition extends Key {
+  /** The objects that were in what `create` returned, which a carry may fill in place. */
+  readonly made = new WeakSet<object>();
+
   constructor(
     readonly name: string,
     readonly create: (() => unknown) | undefined,
@@ -26,6 +30,7 @@ export class ResourceDefinition extends Key {
     if (create === undefined) throwMissingResource(name);
     const made = create();
     values.set(this, made);
+    for (const one of objectsIn(made)) this.made.add(one);
     return made;
   }
 }

@@ -110,6 +110,15 @@ export class ColumnSet {
   }
 }
 
+export type Units = Int32Array | Uint8Array;
+
+/** A column as words or bytes, and how many of those make a row. A float that is copied as one may lose a NaN's bits. */
+export function unitsOf(array: NumberArray, stride: number): [units: Units, width: number] {
+  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size } = array;
+  if (size < 4) return [new Uint8Array(buffer, byteOffset, byteLength), stride * size];
+  return [new Int32Array(buffer, byteOffset, byteLength / 4), (stride * size) / 4];
+}
+
 function copyOfRow(array: NumberArray, slot: number, length: number): NumberArray {
   const row = allocate(array.constructor as Float64ArrayConstructor, length);
   row.set(array.subarray(slot * length, (slot + 1) * length));

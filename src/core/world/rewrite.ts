@@ -12,6 +12,7 @@ import { unreserve } from '../storage/handles.js';
 import { Extension } from '../storage/keyed.js';
 import { MAX_COMPONENTS } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
+import { Keeper } from './keeper.js';
 
 /** What a rewrite does to one component of an entity that lives on. */
 export const enum Change {
@@ -30,6 +31,11 @@ export interface Rewrite {
   write(rewriter: Rewriter): void;
   /** Fires the callbacks of what has come, in the complete new world. */
   arrive(rewriter: Rewriter): void;
+  /**
+   * Tells `keeper` what is carried, which then has its present value again once the stage's callbacks have run. It is
+   * called just before the first of the user's callbacks in `leave`, and again in `arrive`. With none it is not called.
+   */
+  keep?(keeper: Keeper, isLeaving: boolean): void;
 }
 
 /** The one operation that leaves, writes and arrives. Loading, cloning, restoring and replication all go through it. */
@@ -38,26 +44,33 @@ export class Rewriter {
   private readonly notes: Int32Array = allocate(Int32Array, MAX_COMPONENTS);
   private noteCount = 0;
   private mark = 0;
+  readonly keeper: Keeper;
 
-  constructor(private readonly state: WorldState) {}
+  constructor(private readonly state: WorldState) {
+    this.keeper = new Keeper(state);
+  }
 
   /**
    * Runs the stages with `loading` true, applies the commands from `mark` on, and reports faults. The caller has made
    * sure that no callback is running, and has refused whatever can be refused.
    */
   run(rewrite: Rewrite, mark: number = this.state.buffer.length): void {
-    const { state } = this;
+    const { state, keeper } = this;
     const { operation } = state;
     operation.loading = true;
     operation.restoring = rewrite.isRestore;
     this.mark = state.buffer.length;
     try {
+      keeper.open(rewrite, true);
       rewrite.leave(this);
+      keeper.close();
       if (rewrite.isRestore) this.dropCommands(mark);
       rewrite.write(this);
+      keeper.open(rewrite, false);
       rewrite.arrive(this);
       if (rewrite.isRestore) this.dropCommands(mark);
     } finally {
+      keeper.close();
       operation.loading = false;
       operation.restoring = false;
     }
@@ -78,6 +91,7 @@ export class Rewriter {
   /** Applies what this rewrite's callbacks have queued so far, with `loading` false. Faults wait for its end. */
   applyCommands(): void {
     const { state, mark } = this;
+    this.keeper.close();
     state.operation.loading = false;
     settle(state, mark, false);
     state.operation.loading = true;

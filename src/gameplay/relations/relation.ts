@@ -1,6 +1,7 @@
 import type { WorldState } from '../../core/lifecycle/state.js';
 import type { Definition } from '../../core/schema/component.js';
 import { Extension } from '../../core/storage/keyed.js';
+import { markAsUpkeep } from '../../core/world/keeper.js';
 import { Links } from './links.js';
 
 /** What a link and its backlink share. It is the `role` of both definitions. */
@@ -12,7 +13,9 @@ export class Relation {
     readonly link: Definition,
     readonly backlink: Definition,
     readonly linkedDespawn: boolean,
-  ) {}
+  ) {
+    for (const hook of [...link.hooks, ...backlink.hooks]) if (hook) markAsUpkeep(hook);
+  }
 
   protected createLinks(state: WorldState): Links {
     return new Links(state, this);

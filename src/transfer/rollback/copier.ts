@@ -2,15 +2,13 @@ import type { Component } from '../../core/api/component.js';
 import type { Schema, Values } from '../../core/api/fields.js';
 import type { Resource } from '../../core/api/resource.js';
 import { Branded, requireFunction, throwBadArgument } from '../../core/errors.js';
-import type { Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
-import { type ResourceDefinition, resourceDefinitionOf } from '../../core/schema/resource.js';
-import { definitionOf } from '../../core/schema/value.js';
-import { capture, isSame, putBack } from './copy.js';
+import { capture, isSame, putBack, type Refuse } from '../../core/plain/copy.js';
+import { type Owned, ownedOf, pathOf } from '../shared/options.js';
+import { refuseCopy } from './errors.js';
 
 declare const brand: unique symbol;
 
-/** Turns a value into plain data, and back. Plain data is primitives, arrays, object literals and typed arrays. */
+/** Turns a value into plain data, and back. */
 export interface Copying<T, Data> {
   /** The timeline copies what this returns, so it may be the value's own arrays. */
   save(value: T): Data;
@@ -25,23 +23,23 @@ export interface Copier {
 
 /** What a `Copier` is at run time. `field` is null for a resource. */
 export class CopierDefinition extends Branded {
-  private readonly name: string;
+  private readonly refuse: Refuse;
   private scratch: unknown = null;
 
   constructor(
-    readonly owner: Definition | ResourceDefinition,
+    readonly owner: Owned['owner'],
     readonly field: string | null,
     private readonly copying: Copying<unknown, unknown>,
   ) {
     super();
     requireFunction('`save`', copying?.save);
     requireFunction('`restore`', copying.restore);
-    this.name = `What \`save\` returned for ${owner.name}${field === null ? '' : `.${field}`}`;
+    this.refuse = refuseCopy(`What \`save\` returned for ${pathOf(this)}`);
   }
 
   /** A copy of the value's data, in the memory of `old`. */
   save(value: unknown, old: unknown): unknown {
-    return capture(this.copying.save(value), old, this.name);
+    return capture(this.copying.save(value), old, this.refuse);
   }
 
   /** Whether a value has this data. If `save` throws it has not: the value is then restored, which is the remedy. */
@@ -69,12 +67,7 @@ export function copier<S extends Schema, K extends keyof S & string, Data>(
   field: K,
   copying: Copying<NoInfer<Values<S>[K]>, Data>,
 ): Copier;
-export function copier(owner: unknown, second: unknown, third?: unknown): unknown {
-  if (typeof owner !== 'function') {
-    return new CopierDefinition(resourceDefinitionOf(owner), null, second as Copying<unknown, unknown>);
-  }
-  const definition = definitionOf(owner);
-  const field = definition.fields.find(({ name, type }) => name === second && type.kind === Kind.Ref);
-  if (field === undefined) throwBadArgument('The field of a copier', `the name of a ref of ${definition.name}`, second);
-  return new CopierDefinition(definition, field.name, third as Copying<unknown, unknown>);
+export function copier(first: unknown, second: unknown, third?: unknown): unknown {
+  const { owner, field } = ownedOf('copier', first, second);
+  return new CopierDefinition(owner, field, (field === null ? second : third) as Copying<unknown, unknown>);
 }

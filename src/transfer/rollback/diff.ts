@@ -1,7 +1,8 @@
 import type { Entity } from '../../core/api/entity.js';
+import { Copy, capture, isSame, putBack } from '../../core/plain/copy.js';
+import { Form } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { Kind } from '../../core/schema/fields.js';
-import { Copy, capture, Form, isSame, putBack } from './copy.js';
 import { ABSENT } from './resources.js';
 import { cell } from './soundness.js';
 import type { Frame, Subject } from './subject.js';
@@ -42,7 +43,7 @@ export function mismatches({ listed, resources }: Subject, ours: Frame, theirs: 
   resources.forEach(({ name }, i) => {
     compareData('', ours.resources[i], theirs.resources[i], about(NO_ENTITY, name));
   });
-  const [app, theirApp] = [ours, theirs].map((frame) => capture(frame.app.toJSON(), null, 'App'));
+  const [app, theirApp] = [ours, theirs].map((frame) => capture(frame.app.toJSON(), null, null));
   compareData('', app, theirApp, about(NO_ENTITY, 'App'));
   for (let slot = 0; slot < end; slot++) {
     const [here, there] = [ours, theirs].map((frame) => describeSlot(frame, slot));

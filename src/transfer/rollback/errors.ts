@@ -49,6 +49,11 @@ export function throwMissingCopier(what: string, why: string): never {
   throw new EcsError('MISSING_COPIER', `${what} ${why}. Give it a \`copier\` that turns it into plain data.`);
 }
 
+/** For `capture`. */
+export function refuseCopy(what: string): (why: string) => never {
+  return (why) => throwMissingCopier(what, `cannot be copied: ${why}`);
+}
+
 export function throwBadCheckpoint(why: string): never {
   throw new EcsError('BAD_CHECKPOINT', `These bytes are no sound checkpoint: ${why}. Pass the bytes from \`export\`.`);
 }

@@ -1,17 +1,19 @@
+import { ByteWriter } from '../shared/bytes.js';
+import { writeData } from '../shared/encoding.js';
 import type { Members } from './blocks.js';
-import { Writer } from './bytes.js';
 import { throwMissingCopier } from './errors.js';
 import { fingerprintOf } from './fingerprint.js';
 import { Hasher } from './hash.js';
+import { ABSENT } from './resources.js';
 import type { Frame, Subject } from './subject.js';
 import { Role, type Rows, type Table } from './table.js';
 
-// An exported checkpoint, in little-endian 32-bit integers unless it says otherwise:
+// An exported checkpoint, in little-endian 32-bit integers, but for `top` and `end`, which are varints:
 //
 //   MAGIC, the fingerprint, the tick as data
 //   top; 32 handles for each of `top` words; their resting slots as words
 //   per listed component: end; its members as `end` words; unless it is local, the members' rows, column by column
-//   the resources as data; the App's state as JSON text
+//   per resource: whether it is present, and then its data; the App's state as JSON text
 //   a seal: the hash of all the bytes before it
 
 /** "HKWR". */
@@ -33,34 +35,42 @@ export function eachRun(members: Members, visit: (row: number, count: number) =>
   }
 }
 
+/** The first `length` bytes of an array. */
+export function bytesIn({ buffer, byteOffset }: Int32Array, length: number): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, length);
+}
+
 export function exportFrame(subject: Subject, frame: Frame): Uint8Array {
-  const writer = new Writer();
+  const writer = new ByteWriter();
   const { top, blocks, resting } = frame.handles;
-  for (const number of [MAGIC, ...fingerprintOf(subject)]) writer.int(number);
-  writer.data(frame.tick);
-  writer.int(top);
-  writer.raw(blocks.ints, 0, top << 7);
-  writer.raw(resting, 0, top << 2);
+  for (const number of [MAGIC, ...fingerprintOf(subject)]) writer.fixed(number, 4);
+  writeData(writer, frame.tick);
+  writer.varint(top);
+  writer.raw(bytesIn(blocks.ints, top << 7));
+  writer.raw(bytesIn(resting, top << 2));
   for (const table of subject.listed) {
     const rows = frame.rows[table.index];
-    writer.int(rows.members.end);
-    writer.raw(rows.members.words, 0, rows.members.end << 2);
+    writer.varint(rows.members.end);
+    writer.raw(bytesIn(rows.members.words, rows.members.end << 2));
     if (table.role === Role.Simulated) writeRows(writer, table, rows);
   }
-  for (const resource of frame.resources) writer.data(resource);
-  writer.text(JSON.stringify(frame.app.toJSON()));
-  writer.int(sealOf(writer.written(), writer.written().length));
+  for (const resource of frame.resources) {
+    writer.varint(+(resource !== ABSENT));
+    if (resource !== ABSENT) writeData(writer, resource);
+  }
+  writer.blob(JSON.stringify(frame.app.toJSON()));
+  writer.fixed(sealOf(writer.written(), writer.written().length), 4);
   return writer.written().slice();
 }
 
-function writeRows(writer: Writer, table: Table, { members, blocks, objects, copies }: Rows): void {
+function writeRows(writer: ByteWriter, table: Table, { members, blocks, objects, copies }: Rows): void {
   table.columns.forEach(({ rowBytes }, i) => {
-    eachRun(members, (row, count) => writer.raw(blocks[i].bytes, row * rowBytes, count * rowBytes));
+    eachRun(members, (row, count) => writer.raw(blocks[i].bytes.subarray(row * rowBytes, (row + count) * rowBytes)));
   });
   table.objects.forEach(({ name, isString, copier }, i) => {
     for (const slot of members.list()) {
-      if (isString) writer.text(String(objects[i][members.rowOf(slot)]));
-      else if (copier !== null) writer.data(copies[i][members.rowOf(slot)]);
+      if (isString) writer.blob(String(objects[i][members.rowOf(slot)]));
+      else if (copier !== null) writeData(writer, copies[i][members.rowOf(slot)]);
       else throwMissingCopier(`${table.name}.${name}`, 'is a ref, which cannot be exported as it is');
     }
   });

@@ -1,5 +1,6 @@
+import { Copy } from '../../core/plain/copy.js';
+import { Form } from '../../core/plain/objects.js';
 import { isNaNAt } from './blocks.js';
-import { Copy, Form } from './copy.js';
 
 const enum Mix {
   Prime = 0x9e3779b1 | 0,

@@ -1,9 +1,11 @@
 import type { Resource } from '../../core/api/resource.js';
+import { adopt, capture, putBack, type Refuse } from '../../core/plain/copy.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import type { ResourceDefinition } from '../../core/schema/resource.js';
 import type { Core } from '../../internal/core.js';
+import { isMadeBy, resourceOf } from '../shared/resources.js';
 import type { CopierDefinition } from './copier.js';
-import { adoptSources, capture, putBack } from './copy.js';
+import { refuseCopy } from './errors.js';
 
 /** What a checkpoint has for a resource that the world lacked. */
 export const ABSENT: unique symbol = /* @__PURE__ */ Symbol('absent');
@@ -12,7 +14,7 @@ export const ABSENT: unique symbol = /* @__PURE__ */ Symbol('absent');
 export class KeptResource {
   readonly name: string;
   private readonly key: Resource<unknown>;
-  private readonly label: string;
+  private readonly refuse: Refuse;
 
   constructor(
     private readonly core: Core,
@@ -21,7 +23,7 @@ export class KeptResource {
   ) {
     this.name = definition.name;
     this.key = definition as unknown as Resource<unknown>;
-    this.label = `Resource ${this.name}`;
+    this.refuse = refuseCopy(`Resource ${this.name}`);
   }
 
   /** A copy of it, in the memory of `old`. One with a `create` is made now, whether or not anything has asked for it. */
@@ -29,7 +31,7 @@ export class KeptResource {
     const { world } = this.core;
     if (this.definition.create === undefined && !world.hasResource(this.key)) return ABSENT;
     const value = world.resource(this.key);
-    return this.copier === null ? capture(value, old, this.label) : this.copier.save(value, old);
+    return this.copier === null ? capture(value, old, this.refuse) : this.copier.save(value, old);
   }
 
   /** What is thrown is kept as a fault. */
@@ -37,7 +39,7 @@ export class KeptResource {
     const { copier, key } = this;
     const { world } = this.core;
     try {
-      const current = this.current();
+      const current = resourceOf(this.core, key);
       if (saved === ABSENT) world.removeResource(key);
       else if (copier === null) world.insertResource(key, putBack(saved, false));
       else if (current === undefined || !copier.matches(saved, current)) {
@@ -50,12 +52,10 @@ export class KeptResource {
 
   /** Readies a copy that came from elsewhere, and says whether the world can take it. */
   admit(saved: unknown): boolean {
-    if (this.copier === null) adoptSources(saved, this.current());
+    const { definition } = this;
+    const current = resourceOf(this.core, definition);
+    const isOwn = (one: object): boolean => (definition.create ? isMadeBy(definition, one) : one === current);
+    if (this.copier === null) adopt(saved, current, isOwn);
     return saved !== ABSENT || this.definition.create === undefined;
-  }
-
-  private current(): unknown {
-    const { world } = this.core;
-    return world.hasResource(this.key) ? world.resource(this.key) : undefined;
   }
 }

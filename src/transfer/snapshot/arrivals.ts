@@ -1,9 +1,9 @@
 import type { Entity } from '../../core/api/entity.js';
 import { allocate, throwBadArgument } from '../../core/errors.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY } from '../../core/schema/entity.js';
-import type { LoadContext } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
 import { type Entities, nextHandles, type Rewriter } from '../../internal/data.js';
+import type { LoadContext } from '../shared/codec.js';
 import { throwNoRoom } from './errors.js';
 import type { Saved } from './parse.js';
 import { isAscending, SlotIndex } from './slot-index.js';

@@ -2,7 +2,7 @@ import { allocate, show } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { Kind } from '../../core/schema/fields.js';
 import type { Value } from '../../core/schema/value.js';
-import { attempt } from '../../internal/codec.js';
+import { attempt } from '../shared/codec.js';
 import { throwMismatch } from './errors.js';
 import type { Catalog } from './options.js';
 import { addTo, byDefinition, int32sOf, type RowSet } from './row-set.js';

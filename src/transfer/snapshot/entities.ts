@@ -1,7 +1,8 @@
 import { allocate } from '../../core/errors.js';
 import type { Entities } from '../../internal/data.js';
+import { putVarint } from '../shared/bytes.js';
 import type { Reader } from './reader.js';
-import { putVarint, type Writer } from './writer.js';
+import type { Writer } from './writer.js';
 
 // The section of saved handles, in both directions.
 

@@ -4,10 +4,10 @@ import { Kind } from '../../core/schema/fields.js';
 import type { ShapeField } from '../../core/schema/shape.js';
 import { typeName } from '../../core/schema/type-name.js';
 import { partValue } from '../../core/schema/value.js';
-import type { Encoded } from '../../internal/codec.js';
-import { attempt } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
 import type { NumberArray } from '../../internal/data.js';
+import type { Encoded } from '../shared/bytes.js';
+import { attempt } from '../shared/codec.js';
 import type { Arrivals } from './arrivals.js';
 import { throwMismatch, throwTooNew } from './errors.js';
 import type { Catalog } from './options.js';
@@ -33,7 +33,7 @@ function misfit(catalog: Catalog, definition: Definition, field: ShapeField, sav
   if (length !== saved.length || (kind !== saved.kind && !WIDER[saved.kind]?.includes(kind))) {
     return `was ${typeName(saved)} and is now ${typeName(field.type)}: give a migration`;
   }
-  const lacksCodec = kind === Kind.Ref && catalog.codecOf(definition, field.name) === undefined;
+  const lacksCodec = kind === Kind.Ref && catalog.codecs.find(definition, field.name) === null;
   return lacksCodec ? 'was saved by a codec: add one to `codecs`' : null;
 }
 
@@ -97,8 +97,8 @@ export function fitted(core: Core, catalog: Catalog, arrivals: Arrivals, definit
     const { kind } = field.type;
     const { values } = source;
     if (kind === Kind.Entity) return arrivals.resolve(values as Int32Array);
-    const codec = catalog.codecOf(definition, field.name);
-    if (codec === undefined) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
+    const codec = catalog.codecs.find(definition, field.name);
+    if (codec === null) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
     return attempt(`codec of ${definition.name}.${field.name}`, () =>
       (values as Encoded[]).map((data) => codec.decode(data, arrivals.context, core.debug)),
     );

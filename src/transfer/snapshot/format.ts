@@ -24,13 +24,6 @@ export const enum Members {
   List,
 }
 
-/** The low two bits of a blob's prefix. */
-export const enum Content {
-  Latin1,
-  Utf16,
-  Bytes,
-}
-
 /** Indexed by a field's type code. */
 export const FIELD_KINDS: readonly Kind[] = [
   Kind.F32,

@@ -6,9 +6,9 @@ import { NO_ENTITY, requireEntity } from '../../core/schema/entity.js';
 import { type FieldType, Kind, listChoices, rangeOf } from '../../core/schema/fields.js';
 import { leavesOf, partValue } from '../../core/schema/value.js';
 import { patched } from '../../internal/prefabs.js';
+import { tagOf } from '../shared/bytes.js';
 import { pathTo, quoted, suggestion, throwBadJSON, throwWrongValue } from './json-errors.js';
 import { componentsByName, type JSONOptions } from './json-options.js';
-import { tagOf } from './reader.js';
 
 type Names = JSONOptions['names'];
 

@@ -1,4 +1,4 @@
-export { type Codec, type Coder, codec, type LoadContext } from '../../internal/codec.js';
+export { type Codec, type Coder, codec, type LoadContext } from '../shared/codec.js';
 export { partFromJSON } from './from-json.js';
 export type { JSONOptions } from './json-options.js';
 export { load } from './load.js';

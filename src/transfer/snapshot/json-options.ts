@@ -3,9 +3,9 @@ import type { Entity } from '../../core/api/entity.js';
 import { requireOptions, requireOwn, throwBadArgument } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { definitionOf } from '../../core/schema/value.js';
+import { tagOf } from '../shared/bytes.js';
+import { listOf } from '../shared/options.js';
 import { throwDuplicateName } from './errors.js';
-import { listOf } from './options.js';
-import { tagOf } from './reader.js';
 
 /** One object serves both `partFromJSON` and `entityToJSON`. */
 export interface JSONOptions {

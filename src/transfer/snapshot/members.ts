@@ -72,7 +72,7 @@ export class Membership {
 
   private readList(rows: number): Int32Array {
     const { reader, total } = this;
-    const members = allocate(Int32Array, reader.requireRoom(rows));
+    const members = allocate(Int32Array, reader.requireLeft(rows));
     this.lastList ??= allocate(Int32Array, total);
     const { lastList } = this;
     const list = ++this.lists;

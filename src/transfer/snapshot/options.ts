@@ -4,9 +4,10 @@ import type { Query } from '../../core/api/query.js';
 import { requireFunction, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { definitionOf } from '../../core/schema/value.js';
-import { type Codec, CodecDefinition, type LoadContext } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
-import { ChildOf, Disabled, isBacklink, pairTypeOf, relationOf } from '../../internal/data.js';
+import { ChildOf, Disabled, isBacklink, pairTypeOf } from '../../internal/data.js';
+import { type Codec, CodecDefinition, type LoadContext } from '../shared/codec.js';
+import { ByOwner, listOf, partsOf } from '../shared/options.js';
 import { throwDuplicateName } from './errors.js';
 
 export interface MigrationContext extends LoadContext {
@@ -42,21 +43,15 @@ export interface SnapshotOptions {
   readonly replace?: boolean;
 }
 
-export function listOf<T>(option: string, given: readonly T[]): T[] {
-  if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);
-  return Array.from(given);
-}
-
 /** The options, checked, and keyed by name as a snapshot is. */
 export class Catalog {
   /** Never a backlink. */
   readonly components = new Map<string, Definition>();
+  readonly codecs: ByOwner<CodecDefinition>;
   readonly resources = new Map<string, CodecDefinition>();
   readonly drop: ReadonlySet<string>;
   readonly version: number;
   readonly replace: boolean;
-  /** By component, and then by field. */
-  private readonly refs = new Map<object, Map<string, CodecDefinition>>();
   /** By component, and then by `before`. */
   private readonly migrations = new Map<string, Map<number, Migration>>();
   /** Every component that the world has met or may be about to. */
@@ -82,7 +77,12 @@ export class Catalog {
       const { name } = builtIn;
       if (!this.drop.has(name) && (this.known.get(name) ?? builtIn) === builtIn) this.components.set(name, builtIn);
     }
-    for (const given of listOf('codecs', codecs)) this.addCodec(given);
+    this.codecs = new ByOwner('codec', codecs, CodecDefinition);
+    for (const codec of this.codecs.all) {
+      if (codec.field !== null) this.admit(codec.owner as Definition);
+      else if (this.resources.has(codec.owner.name)) throwDuplicateName('resources', codec.owner.name);
+      else this.resources.set(codec.owner.name, codec);
+    }
     for (const migration of listOf('migrations', migrations)) this.addMigration(migration);
   }
 
@@ -93,15 +93,12 @@ export class Catalog {
     requireOwn(definition);
     if (known !== undefined) throwDuplicateName('components', definition.name);
     this.known.set(definition.name, definition);
-    for (const required of definition.required.keys()) this.admit(required);
-    const relation = relationOf(definition);
-    if (relation !== null) this.admit(relation.backlink);
-    for (const other of pairTypeOf(definition)?.definitions ?? []) this.admit(other);
+    for (const other of [...definition.required.keys(), ...partsOf(definition)]) this.admit(other);
   }
 
   /** Whether a load may run a user's function before it has written its rows. */
   callsBackEarly(): boolean {
-    if (this.replace || this.resources.size + this.refs.size + this.migrations.size > 0) return true;
+    if (this.replace || this.codecs.all.length + this.migrations.size > 0) return true;
     return [...this.known.values()].some(({ fields }) => fields.some(({ type }) => type.create !== undefined));
   }
 
@@ -110,31 +107,12 @@ export class Catalog {
     return !this.components.has(name) && this.drop.has(name);
   }
 
-  codecOf(definition: Definition, name: string): CodecDefinition | undefined {
-    return this.refs.get(definition)?.get(name);
-  }
-
   migrationOf(name: string, version: number): Migration | undefined {
     let lowest: Migration | undefined;
     for (const [before, migration] of this.migrations.get(name) ?? []) {
       if (version < before && before < (lowest?.before ?? Number.POSITIVE_INFINITY)) lowest = migration;
     }
     return lowest;
-  }
-
-  private addCodec(given: unknown): void {
-    if (!(given instanceof CodecDefinition)) throwBadArgument('An entry of `codecs`', 'from `codec()`', given);
-    const { owner, field } = given;
-    const earlier = field === null ? this.resources.get(owner.name) : this.codecOf(owner as Definition, field);
-    if (earlier !== undefined && earlier.owner !== owner) throwDuplicateName('resources', owner.name);
-    if (earlier !== undefined && earlier !== given) {
-      throwBadArgument('The number of codecs', `1 for ${owner.name}${field === null ? '' : `.${field}`}`, 2);
-    }
-    if (field === null) this.resources.set(owner.name, given);
-    else {
-      this.admit(owner as Definition);
-      this.refs.set(owner, (this.refs.get(owner) ?? new Map()).set(field, given));
-    }
   }
 
   private addMigration(migration: Migration): void {

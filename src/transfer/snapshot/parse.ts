@@ -1,7 +1,7 @@
 import { show } from '../../core/errors.js';
 import { Kind } from '../../core/schema/fields.js';
-import type { Encoded } from '../../internal/codec.js';
 import { ARRAY_TYPES, type NumberArray } from '../../internal/data.js';
+import type { Encoded } from '../shared/bytes.js';
 import { readEntities } from './entities.js';
 import { FIELD_KINDS } from './format.js';
 import { Membership } from './members.js';
@@ -48,7 +48,7 @@ export function parse(input: Uint8Array | ArrayBuffer, mustCopy: boolean): Saved
     return { required, members, fields: readNamed(reader, () => readField(reader, members.length, handles.length)) };
   });
   const resources = readNamed(reader, () => reader.blob());
-  if (reader.remaining > 0) reader.fail('there are bytes after the last section');
+  if (reader.left > 0) reader.fail('there are bytes after the last section');
   return { version: reader.gameVersion, handles, components, resources };
 }
 

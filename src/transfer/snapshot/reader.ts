@@ -1,33 +1,16 @@
-import { allocate, throwBadArgument } from '../../core/errors.js';
-import type { Encoded } from '../../internal/codec.js';
+import { throwBadArgument } from '../../core/errors.js';
 import type { ViewType } from '../../internal/data.js';
+import { ByteReader, bytesOf, copyOfBytes, tagOf } from '../shared/bytes.js';
 import { checksum } from './checksum.js';
 import { throwDamaged, throwNotASnapshot, throwTooNew } from './errors.js';
-import { ALIGNMENT, Content, FORMAT_VERSION, Header, MAGIC, MAX_FILE_BYTES } from './format.js';
-
-/** How many code units `String.fromCharCode` is given at once: its arguments go on the stack. */
-const UNITS_PER_CALL = 4096;
-
-/** By tag and not by `instanceof`, which fails on a buffer from an iframe or a test runner's sandbox. */
-export const tagOf = (given: unknown): string => Object.prototype.toString.call(given).slice(8, -1);
-
-function copyOf(bytes: Uint8Array): Uint8Array {
-  const copy = allocate(Uint8Array, bytes.length);
-  copy.set(bytes);
-  return copy;
-}
+import { ALIGNMENT, FORMAT_VERSION, Header, MAGIC, MAX_FILE_BYTES } from './format.js';
 
 /** The input as plain bytes whose columns can be read in place: aligned, and out of other threads' reach. */
-function bytesOf(input: Uint8Array | ArrayBuffer, mustCopy: boolean): Uint8Array {
-  const isView = ArrayBuffer.isView(input);
-  if (!isView && !tagOf(input).endsWith('ArrayBuffer')) {
-    throwBadArgument('The snapshot', 'a Uint8Array or an ArrayBuffer', input);
-  }
-  if (input.byteLength === 0) throwNotASnapshot('the input is empty');
-  const bytes = isView ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength) : new Uint8Array(input);
-  return mustCopy || bytes.byteOffset % ALIGNMENT !== 0 || tagOf(bytes.buffer) !== 'ArrayBuffer'
-    ? copyOf(bytes)
-    : bytes;
+function readable(input: unknown, mustCopy: boolean): Uint8Array {
+  const bytes = bytesOf(input) ?? throwBadArgument('The snapshot', 'a Uint8Array or an ArrayBuffer', input);
+  if (bytes.length === 0) throwNotASnapshot('the input is empty');
+  const isUsable = !mustCopy && bytes.byteOffset % ALIGNMENT === 0 && tagOf(bytes.buffer) === 'ArrayBuffer';
+  return isUsable ? bytes : copyOfBytes(bytes);
 }
 
 /** Returns the game's version. */
@@ -57,84 +40,21 @@ function firstNonZero(bytes: Uint8Array, from: number, end: number): number {
   return at;
 }
 
-/** Reads the body of a file whose header and checksum are right. No read passes the end. */
-export class Reader {
+/** Reads the body of a file whose header and checksum are right. */
+export class Reader extends ByteReader {
   readonly gameVersion: number;
-  private readonly bytes: Uint8Array;
-  private at: number = Header.Size;
 
   constructor(input: Uint8Array | ArrayBuffer, mustCopy: boolean) {
-    this.bytes = bytesOf(input, mustCopy);
+    super(readable(input, mustCopy), (why) => throwDamaged(`${why}, at byte ${this.at}`));
     this.gameVersion = checkHeader(this.bytes);
-  }
-
-  get remaining(): number {
-    return this.bytes.length - this.at;
-  }
-
-  fail(what: string): never {
-    throwDamaged(`${what}, at byte ${this.at}`);
-  }
-
-  /** Refuses a count of things, each of at least a byte, that the rest of the file cannot hold. */
-  requireRoom(count: number): number {
-    if (count > this.remaining) this.fail('a count is larger than the rest of the file');
-    return count;
-  }
-
-  varint(): number {
-    const { bytes } = this;
-    let value = 0;
-    for (let shift = 0; this.at < bytes.length; shift += 7) {
-      const byte = bytes[this.at++];
-      if (shift === 28 && byte > 0xf) this.fail('a number has more than 32 bits');
-      value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return value >>> 0;
-    }
-    this.fail('it ends in the middle of a number');
+    this.at = Header.Size;
   }
 
   /** Passes up to `most` zero bytes, and returns how many. */
   zeros(most: number): number {
     const from = this.at;
-    this.at = firstNonZero(this.bytes, from, from + Math.min(most, this.remaining));
+    this.at = firstNonZero(this.bytes, from, from + Math.min(most, this.left));
     return this.at - from;
-  }
-
-  count(): number {
-    return this.requireRoom(this.varint());
-  }
-
-  raw(length: number): Uint8Array {
-    this.at += this.requireRoom(length);
-    return this.bytes.subarray(this.at - length, this.at);
-  }
-
-  blob(): Encoded {
-    const prefix = this.varint();
-    const content = prefix & 3;
-    if (content > Content.Bytes) this.fail('a value has an unknown encoding');
-    return content === Content.Bytes ? copyOf(this.raw(prefix >>> 2)) : this.text(prefix >>> 2, content);
-  }
-
-  string(): string {
-    const data = this.blob();
-    return typeof data === 'string' ? data : this.fail('there are bytes in place of a string');
-  }
-
-  private text(length: number, content: Content): string {
-    const { bytes } = this;
-    const step = content === Content.Utf16 ? 2 : 1;
-    let { at } = this;
-    this.at += this.requireRoom(length * step);
-    let text = '';
-    for (let left = length; left > 0; left -= UNITS_PER_CALL) {
-      const units = new Array<number>(Math.min(left, UNITS_PER_CALL));
-      for (let i = 0; i < units.length; i++, at += step)
-        units[i] = step === 1 ? bytes[at] : bytes[at] | (bytes[at + 1] << 8);
-      text += String.fromCharCode(...units);
-    }
-    return text;
   }
 
   /** A view, not a copy. */

@@ -1,8 +1,9 @@
 import type { Resource } from '../../core/api/resource.js';
 import type { ResourceDefinition } from '../../core/schema/resource.js';
-import type { CodecDefinition, LoadContext } from '../../internal/codec.js';
-import { attempt, putResource } from '../../internal/codec.js';
 import type { Core } from '../../internal/core.js';
+import type { CodecDefinition, LoadContext } from '../shared/codec.js';
+import { attempt } from '../shared/codec.js';
+import { putResource } from '../shared/resources.js';
 import type { Arrivals } from './arrivals.js';
 import type { Catalog } from './options.js';
 import type { Saved } from './parse.js';

@@ -1,9 +1,5 @@
 import { allocate } from '../../core/errors.js';
-import type { NumberArray } from '../../internal/data.js';
-
-// Rows are copied as integers, whatever their type: a float that passes through a number may lose its NaN's bits.
-
-type Units = Int32Array | Uint8Array;
+import { type NumberArray, type Units, unitsOf } from '../../internal/data.js';
 
 /** The slots of a component's rows, in row order. */
 export class RowCopier {
@@ -49,11 +45,4 @@ function scatterUnits(from: Units, to: Units, slots: Int32Array, width: number):
   for (let row = 0, at = 0; row < slots.length; row++) {
     for (let unit = slots[row] * width, end = unit + width; unit < end; unit++) to[unit] = from[at++];
   }
-}
-
-/** An array as words or bytes, and how many of those make a row. */
-function unitsOf(array: NumberArray, stride: number): [units: Units, width: number] {
-  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size } = array;
-  if (size < 4) return [new Uint8Array(buffer, byteOffset, byteLength), stride * size];
-  return [new Int32Array(buffer, byteOffset, byteLength / 4), (stride * size) / 4];
 }

@@ -3,9 +3,9 @@ import type { Resource } from '../../core/api/resource.js';
 import type { WorldMethods } from '../../core/api/world.js';
 import { allocate } from '../../core/errors.js';
 import { Kind } from '../../core/schema/fields.js';
-import { attempt } from '../../internal/codec.js';
 import { type Core, coreOf } from '../../internal/core.js';
 import { type NumberArray, pairTypeOf, relationOf, type Store } from '../../internal/data.js';
+import { attempt } from '../shared/codec.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
 import { writeEntities } from './entities.js';
 import { throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
@@ -79,8 +79,8 @@ class Saving {
     writeMembers(writer, this.slotIndex, slots);
 
     const fields = definition.fields.flatMap(({ name, type }, i) => {
-      const codec = catalog.codecOf(definition, name);
-      if (type.kind !== Kind.Ref || codec !== undefined) return [{ name, type, codec, array: columns.arrays[i] }];
+      const codec = catalog.codecs.find(definition, name);
+      if (type.kind !== Kind.Ref || codec !== null) return [{ name, type, codec, array: columns.arrays[i] }];
       return type.create ? [] : throwMissingCodec(`${definition.name}.${name}`);
     });
     const copier = new RowCopier(slots);
@@ -89,7 +89,7 @@ class Saving {
       writer.blob(name);
       writer.varint(FIELD_KINDS.indexOf(type.kind));
       writer.varint(type.length);
-      if (codec !== undefined) {
+      if (codec !== null) {
         const role = `codec of ${definition.name}.${name}`;
         for (const slot of slots) writer.blob(attempt(role, () => codec.encode(array[slot])));
       } else if (type.kind === Kind.Str) for (const slot of slots) writer.blob(String(array[slot]));

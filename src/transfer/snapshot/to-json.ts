@@ -3,9 +3,9 @@ import type { DeferredWorld } from '../../core/api/world.js';
 import { type FieldType, Kind, shortestF32 } from '../../core/schema/fields.js';
 import { type Core, coreOf } from '../../internal/core.js';
 import { isBacklink, type Store } from '../../internal/data.js';
+import { tagOf } from '../shared/bytes.js';
 import { pathTo, throwBadJSON } from './json-errors.js';
 import { componentsByName, type JSONOptions } from './json-options.js';
-import { tagOf } from './reader.js';
 
 type Names = ReadonlyMap<string, Entity>;
 

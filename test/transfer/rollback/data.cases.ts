@@ -144,12 +144,12 @@ test('what cannot be copied asks for a copier, and a checkpoint that fails loses
   const State = resource('State', () => ({ items: null }));
   const [Held, Fixed] = [false, true].map((immutable) => component('Held', { it: ecs.ref() }, { immutable }));
   refused(() => open(world, [Held]), 'MISSING_COPIER', /Held\.it/);
-  const thing = new Map();
+  const thing = new Date();
   const entity = world.spawn(Fixed({ it: thing }));
   const line = open(world, [Fixed], { resources: [State], frames: 1 });
   const state = world.resource(State);
   for (const [items, why] of [
-    [thing, /`items` holds an instance of Map/],
+    [thing, /`items` holds an instance of Date/],
     [open, /a function/],
     [state, /a cycle/],
   ]) {

@@ -174,7 +174,7 @@ test('bad arguments are named', () => {
   refused(() => save(source, { ...options, roots: source.entityAt(0) }), 'BAD_ARGUMENT', /`roots`/);
   refused(() => save(source, { ...options, roots: [source.entityAt(9)] }), 'DEAD_ENTITY');
   refused(() => codec(Hold, 'n', text), 'BAD_ARGUMENT', /ref of Hold/);
-  refused(() => codec(Hold, 'r'), 'BAD_ARGUMENT', /`encode`/);
+  refused(() => codec(Hold, 'r', {}), 'BAD_ARGUMENT', /`encode`/);
   refused(() => codec(resource('R'), { encode: String }), 'BAD_ARGUMENT', /`decode`/);
 });
 

@@ -1,6 +1,6 @@
 import { Kind } from '../../../core/schema/fields.js';
-import { attempt, type CodecDefinition } from '../../../internal/codec.js';
 import type { NumberArray, Store } from '../../../internal/data.js';
+import { attempt, type CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import type { FieldSpec } from '../protocol.js';

@@ -1,7 +1,7 @@
 import { allocate } from '../../../core/errors.js';
 import { Kind } from '../../../core/schema/fields.js';
-import type { Encoded } from '../../../internal/codec.js';
 import { ARRAY_TYPES } from '../../../internal/data.js';
+import type { Encoded } from '../../shared/bytes.js';
 import { type IntList, withRoom } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import { Limit } from '../format.js';

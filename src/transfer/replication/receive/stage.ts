@@ -1,6 +1,7 @@
 import { entityFromNumber, entityToNumber } from '../../../core/schema/entity.js';
-import { attempt, type CodecDefinition, type Encoded, type LoadContext } from '../../../internal/codec.js';
 import type { Core } from '../../../internal/core.js';
+import type { Encoded } from '../../shared/bytes.js';
+import { attempt, type CodecDefinition, type LoadContext } from '../../shared/codec.js';
 import { EMPTY, IntList, withRoom } from '../arrays.js';
 import { throwBadPacket, throwNoRoom } from '../errors.js';
 import { Limit } from '../format.js';

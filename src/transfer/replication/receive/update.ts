@@ -1,10 +1,12 @@
 import type { Entity } from '../../../core/api/entity.js';
 import type { Resource } from '../../../core/api/resource.js';
 import { entityFromNumber } from '../../../core/schema/entity.js';
-import { type CodecDefinition, followResource, putResource } from '../../../internal/codec.js';
 import type { Core } from '../../../internal/core.js';
 import type { Rewrite, Rewriter } from '../../../internal/data.js';
 import { abandon } from '../../../internal/replication.js';
+import { followResource } from '../../../internal/states.js';
+import type { CodecDefinition } from '../../shared/codec.js';
+import { putResource } from '../../shared/resources.js';
 import { throwBadPacket, throwOutOfSequence, throwProtocolMismatch } from '../errors.js';
 import { Limit, Packet } from '../format.js';
 import type { ProtocolDefinition } from '../protocol.js';

@@ -1,6 +1,7 @@
 import { Kind } from '../../../core/schema/fields.js';
-import { attempt, type CodecDefinition, type Encoded } from '../../../internal/codec.js';
 import type { NumberArray } from '../../../internal/data.js';
+import type { Encoded } from '../../shared/bytes.js';
+import { attempt, type CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, hasBit, type IntList, withRoom } from '../arrays.js';
 import { Limit } from '../format.js';
 import type { FieldSpec } from '../protocol.js';

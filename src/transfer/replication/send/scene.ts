@@ -1,8 +1,9 @@
 import type { Resource } from '../../../core/api/resource.js';
 import type { ResourceDefinition } from '../../../core/schema/resource.js';
-import { attempt, type CodecDefinition, type Encoded } from '../../../internal/codec.js';
 import type { Core } from '../../../internal/core.js';
 import type { LiveQuery } from '../../../internal/data.js';
+import type { Encoded } from '../../shared/bytes.js';
+import { attempt, type CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, withRoom } from '../arrays.js';
 import type { ProtocolDefinition } from '../protocol.js';
 import { keptData } from './columns.js';

@@ -2,7 +2,7 @@ import { type EcsError, requireInteger, throwBadArgument } from '../../../core/e
 import { NO_ENTITY } from '../../../core/schema/entity.js';
 import { coreOf } from '../../../internal/core.js';
 import { App, hasUnheardMarks, Time, Timing } from '../../../internal/rollback-app.js';
-import { bytesOf } from '../bytes.js';
+import { bytesOf } from '../../shared/bytes.js';
 import { desync, throwBadPacket, throwBusy, throwStrayStep } from '../errors.js';
 import { fingerprintOf, hashOfText } from '../fingerprint.js';
 import { OpenTimeline, type Timeline } from '../timeline.js';

@@ -1,0 +1,205 @@
+import { allocate } from '../errors.js';
+import { capture, forget, isSame, putBack } from '../plain/copy.js';
+import { isObject } from '../plain/objects.js';
+import { wordsFor } from './bits.js';
+import { type Units, unitsOf } from './columns.js';
+import type { NumberArray } from './scalar-column.js';
+import type { Store } from './store.js';
+
+/** A copy of some rows of one column, by slot, which goes back once callbacks have run. */
+export abstract class KeptColumn {
+  /** A bit for each row that is kept. All are in the words from `from` up to `end`. */
+  protected readonly rows: Int32Array;
+  private from = 0;
+  private end = 0;
+
+  constructor(
+    protected readonly store: Store,
+    capacity: number,
+  ) {
+    this.rows = allocate(Int32Array, wordsFor(capacity));
+  }
+
+  /** Copies the rows from slot `from` up to `to`. */
+  protected abstract save(from: number, to: number): void;
+  /** Puts back those of these rows that differ and pass `isKept`, and tells the store's watchers. */
+  protected abstract restore(from: number, to: number): void;
+  /** Copies one row aside or, with `compares`, says whether it has changed since. */
+  protected abstract probe(slot: number, compares: boolean): boolean;
+
+  protected isKept(slot: number): boolean {
+    return (this.rows[slot >> 5] & this.store.words[slot >> 5] & (1 << slot)) !== 0;
+  }
+
+  /** Keeps the members that are among `slots`, in place of any rows kept so far. */
+  keepRows(slots: Int32Array, end: number): void {
+    const { rows } = this;
+    const { words } = this.store;
+    for (let word = 0; word < end; word++) rows[word] = slots[word] & words[word];
+    this.from = 0;
+    this.end = end;
+    this.eachRun(true);
+  }
+
+  keepRow(slot: number): void {
+    this.from = this.end === 0 ? slot >> 5 : Math.min(this.from, slot >> 5);
+    this.end = Math.max(this.end, (slot >> 5) + 1);
+    this.rows[slot >> 5] |= 1 << slot;
+    this.save(slot, slot + 1);
+  }
+
+  putBack(): void {
+    if (this.end === 0) return;
+    this.eachRun(false);
+    this.rows.fill(0, this.from, this.end);
+    this.end = 0;
+  }
+
+  private eachRun(saves: boolean): void {
+    const { rows, end } = this;
+    for (let word = this.from; word < end; word++) {
+      const first = word;
+      while (word < end && rows[word] !== 0) word++;
+      if (word === first) continue;
+      if (saves) this.save(first << 5, word << 5);
+      else this.restore(first << 5, word << 5);
+    }
+  }
+
+  /** A callback of this row is about to run. */
+  enter(slot: number): void {
+    if (this.isKept(slot)) this.probe(slot, false);
+  }
+
+  /** If it has changed the row, that is kept no longer. */
+  leave(slot: number): void {
+    if (this.isKept(slot) && this.probe(slot, true)) this.rows[slot >> 5] &= ~(1 << slot);
+  }
+}
+
+class KeptNumbers extends KeptColumn {
+  private readonly live: Units;
+  /** One row more than `live`, for `probe`. */
+  private readonly kept: Units;
+  private readonly width: number;
+
+  constructor(store: Store, capacity: number, column: NumberArray, stride: number) {
+    super(store, capacity);
+    [this.live, this.width] = unitsOf(column, stride);
+    this.kept = allocate(this.live.constructor as Int32ArrayConstructor, this.live.length + this.width);
+  }
+
+  protected save(from: number, to: number): void {
+    const { live, kept, width } = this;
+    for (let at = from * width, end = Math.min(to * width, live.length); at < end; at++) kept[at] = live[at];
+  }
+
+  protected restore(from: number, to: number): void {
+    const { live, kept, width } = this;
+    for (let at = from * width, end = Math.min(to * width, live.length); at < end; at++) {
+      if (live[at] === kept[at]) continue;
+      const slot = (at / width) | 0;
+      if (!this.isKept(slot)) continue;
+      for (let unit = at; unit < (slot + 1) * width; unit++) live[unit] = kept[unit];
+      this.store.markChanged(slot);
+    }
+  }
+
+  protected probe(slot: number, compares: boolean): boolean {
+    const { live, kept, width } = this;
+    for (let at = slot * width, aside = live.length; aside < kept.length; at++, aside++) {
+      if (compares && kept[aside] !== live[at]) return true;
+      kept[aside] = live[at];
+    }
+    return false;
+  }
+}
+
+/** It keeps which object each row has, and the plain data in that. */
+class KeptObjects extends KeptColumn {
+  private readonly kept: unknown[] = [];
+  private readonly copies: unknown[] = [];
+  /** The row that has copied each object, so that an asset which many rows share is copied once. */
+  private readonly holders = new WeakMap<object, number>();
+  private probed: unknown;
+  private before: unknown;
+  private after: unknown;
+
+  constructor(
+    store: Store,
+    capacity: number,
+    private readonly live: unknown[],
+  ) {
+    super(store, capacity);
+  }
+
+  protected save(from: number, to: number): void {
+    const { live, kept, copies, holders } = this;
+    while (kept.length < to) kept[copies.push(undefined) - 1] = undefined;
+    for (let slot = from; slot < to; slot++) {
+      if (!this.isKept(slot)) continue;
+      const value = live[slot];
+      const isShared = !isObject(value) || kept[holders.get(value) ?? slot] === value;
+      kept[slot] = value;
+      copies[slot] = isShared ? undefined : copyOf(value, copies[slot]);
+      if (!isShared) holders.set(value, slot);
+    }
+  }
+
+  protected restore(from: number, to: number): void {
+    const { live, kept, copies } = this;
+    for (let slot = from; slot < to && slot < kept.length; slot++) {
+      if (this.isKept(slot) && this.differs(slot, kept[slot], copies[slot])) {
+        live[slot] = kept[slot];
+        putBack(copies[slot], false);
+        this.store.markChanged(slot);
+      }
+      this.drop(slot);
+    }
+    this.probed = undefined;
+    this.before = forget(this.before);
+    this.after = forget(this.after);
+  }
+
+  protected probe(slot: number, compares: boolean): boolean {
+    const isDeep = this.copies[slot] !== undefined;
+    if (!compares) {
+      this.probed = this.live[slot];
+      if (isDeep) this.before = copyOf(this.probed, this.before);
+    } else if (this.differs(slot, this.probed, isDeep ? this.before : undefined)) {
+      this.drop(slot);
+      return true;
+    }
+    return false;
+  }
+
+  private differs(slot: number, value: unknown, copy: unknown): boolean {
+    if (!Object.is(this.live[slot], value)) return true;
+    if (copy === undefined) return false;
+    this.after = copyOf(value, this.after);
+    return !isSame(copy, this.after);
+  }
+
+  private drop(slot: number): void {
+    this.kept[slot] = undefined;
+    this.copies[slot] = forget(this.copies[slot]);
+  }
+}
+
+/** Undefined for data with a cycle, of which only the object is kept. */
+export function copyOf(value: unknown, old: unknown): unknown {
+  try {
+    return capture(value, old, null);
+  } catch {
+    return undefined;
+  }
+}
+
+/** In the order of the fields. */
+export function keptColumnsOf(store: Store, capacity: number): KeptColumn[] {
+  return store.columns.arrays.map((array, i) =>
+    Array.isArray(array)
+      ? new KeptObjects(store, capacity, array)
+      : new KeptNumbers(store, capacity, array, store.definition.fields[i].type.stride),
+  );
+}
