@@ -44,3 +44,4 @@ export { clone } from './gameplay/prefabs/clone.js';
 export { componentsOf } from './gameplay/prefabs/components-of.js';
 export { patch } from './gameplay/prefabs/patch.js';
 export { ChildOf, Children, eachRelated, related, relationship } from './gameplay/relations/relationship.js';
+export { Via } from './gameplay/via/via.js';

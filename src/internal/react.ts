@@ -2,9 +2,7 @@
 import type { Term } from '../core/api/query.js';
 import { throwBadArgument } from '../core/errors.js';
 import type { About } from '../core/lifecycle/triggers.js';
-import { CachedQuery } from '../core/query/cached-query.js';
-import { Matcher } from '../core/query/matcher.js';
-import { Clause, clausesOf, Test } from '../core/query/terms.js';
+import { Clause, clausesOf, type Reach, Test } from '../core/query/terms.js';
 import type { Definition } from '../core/schema/component.js';
 import { stateOf } from '../core/world/world.js';
 import type { Core } from './core.js';
@@ -26,18 +24,28 @@ export function steadyClauses(terms: readonly Term[]): Clause[] {
  * match. It holds until the world meets another component.
  */
 export function querySoFar(core: Core, clauses: readonly Clause[]): LiveQuery | null {
-  const state = stateOf(core.world);
+  const known = clausesSoFar(core, clauses);
+  return known && stateOf(core.world).queries.of(known);
+}
+
+function clausesSoFar(core: Core, clauses: readonly Clause[]): Clause[] | null {
+  const isMet = (definition: Definition): boolean => core.findStore(definition) !== null;
+  const reachSoFar = (via: Reach): Reach[] => {
+    if (!via.definitions.every(isMet)) return [];
+    if (!Array.isArray(via.target)) return [via];
+    const target = clausesSoFar(core, via.target);
+    return target === null ? [] : [via.to(target)];
+  };
   const known: Clause[] = [];
-  for (const { test, definitions } of clauses) {
-    const met = definitions.filter((definition) => state.findStore(definition) !== null);
-    if (met.length > 0) known.push(new Clause(test, met));
+  for (const { test, definitions, vias } of clauses) {
+    const met = definitions.filter(isMet);
+    const reached = vias?.flatMap(reachSoFar) ?? [];
+    if (test === Test.With && vias && reached.length === 0) return null;
+    if (reached.length > 0) known.push(new Clause(test, met, undefined, reached));
+    else if (met.length > 0) known.push(new Clause(test, met));
     else if (test === Test.With || test === Test.AnyOf) return null;
   }
-  const { cached, scratch } = state.queries;
-  const matcher = new Matcher(state, known);
-  const query = cached.get(matcher.key) ?? new CachedQuery(state, matcher, scratch);
-  cached.set(matcher.key, query);
-  return query;
+  return known;
 }
 
 /** Whether a timeline has made the observers of single entities part of its checkpoints. It alone keeps orphans. */
@@ -57,7 +65,13 @@ function numberOf(definition: Definition): number {
 
 /** Equal for terms that are written alike, though `Without(Dead)` is a new object each time. */
 export function keyOfClauses(clauses: readonly Clause[]): string {
-  return clauses.map(({ test, definitions }) => `${test}:${definitions.map(numberOf)}`).join(' ');
+  return clauses
+    .map(({ test, definitions, vias = [] }) => `${test}:${definitions.map(numberOf)}${vias.map(keyOfReach)}`)
+    .join(' ');
+}
+
+function keyOfReach({ definitions, target }: Reach): string {
+  return `(${definitions.map(numberOf)} ${Array.isArray(target) ? keyOfClauses(target) : `#${target}`})`;
 }
 
 /** The same for triggers. An event type is its own key. */

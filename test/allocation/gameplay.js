@@ -23,6 +23,8 @@ import {
   u8,
   u16,
   u32,
+  Via,
+  Without,
   World,
 } from 'hookwright';
 import { bytesPerOperation } from './measure.js';
@@ -53,6 +55,14 @@ while (chain.length < 200) chain.push(world.spawn(ChildOf({ target: chain.at(-1)
 const rows = world.query(Row);
 const orders = Object.keys(KEYS).map((field) => sorted(rows, Row, field, { descending: field > 'c' }));
 const { a, b, c, d, e, f, g } = world.columns(Row);
+const Alert = component('Alert');
+const vias = [
+  Via(ChildOf, Via(ChildOf, Alert)),
+  Without(Via(Quiet, Alert)),
+  Via(ChildOf, crowd[3]),
+  Via(Quiet, crowd[3]),
+];
+const linked = vias.map((via) => world.query(Row, via));
 
 /** Each function does one operation, the `k`th. */
 const scenarios = {
@@ -99,6 +109,18 @@ const scenarios = {
     reorder(world, crowd[1], ChildOf, k % 2 ? crowd[2] : NO_ENTITY);
     if (k % 8 === 0) byDepth(rows, ChildOf).each(count);
     eachDescendant(world, crowd[2], Children, count);
+  },
+  'Via, as targets, links and pairs change': (k) => {
+    if (k & 8) world.insert(crowd[k % 5], Alert);
+    else world.remove(crowd[k % 5], Alert);
+    link.target = crowd[k % 9];
+    world.insert(crowd[9 + (k % 31)], link);
+    if (k & 16) connect(world, crowd[20 + (k % 3)], Quiet, crowd[k % 5]);
+    else disconnect(world, crowd[20 + (k % 3)], Quiet, crowd[k % 5]);
+    work[0] += linked[k & 3].matches().count;
+    if (k % 7 === 0) linked[k & 3].each(count);
+    world.despawn(world.spawn());
+    world.flush();
   },
   're-parenting in a deep chain': (k) => {
     link.target = chain[100 + (k % 50)];

@@ -32,7 +32,7 @@ function churner(world, written = (_entity, _isNew) => {}) {
     onSome((e, _, had) => had && [world.markChanged(e, V), written(e, false)]),
     onSome((e, parts) => world.remove(e, ...parts)),
     onSome((e) => world.despawn(e)),
-    () => world.despawnAll(random(4) ? world.query(KINDS[random(KINDS.length)]) : undefined),
+    () => (random(4) ? world.despawnAll(world.query(KINDS[random(KINDS.length)])) : world.despawnAll()),
   ];
   return () => changes[random(changes.length)]();
 }
@@ -67,7 +67,7 @@ worldTest('Added and Changed report exactly what was written since each was last
       const expected = [...world.query(V, Without(D))].filter((e) => news.has(e));
       assert.deepEqual([...query], expected);
       reported += expected.length;
-      news.clear();
+      for (const entity of news) if (!world.has(entity, Disabled)) news.delete(entity);
     }
   }
   assert.ok(reported > 100);

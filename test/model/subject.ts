@@ -108,7 +108,7 @@ export class Subject {
     else if (kind === 'spawnBatch') this.spawnBatch(first, second);
     else if (kind === 'remove') on.remove(this.handleOf(first), ...second.map((type) => TYPES[type]));
     else if (kind === 'despawn') on.despawn(this.handleOf(first));
-    else if (kind === 'despawnAll') on.despawnAll(second === undefined ? undefined : on.query(TYPES[second]));
+    else if (kind === 'despawnAll') on.despawnAll(...(second === undefined ? [] : [on.query(TYPES[second])]));
     else if (kind === 'trigger') on.trigger(Ping, this.handleOf(first));
     else if (kind === 'flush') on.flush();
     else on[kind](this.handleOf(first), ...this.partsOf(second));

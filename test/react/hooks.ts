@@ -21,6 +21,19 @@ const { AllowDisabled, AnyOf, ChildOf, Children, Disabled, onAdd, resource, With
 const Score = resource('Score', () => ({ points: 0, lives: 3 }));
 const CAUGHT = /EcsError|The above error/;
 
+reactTest('a query follows a Via, and makes the world meet none of its components', (scene) => {
+  const { world, hook, refresh } = scene;
+  const [Alert] = tags(1);
+  const [squad, other] = spawnMany(world, 2);
+  const met = coreOf(world).stores.length;
+  const lists = hook(() => [useQuery(ecs.Via(ChildOf, Alert)), useQuery(Health, Without(ecs.Via(ChildOf, squad)))]);
+  assert.deepEqual([lists(), coreOf(world).stores.length], [[[], []], met]);
+  const [a, b] = [squad, other].map((target) => world.spawn(Health, ChildOf({ target })));
+  world.insert(squad, Alert);
+  refresh();
+  assert.deepEqual(lists(), [[a], [b]]);
+});
+
 reactTest('a query is the same array until its matches change, with its terms written inline', (scene) => {
   const { world, hook, refresh } = scene;
   const [Dead] = tags(1);

@@ -93,6 +93,8 @@ function transition(name: string, step: Step, terms: Term[]): Trigger<Required<E
   const clauses = clausesOf(terms);
   const changing = clauses.find((clause) => clause.track);
   if (changing) throwBadArgument(`A term of ${name}`, 'neither Added nor Changed (observe onInsert)', changing);
+  const linked = clauses.find((clause) => clause.vias);
+  if (linked) throwBadArgument(`A term of ${name}`, 'other than `Via` (observe the link or its target)', linked);
   const named = clauses.slice(0, terms.length).flatMap((clause) => clause.definitions.map((one) => one.name));
   const role = `${name} observer of ${named.join(', ') || 'any entity'}`;
   return triggerOf(

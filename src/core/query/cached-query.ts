@@ -6,22 +6,22 @@ import { LiveQuery, type Scratch } from './query.js';
 import { Selection } from './selection.js';
 
 /** In the arena, where kernels use the words as lane masks. */
-function selectionInArena({ arena, capacity, entities }: Storage): Selection {
+function selectionInArena({ arena, capacity, entities }: Storage, scratch: Scratch): Selection {
   const words = arena.allocate(Int32Array, wordsFor(capacity));
-  return new Selection(words, entities, arena.allocate(Int32Array, wordsFor(words.length)));
+  return new Selection(words, scratch.newList(entities), arena.allocate(Int32Array, wordsFor(words.length)));
 }
 
 /** A query that catches up when it is read, from the journals of the bitsets that it depends on. */
 export class CachedQuery extends LiveQuery {
-  private revision = -1;
-  private era = -1;
-  private readonly sources: Bitset[];
+  protected revision = -1;
+  protected era = -1;
+  protected readonly sources: Bitset[];
   /** The position in each source's journal that `selection` reflects. */
-  private readonly seen: number[];
+  protected readonly seen: number[];
   private readonly living: Bitset | null;
 
-  constructor(storage: Storage, matcher: Matcher, scratch: Scratch) {
-    super(storage, matcher, scratch, selectionInArena(storage));
+  constructor(storage: Storage, matcher: Matcher, scratch: Scratch, selection = selectionInArena(storage, scratch)) {
+    super(storage, matcher, scratch, selection);
     this.living = matcher.matchesEmpty ? storage.livingSlots() : null;
     this.sources = this.living === null ? matcher.stores() : [this.living, ...matcher.stores()];
     this.seen = this.sources.map(() => 0);
@@ -40,7 +40,7 @@ export class CachedQuery extends LiveQuery {
 
   private catchUp(): void {
     const { sources, seen } = this;
-    const { clock, entities } = this.storage;
+    const { clock } = this.storage;
     // Positions from another era may have wrapped.
     let rescan = clock.era !== this.era;
     let backlog = 0;
@@ -49,8 +49,8 @@ export class CachedQuery extends LiveQuery {
       if (behind > sources[i].journal.length) rescan = true;
       else backlog += behind;
     }
-    if (backlog >= entities.topWord) rescan = true;
-    if (rescan) for (let word = 0; word < entities.topWord; word++) this.refresh(word);
+    if (backlog >= this.rescanCost()) rescan = true;
+    if (rescan) this.rescan();
     for (let i = 0; i < sources.length; i++) {
       const { journal } = sources[i];
       const position = sources[i].checkpoint();
@@ -63,7 +63,16 @@ export class CachedQuery extends LiveQuery {
     this.era = clock.era;
   }
 
-  private refresh(word: number): void {
+  /** How many words `rescan` would refresh. */
+  protected rescanCost(): number {
+    return this.storage.entities.topWord;
+  }
+
+  protected rescan(): void {
+    for (let word = 0, end = this.storage.entities.topWord; word < end; word++) this.refresh(word);
+  }
+
+  protected refresh(word: number): void {
     if (this.matcher.writeWord(this.selection.words, word, this.living)) this.selection.noteChange(word);
   }
 }

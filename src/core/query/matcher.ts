@@ -20,14 +20,11 @@ export class Matcher {
   readonly none: Store[];
   readonly anyOf: Store[][] = [];
   /** Equal for clauses that differ only in order or repeats. */
-  readonly key: string;
+  key: string;
   /** The same test on the entity masks, which is quicker for one slot. `anyOf` is not part of it. */
-  readonly maskTests: MaskTest;
+  maskTests: MaskTest;
 
-  constructor(
-    storage: Storage,
-    readonly clauses: readonly Clause[],
-  ) {
+  constructor(storage: Storage, readonly clauses: readonly Clause[]) {
     const all: Store[] = [];
     const none: Store[] = [];
     for (const { test, definitions } of clauses) {

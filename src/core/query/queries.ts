@@ -3,7 +3,7 @@ import type { Storage } from '../storage/storage.js';
 import { CachedQuery } from './cached-query.js';
 import { Matcher } from './matcher.js';
 import { type LiveQuery, Scratch } from './query.js';
-import { clausesOf } from './terms.js';
+import { type Clause, clausesOf } from './terms.js';
 
 /** A world's queries. Equal terms share one, unless they have a change filter, which remembers its own last read. */
 export class Queries {
@@ -13,12 +13,17 @@ export class Queries {
   constructor(private readonly storage: Storage) {}
 
   get(terms: readonly Term[]): LiveQuery {
-    const matcher = new Matcher(this.storage, clausesOf(terms));
+    return this.of(clausesOf(terms));
+  }
+
+  of(clauses: readonly Clause[]): LiveQuery {
+    for (const { vias } of clauses) if (vias) return vias[0].query(this.storage, clauses);
+    const matcher = new Matcher(this.storage, clauses);
     let query = this.cached.get(matcher.key);
     if (query === undefined) {
       query = new CachedQuery(this.storage, matcher, this.scratch);
       this.cached.set(matcher.key, query);
     }
-    return matcher.clauses.find((clause) => clause.track)?.track?.(query, matcher) ?? query;
+    return clauses.find((clause) => clause.track)?.track?.(query, clauses) ?? query;
   }
 }

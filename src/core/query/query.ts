@@ -4,19 +4,32 @@ import { allocate, Branded, requireFunction, throwBadArgument, throwNotSingle } 
 import { NO_ENTITY } from '../schema/entity.js';
 import { nextBit } from '../storage/bits.js';
 import type { Clock } from '../storage/bitset.js';
+import type { Entities } from '../storage/entities.js';
 import type { Storage } from '../storage/storage.js';
 import type { Matcher } from './matcher.js';
 import type { Selection } from './selection.js';
+import { GrowingList, SlotList } from './slot-list.js';
 
 /** Scratch space that nested loops share, each working above the `top` that it found. */
 export class Scratch {
   array: Int32Array = allocate(Int32Array, 64);
   top = 0;
+  private lists = 0;
 
   /** An array with room for `count` entries above `top`. Outer loops keep the array that they were given. */
   withRoom(count: number): Int32Array {
     if (this.top + count > this.array.length) this.array = allocate(Int32Array, (this.top + count) * 2);
     return this.array;
+  }
+
+  /**
+   * A loop is faster over an array that is never replaced, so the first lists have room for every slot. Untouched pages
+   * cost no memory, but a collector counts them, which would make thousands of queries slow.
+   */
+  newList(entities: Entities): SlotList {
+    return this.lists++ < 64
+      ? new SlotList(entities, allocate(Int32Array, entities.capacity))
+      : new GrowingList(entities);
   }
 }
 
@@ -24,6 +37,8 @@ export class Scratch {
 export abstract class LiveQuery extends Branded implements Query {
   /** The array of the last `for…of` that ran to its end, for the next to use. */
   spareVisits: Int32Array | null = null;
+  /** True if it has an `Added` or a `Changed`. */
+  declare readonly tracksChanges?: true;
 
   constructor(
     readonly storage: Storage,

@@ -1,7 +1,7 @@
 import { allocate } from '../errors.js';
 import { countBits, listWord, nextBit, wordsFor } from '../storage/bits.js';
-import type { Entities } from '../storage/entities.js';
-import { SlotList } from './slot-list.js';
+import type { Storage } from '../storage/storage.js';
+import { GrowingList, type SlotList } from './slot-list.js';
 
 const enum Range {
   /** Above every word. */
@@ -20,16 +20,13 @@ export class Selection {
   private readonly counts: Uint8Array;
   private low: number = Range.None;
   private high = -1;
-  /** Current after `matches`. Its pages cost no memory until then. */
-  readonly list: SlotList;
 
   constructor(
     readonly words: Int32Array,
-    entities: Entities,
+    /** Current after `matches`. It is not in the arena: moving part of a shared buffer is many times slower. */
+    readonly list: SlotList,
     readonly summary: Int32Array = allocate(Int32Array, wordsFor(words.length)),
   ) {
-    // Not in the arena: moving part of a shared buffer is many times slower.
-    this.list = new SlotList(entities, allocate(Int32Array, entities.capacity));
     this.counts = allocate(Uint8Array, words.length);
   }
 
@@ -74,8 +71,9 @@ export class Selection {
   }
 
   private rewrite(list: SlotList): void {
-    const { slots, count } = list;
     const { words, size } = this;
+    list.reserve(size);
+    const { slots, count } = list;
     const end = this.high + 1;
     const tail = firstAtLeast(slots, count, end << 5);
     let at = firstAtLeast(slots, tail, this.low << 5);
@@ -91,6 +89,14 @@ export class Selection {
     this.low = Range.None;
     this.high = -1;
   }
+}
+
+/** One that can be collected. With no `lists`, its list grows as it needs to. */
+export function selectionOutside(
+  { capacity, entities }: Storage,
+  lists: { newList(of: Storage['entities']): SlotList } | null,
+): Selection {
+  return new Selection(allocate(Int32Array, wordsFor(capacity)), lists?.newList(entities) ?? new GrowingList(entities));
 }
 
 function firstAtLeast(sorted: Int32Array, count: number, wanted: number): number {

@@ -1,4 +1,5 @@
 import { allocate, Branded } from '../errors.js';
+import { resized } from '../storage/bits.js';
 import type { Entities } from '../storage/entities.js';
 
 /**
@@ -22,6 +23,11 @@ export class SlotList extends Branded {
     this.since = this.entities.deaths;
   }
 
+  /** Makes room for this many slots, and keeps those that it has. */
+  reserve(count: number): void {
+    if (count > this.slots.length) this.slots = resized(this.slots, count + (count >> 1));
+  }
+
   '~list'(): SlotList {
     return this;
   }
@@ -37,13 +43,5 @@ export interface Listed {
 export class GrowingList extends SlotList {
   constructor(entities: Entities) {
     super(entities, allocate(Int32Array, 0));
-  }
-
-  /** Makes room for this many slots, and keeps those that it has. */
-  reserve(count: number): void {
-    if (count <= this.slots.length) return;
-    const slots = allocate(Int32Array, count + (count >> 1));
-    slots.set(this.slots);
-    this.slots = slots;
   }
 }

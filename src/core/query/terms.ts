@@ -1,10 +1,12 @@
 import type { Component } from '../api/component.js';
+import type { Entity } from '../api/entity.js';
 import type { NoFields } from '../api/fields.js';
 import type { Filter, Term } from '../api/query.js';
 import { Branded, throwBadArgument } from '../errors.js';
 import { component, type Definition } from '../schema/component.js';
 import { definitionOf } from '../schema/value.js';
-import type { Matcher } from './matcher.js';
+import type { Bitset } from '../storage/bitset.js';
+import type { Storage } from '../storage/storage.js';
 import type { LiveQuery } from './query.js';
 
 export const enum Test {
@@ -16,48 +18,76 @@ export const enum Test {
   Changed,
 }
 
-/** What a `Filter` is at run time. A change filter brings `track`, so that programs without one omit that code. */
+/** A `Via`, as the core sees it. It brings all the code that it needs. */
+export interface Reach {
+  /** The links and backlinks that it goes by. */
+  readonly definitions: readonly Definition[];
+  readonly target: Entity | readonly Clause[];
+  /** The same way to other targets. */
+  to(target: readonly Clause[]): Reach;
+  /** Its matches, which are current once a query that has it has been read. */
+  setIn(storage: Storage): Bitset;
+  /** Makes the query for any clauses that have a `Via`. */
+  query(storage: Storage, clauses: readonly Clause[]): LiveQuery;
+}
+
+/**
+ * What a `Filter` is at run time: a test of its components and its `vias`, which are never empty. A change filter brings
+ * `track`, so that programs without one omit that code.
+ */
 export class Clause extends Branded {
   constructor(
     readonly test: Test,
     readonly definitions: readonly Definition[],
-    readonly track?: (base: LiveQuery, matcher: Matcher) => LiveQuery,
+    readonly track?: (base: LiveQuery, clauses: readonly Clause[]) => LiveQuery,
+    readonly vias?: readonly Reach[],
   ) {
     super();
   }
 }
 
-export function filter(test: Test, components: Component[], track?: Clause['track']): Filter {
-  if (components.length === 0) throwBadArgument('The arguments of a filter', 'one or more components', undefined);
-  return new Clause(test, components.map(definitionOf), track) as unknown as Filter;
+export function filter(test: Test, component: Component, track?: Clause['track']): Filter {
+  return new Clause(test, [definitionOf(component)], track) as unknown as Filter;
 }
 
-/** Matches entities that have none of these. */
-export function Without(...components: Component[]): Filter {
-  return filter(Test.Without, components);
+function clauseOf(term: Term): Clause {
+  return term instanceof Clause ? term : new Clause(Test.With, [definitionOf(term)]);
 }
 
-/** An `AnyOf`. Each of its `options` is about one component, which must be present, added or changed. */
+/** The arguments of a clause for these options, each of which is one component or one `Via`. */
+function joined(test: Test, options: readonly Clause[]): ConstructorParameters<typeof Clause> {
+  if (options.length === 0) throwBadArgument('The arguments of a filter', 'one or more components', undefined);
+  const definitions = options.flatMap((option) => (option.vias ? [] : option.definitions));
+  const vias = options.flatMap((option) => option.vias ?? []);
+  return [test, definitions, options.find(({ track }) => track)?.track, vias.length > 0 ? vias : undefined];
+}
+
+/** Matches entities that have none of these components, and match none of these `Via`s. */
+export function Without(...terms: Term[]): Filter {
+  const options = terms.map(clauseOf);
+  const other = options.find(({ test }) => test !== Test.With);
+  if (other) throwBadArgument('A term of `Without`', 'a component or a `Via`', other);
+  return new Clause(...joined(Test.Without, options)) as unknown as Filter;
+}
+
+/** An `AnyOf`. Each of its `options` is a `Via`, or one component which must be present, added or changed. */
 export class Choice extends Clause {
   constructor(readonly options: readonly Clause[]) {
-    super(
-      Test.AnyOf,
-      options.map(({ definitions }) => definitions[0]),
-      options.find(({ track }) => track)?.track,
-    );
+    super(...joined(Test.AnyOf, options));
   }
 }
 
 function optionsOf(term: Term): readonly Clause[] {
   if (term instanceof Choice) return term.options;
-  if (!(term instanceof Clause)) return [new Clause(Test.With, [definitionOf(term)])];
-  if (!term.track) throwBadArgument('A term of `AnyOf`', 'a component, `Added`, `Changed` or `AnyOf`', term);
-  return [term];
+  const option = clauseOf(term);
+  if (option.test !== Test.With && !option.track) {
+    throwBadArgument('A term of `AnyOf`', 'a component, `Added`, `Changed`, `Via` or `AnyOf`', term);
+  }
+  return [option];
 }
 
-/** Matches entities that have at least one of these components, or news for one of these `Added` or `Changed`. */
+/** Matches entities that have at least one of these components, match one of these `Via`s, or have news for one of these `Added` or `Changed`. */
 export function AnyOf(...terms: Term[]): Filter {
-  if (terms.length === 0) throwBadArgument('The arguments of a filter', 'one or more components', undefined);
   return new Choice(terms.flatMap(optionsOf)) as unknown as Filter;
 }
 
@@ -65,12 +95,12 @@ export function AnyOf(...terms: Term[]): Filter {
 export const Disabled: Component<NoFields, true> = /* @__PURE__ */ component('Disabled');
 
 /** Matches entities whether they are `Disabled` or not. */
-export const AllowDisabled: Filter = /* @__PURE__ */ filter(Test.Allow, [Disabled]);
+export const AllowDisabled: Filter = /* @__PURE__ */ filter(Test.Allow, Disabled);
 
 /** The terms as clauses, with the implied `Without(Disabled)`. */
 export function clausesOf(terms: readonly Term[]): Clause[] {
   if (Array.isArray(terms[0])) throwBadArgument('Terms', 'given one by one, as in `query(A, B)`', terms[0]);
-  const clauses = terms.map((term) => (term instanceof Clause ? term : new Clause(Test.With, [definitionOf(term)])));
+  const clauses = terms.map(clauseOf);
   const disabled = definitionOf(Disabled);
   if (!clauses.some((clause) => clause.definitions.includes(disabled)))
     clauses.push(new Clause(Test.Without, [disabled]));

@@ -1,4 +1,3 @@
-import type { Arena } from './arena.js';
 import { countBits, wordsFor } from './bits.js';
 
 /** Counters wrap here, to stay small integers in every engine. */
@@ -28,7 +27,7 @@ export class Bitset {
   used = false;
 
   constructor(
-    arena: Arena,
+    arena: { allocate(Type: Int32ArrayConstructor, length: number): Int32Array },
     capacity: number,
     private readonly clock: Clock,
   ) {

@@ -1,7 +1,6 @@
 import { show } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
-import { changeReads } from '../../core/query/changes.js';
-import type { Matcher } from '../../core/query/matcher.js';
+import { type ChangeQuery, changeReads } from '../../core/query/changes.js';
 import type { Keyed } from '../../core/storage/keyed.js';
 import type { Face } from './cursor.js';
 import type { Runner } from './runner.js';
@@ -22,7 +21,7 @@ export class SystemWarnings {
     private readonly systems: Systems,
     private readonly states: States,
   ) {
-    changeReads.of(state).made = (matcher): void => this.noteQuery(matcher);
+    changeReads.of(state).made.push((query) => this.noteQuery(query));
   }
 
   /** Before a run and not in `addSystems`, since a later call may add what is missing. */
@@ -61,7 +60,7 @@ export class SystemWarnings {
     }
   }
 
-  private noteQuery({ clauses, key }: Matcher): void {
+  private noteQuery({ clauses, matcher: { key } }: ChangeQuery): void {
     const runner = this.systems.context.current;
     if (runner === null || runner.beginning !== null) return;
     const streaks = this.streaks.get(runner) ?? new Map();

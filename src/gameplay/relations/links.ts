@@ -85,6 +85,11 @@ export class Links implements Auditable {
     return this.lists.next[source];
   }
 
+  /** Tells `hear` whenever a source is listed under a target or taken off its list, other than by a restore. */
+  follow(hear: (source: number, target: Entity) => void): void {
+    this.lists.followers.push(hear);
+  }
+
   /** Whether a source is listed under a living target, as each is once its commands have been applied. */
   isListed(source: number): boolean {
     const target = this.lists.owner[source];

@@ -28,6 +28,8 @@ export class SourceLists {
   ancestry: Ancestry | null = null;
   /** Moves whenever an `owner` changes, other than by a restore. */
   revision = 0;
+  /** Each hears of a source and an owner that it has just gained or lost, other than by a restore. */
+  readonly followers: ((source: number, owner: Entity) => void)[] = [];
 
   constructor(private readonly storage: Storage) {
     const { arena, capacity } = storage;
@@ -88,8 +90,10 @@ export class SourceLists {
   }
 
   private setOwner(source: number, owner: Entity): void {
+    const changed = owner === NO_ENTITY ? this.owner[source] : owner;
     this.owner[source] = owner;
     this.revision++;
+    for (let i = 0; i < this.followers.length && changed !== NO_ENTITY; i++) this.followers[i](source, changed);
     if (this.ancestry !== null) this.ancestry.moved(source);
   }
 

@@ -1,5 +1,17 @@
 import assert from 'node:assert/strict';
-import { Added, Changed, ChildOf, Children, component, Disabled, f64, onAdd, Without } from 'hookwright';
+import {
+  Added,
+  AllowDisabled,
+  AnyOf,
+  Changed,
+  ChildOf,
+  Children,
+  component,
+  Disabled,
+  f64,
+  onAdd,
+  Without,
+} from 'hookwright';
 import { test } from 'uvu';
 import { slotsOf, spawnMany, worldTest } from '../../support/worlds.js';
 
@@ -79,13 +91,13 @@ worldTest('Added beside other terms sees each entity once', ({ world }) => {
   }
 });
 
-worldTest('a change that happened while an entity did not match is not reported later', ({ world }) => {
+worldTest('a change that happened while an entity did not match is not reported later, unless it was disabled', ({ world }) => {
   const query = world.query(Changed(A), Without(B));
   const [excluded, disabled] = [world.spawn(A, B), world.spawn(A, Disabled)];
   assert.deepEqual([...query], []);
   world.remove(excluded, B);
   world.remove(disabled, Disabled);
-  assert.deepEqual([...query], []);
+  assert.deepEqual([...query], [disabled]);
 });
 
 worldTest('several change terms must all hold', ({ world }) => {
@@ -136,6 +148,24 @@ worldTest('linking and unlinking mark the backlink changed', ({ world }) => {
   assert.deepEqual([...query], [parent]);
   world.despawn(second);
   assert.deepEqual([...query], [parent]);
+});
+
+worldTest('news from while an entity is disabled waits until it is enabled', ({ world }) => {
+  const queries = [Changed(A), Added(A), AnyOf(Changed(A), Added(B))].map((term) => world.query(term));
+  const allowed = world.query(Changed(A), AllowDisabled);
+  const read = () => [...queries, allowed].map((query) => [...query]);
+  world.spawnBatch(70, component('Filler'));
+  const [quiet, written] = [world.spawn(A), world.spawn(A)];
+  read();
+  world.set(written, A, { v: 1 });
+  for (const entity of [quiet, written]) world.insert(entity, Disabled);
+  const pooled = world.spawn(A, Disabled);
+  assert.deepEqual(read(), [[], [], [], [written, pooled]]);
+  assert.deepEqual(read(), [[], [], [], []]);
+  for (const entity of [quiet, written, pooled]) world.remove(entity, Disabled);
+  assert.deepEqual([queries[0].has(written), queries[0].has(quiet)], [true, false]);
+  assert.deepEqual(read(), [[written, pooled], [pooled], [written, pooled], []]);
+  assert.deepEqual(read(), [[], [], [], []]);
 });
 
 test.run();

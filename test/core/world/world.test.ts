@@ -12,7 +12,7 @@ test('the exports are exactly these', () => {
     Time Update Without World bool bundle component draft eachRelated entityFromNumber entityRef entityToNumber event
     f32 f64 i16 i32 i8 onAdd onDespawn onEnter onExit onInsert onRemove onReplace ref related relationship resource str
     system u16 u32 u8 vec
-    Timing accessors byDepth clone componentsOf connect disconnect eachDescendant eachPair inbox indexBy insertAll onChange
+    Timing Via accessors byDepth clone componentsOf connect disconnect eachDescendant eachPair inbox indexBy insertAll onChange
     oneOf pair pairOf patch removeAll reorder sorted stage stateMachine withChildren`;
   assert.deepEqual(Object.keys(hookwright).sort(), expected.trim().split(/\s+/).sort());
 });

@@ -1,0 +1,150 @@
+import type { Entity } from '../../core/api/entity.js';
+import { allocate } from '../../core/errors.js';
+import type { WorldState } from '../../core/lifecycle/state.js';
+import { CachedQuery } from '../../core/query/cached-query.js';
+import { Matcher } from '../../core/query/matcher.js';
+import { type Selection, selectionOutside } from '../../core/query/selection.js';
+import { type Clause, Test } from '../../core/query/terms.js';
+import type { Bitset, Clock } from '../../core/storage/bitset.js';
+import type { SourceSet } from './source-set.js';
+
+/** A matcher whose clauses may have `Via`s. */
+export class LinkedMatcher extends Matcher {
+  readonly sets: SourceSet[] = [];
+  /** A match is in at least one bitset of each of these, and in none of `banned`. */
+  readonly needed: Bitset[][] = [];
+  private readonly banned: SourceSet[] = [];
+  /** Those that every match is in. */
+  readonly required: SourceSet[] = [];
+  /** The entities that it names, at any depth. */
+  readonly named: readonly Entity[];
+  private readonly word = allocate(Int32Array, 1);
+
+  constructor(state: WorldState, clauses: readonly Clause[]) {
+    super(
+      state,
+      clauses.filter(({ test, vias }) => test !== Test.AnyOf || !vias),
+    );
+    const keys = new Set<string>();
+    for (const { test, definitions, vias } of clauses) {
+      if (!vias) continue;
+      const sets = vias.map((via) => via.setIn(state) as SourceSet);
+      const stores = test === Test.AnyOf ? definitions.map((definition) => state.storeOf(definition)) : [];
+      this.sets.push(...sets);
+      if (test === Test.Without) this.banned.push(...sets);
+      else this.needed.push([...stores, ...sets]);
+      if (test === Test.With) this.required.push(...sets);
+      const names = [...new Set([...stores.map(({ id }) => `${id}`), ...sets.map(({ key }) => key)])].sort();
+      for (const key of test === Test.Without ? names.map((name) => `!${name}`) : [names.join()]) keys.add(key);
+    }
+    this.named = [...new Set(this.sets.flatMap(({ named }) => named))];
+    this.key = [this.key, ...[...keys].sort()].join('&');
+    // A second test tells a loop that the masks do not settle it.
+    const { page, wanted, unwanted } = this.maskTests;
+    this.maskTests = { page, wanted, unwanted, next: this.maskTests };
+  }
+
+  override get matchesEmpty(): boolean {
+    return super.matchesEmpty && this.needed.length === 0;
+  }
+
+  update(): void {
+    for (let i = 0; i < this.sets.length; i++) this.sets[i].update();
+  }
+
+  /** After `update`. */
+  override writeWord(into: Int32Array, index: number, within: Bitset | null): boolean {
+    const { needed, banned, word } = this;
+    word[0] = into[index];
+    super.writeWord(into, index, within);
+    let bits = into[index];
+    for (let i = 0; i < banned.length; i++) bits &= ~banned[i].words[index];
+    for (let i = 0; i < needed.length; i++) {
+      let any = 0;
+      for (let k = 0; k < needed[i].length; k++) any |= needed[i][k].words[index];
+      bits &= any;
+    }
+    into[index] = bits;
+    return bits !== word[0];
+  }
+
+  override has(slot: number): boolean {
+    if (!super.has(slot)) return false;
+    this.update();
+    const { needed, banned } = this;
+    for (let i = 0; i < needed.length; i++) if (!isInAny(needed[i], slot)) return false;
+    return !isInAny(banned, slot);
+  }
+
+  override evidentCount(): number {
+    return -1;
+  }
+}
+
+function isInAny(sets: readonly Bitset[], slot: number): boolean {
+  for (let i = 0; i < sets.length; i++) if (sets[i].has(slot)) return true;
+  return false;
+}
+
+/** A query that follows the journals of its `Via`s as it does those of its components. */
+export class LinkedQuery extends CachedQuery {
+  declare readonly matcher: LinkedMatcher;
+  private setsRevision = -1;
+  private setsEra = 0;
+
+  constructor(
+    state: WorldState,
+    matcher: LinkedMatcher,
+    private readonly setsClock: Clock,
+    /** Whether it lasts as long as the world, and loops will run over it. */
+    isRoomy: boolean,
+  ) {
+    const { scratch } = state.queries;
+    super(state, matcher, scratch, selectionOutside(state, isRoomy ? scratch : null));
+    for (const source of new Set([...matcher.sets, ...matcher.needed.flat()])) {
+      this.sources.push(source);
+      this.seen.push(0);
+    }
+  }
+
+  override peek(): Selection {
+    this.matcher.update();
+    const { revision, era } = this.setsClock;
+    if (revision !== this.setsRevision) this.revision = -1;
+    if (era !== this.setsEra) this.era = -1;
+    this.setsRevision = revision;
+    this.setsEra = era;
+    return super.peek();
+  }
+
+  /** A query for one squad looks at that squad, however much has happened elsewhere. */
+  protected override rescanCost(): number {
+    const narrowest = this.narrowest();
+    return narrowest === null ? super.rescanCost() : narrowest.size + this.selection.size + 1;
+  }
+
+  protected override rescan(): void {
+    const narrowest = this.narrowest();
+    if (narrowest === null) {
+      super.rescan();
+      return;
+    }
+    const { selection } = this;
+    const end = this.storage.entities.topWord;
+    for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) this.refresh(word);
+    for (let word = narrowest.nextWord(0); word >= 0; word = narrowest.nextWord(word + 1)) this.refresh(word);
+  }
+
+  /** The smallest set that holds every match, if going by it beats a scan of all words. */
+  private narrowest(): SourceSet | null {
+    const { required } = this.matcher;
+    let best: SourceSet | null = null;
+    let least = this.storage.entities.topWord - this.selection.size;
+    for (let i = 0; i < required.length; i++) {
+      if (required[i].size >= least) continue;
+      best = required[i];
+      least = best.size;
+    }
+    return best;
+  }
+}
