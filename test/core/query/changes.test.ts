@@ -91,14 +91,17 @@ worldTest('Added beside other terms sees each entity once', ({ world }) => {
   }
 });
 
-worldTest('a change that happened while an entity did not match is not reported later, unless it was disabled', ({ world }) => {
-  const query = world.query(Changed(A), Without(B));
-  const [excluded, disabled] = [world.spawn(A, B), world.spawn(A, Disabled)];
-  assert.deepEqual([...query], []);
-  world.remove(excluded, B);
-  world.remove(disabled, Disabled);
-  assert.deepEqual([...query], [disabled]);
-});
+worldTest(
+  'a change that happened while an entity did not match is not reported later, unless it was disabled',
+  ({ world }) => {
+    const query = world.query(Changed(A), Without(B));
+    const [excluded, disabled] = [world.spawn(A, B), world.spawn(A, Disabled)];
+    assert.deepEqual([...query], []);
+    world.remove(excluded, B);
+    world.remove(disabled, Disabled);
+    assert.deepEqual([...query], [disabled]);
+  },
+);
 
 worldTest('several change terms must all hold', ({ world }) => {
   const [both, one] = spawnMany(world, 2, A, B);
