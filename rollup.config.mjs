@@ -32,6 +32,8 @@ export default {
     sourcemap: true,
     sourcemapExcludeSources: true,
     chunkFileNames: '[name].js',
+    // Marks the hooks as the browser's, for React Server Components.
+    banner: ({ name }) => (name === 'react' ? "'use client';" : ''),
     minifyInternalExports: false,
     // One module for the whole core: V8 calls within a module faster than across two.
     manualChunks: (id) => (isCore.test(id) ? 'core' : undefined),

@@ -1,6 +1,6 @@
 import type { Entity } from '../core/api/entity.js';
 import type { Core } from '../internal/core.js';
-import type { Links, LiveQuery, Relation } from '../internal/data.js';
+import type { Links, LiveQuery, OrderedQuery, Relation, SlotList } from '../internal/data.js';
 import { type Clause, querySoFar } from '../internal/react.js';
 import { PolledReading } from './reading.js';
 
@@ -12,7 +12,33 @@ function frozen(list: Entity[]): List {
   return list.length === 0 ? NONE : Object.freeze(list);
 }
 
-/** A query's matches, in slot order. */
+function isListed(core: Core, { slots, count }: SlotList, list: List): boolean {
+  const handles = core.entities.handles as unknown as List;
+  if (count !== list.length) return false;
+  for (let k = 0; k < count; k++) if (handles[slots[k]] !== list[k]) return false;
+  return true;
+}
+
+/** The matches of a query or an order that the world already has. */
+export class MatchesReading extends PolledReading<List> {
+  constructor(
+    core: Core,
+    private readonly source: LiveQuery | OrderedQuery,
+  ) {
+    super(core, NONE);
+  }
+
+  protected isCurrent(): boolean {
+    return isListed(this.core, this.core.slotsOf(this.source), this.value);
+  }
+
+  protected copy(): List {
+    const { slots, count } = this.core.slotsOf(this.source);
+    return frozen(Array.from({ length: count }, (_, k) => this.core.entities.at(slots[k])));
+  }
+}
+
+/** The matches of some terms, in slot order. */
 export class QueryReading extends PolledReading<List> {
   private query: LiveQuery | null = null;
   /** How many components the world had met when `query` was made. */
@@ -31,12 +57,7 @@ export class QueryReading extends PolledReading<List> {
       this.query = querySoFar(core, this.clauses);
       this.met = core.stores.length;
     }
-    if (this.query === null) return true;
-    const { slots, count } = this.query.matches();
-    const handles = core.entities.handles as unknown as List;
-    if (count !== value.length) return false;
-    for (let k = 0; k < count; k++) if (handles[slots[k]] !== value[k]) return false;
-    return true;
+    return this.query === null || isListed(core, core.slotsOf(this.query), value);
   }
 
   protected copy(): List {

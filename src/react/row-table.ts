@@ -4,6 +4,7 @@ import type { Definition } from '../core/schema/component.js';
 import { entityToNumber } from '../core/schema/entity.js';
 import type { Core } from '../internal/core.js';
 import type { NumberArray, Store } from '../internal/data.js';
+import { revisionsOf } from './revisions.js';
 
 export interface Listening {
   /** Its place in the list that holds it. */
@@ -144,6 +145,8 @@ export class RowTable {
     this.lanes = arrays.flatMap((array, i) =>
       Array.isArray(array) ? [] : [new Lane(array, fields[i].type.length || 1, room)],
     );
+    const revisions = revisionsOf(this.core, store);
+    if (revisions !== null) this.lanes.push(new Lane(revisions, 1, room));
     this.objects = objects.map(() => new Array(room).fill(undefined));
     this.marks.fill(Mark.Due);
     this.store = store;

@@ -2,6 +2,7 @@ import type { Entity } from '../core/api/entity.js';
 import type { Definition } from '../core/schema/component.js';
 import type { Core } from '../internal/core.js';
 import { Reading } from './reading.js';
+import { revisionsOf } from './revisions.js';
 import type { RowTable } from './row-table.js';
 import { subscriptions } from './subscriptions.js';
 
@@ -12,6 +13,7 @@ export class RowReading extends Reading<Row | undefined> {
   index = -1;
   private table: RowTable | null = null;
   private value: Row | undefined = undefined;
+  private revision = 0;
 
   constructor(
     core: Core,
@@ -27,7 +29,10 @@ export class RowReading extends Reading<Row | undefined> {
     const slot = entities.slot(this.entity);
     const isPresent = store !== null && entities.isAlive(this.entity) && store.has(slot);
     const value = isPresent ? store.columns.read(slot) : undefined;
-    if (!this.isShown(value)) {
+    const revision = isPresent ? (revisionsOf(this.core, store)?.[slot] ?? 0) : 0;
+    const wasWritten = revision !== this.revision;
+    this.revision = revision;
+    if (!this.isShown(value, wasWritten)) {
       this.value = Object.freeze(value);
       // If the world went back to what the table last saw, this value would otherwise stay on the screen.
       this.table?.markDue(this);
@@ -35,8 +40,8 @@ export class RowReading extends Reading<Row | undefined> {
     return this.value;
   };
 
-  /** It also gives `row` the shown copy of each `vec` that is unchanged. */
-  private isShown(row: Record<string, unknown> | undefined): boolean {
+  /** It also gives `row` the shown copy of each `vec` that is unchanged. After a write, any `ref`'s object may differ inside. */
+  private isShown(row: Record<string, unknown> | undefined, wasWritten: boolean): boolean {
     const shown = this.value;
     if (row === undefined || shown === undefined) return row === shown;
     let same = true;
@@ -44,6 +49,7 @@ export class RowReading extends Reading<Row | undefined> {
       if (type.length > 0 && sameNumbers(row[name] as Float64Array, shown[name] as Float64Array))
         row[name] = shown[name];
       if (!Object.is(row[name], shown[name])) same = false;
+      if (wasWritten && type.length === 0 && typeof row[name] === 'object' && row[name] !== null) same = false;
     }
     return same;
   }

@@ -57,6 +57,47 @@ reactTest('a query is the same array until its matches change, with its terms wr
   assert.ok(Object.isFrozen(list()));
 });
 
+reactTest('an order is the same array until it changes, even by a plain column write', ({ world, hook, refresh }) => {
+  const [a, b, c] = [3, 1, 2].map((points) => world.spawn(Health({ points })));
+  const shown = hook(() => [
+    useQuery(ecs.sorted(world.query(Health), Health, 'points')),
+    useQuery(world.query(Health)),
+  ]);
+  const [first, all] = shown();
+  assert.deepEqual(
+    [first, all],
+    [
+      [b, c, a],
+      [a, b, c],
+    ],
+  );
+  const { points } = world.columns(Health);
+  points[world.slotOf(a)] = 9;
+  refresh();
+  assert.equal(shown()[0], first);
+  points[world.slotOf(a)] = 0;
+  refresh();
+  assert.deepEqual(shown()[0], [a, b, c]);
+  assert.equal(shown()[1], all);
+  world.despawn(b);
+  refresh();
+  assert.deepEqual(shown(), [
+    [a, c],
+    [a, c],
+  ]);
+});
+
+reactTest('the first of no matches is no entity', ({ world, hook, refresh }) => {
+  const shown = hook(() => {
+    const [first] = useQuery(Health);
+    return [useComponent(first, Health), useRelated(first, Children), useComponent(null, Health)];
+  });
+  assert.deepEqual(shown(), [undefined, [], undefined]);
+  const child = world.spawn(ChildOf({ target: world.spawn(Health({ points: 2 })) }));
+  refresh();
+  assert.deepEqual(shown(), [{ points: 2 }, [child], undefined]);
+});
+
 reactTest('a reading hook never makes the world meet a component, and follows it once it has', (scene) => {
   const { world, hook, refresh } = scene;
   const [A, B, C] = tags(3);
@@ -236,7 +277,10 @@ reactTest('wrong arguments are refused by name', ({ world }) => {
   const wrong = [
     [() => useQuery(ecs.Changed(Health)), /neither Added nor Changed/],
     [() => useQuery(AnyOf(Health, ecs.Added(Health))), /neither Added nor Changed/],
-    [() => useComponent(undefined, Health), /An entity/],
+    [() => useComponent('hero', Health), /An entity/],
+    [() => useQuery(world.query(ecs.Changed(Health))), /neither Added nor Changed/],
+    [() => useQuery(ecs.byDepth(world.query(ecs.Added(Health)))), /neither Added nor Changed/],
+    [() => useQuery(ecs.sorted(new World().query(Health), Health, 'points')), /this world/],
     [() => useComponent(entity, Health({ points: 1 })), /A component/],
     [() => useRelated(entity, ChildOf), /a backlink/],
     [() => useResource(Score), /selector/],

@@ -19,4 +19,12 @@ test('no other entry point imports React', () => {
   );
 });
 
+test('the hooks are marked as a client module, and nothing else is', () => {
+  const isClient = (file) => readFileSync(join(ROOT, 'dist', file), 'utf8').startsWith("'use client';");
+  assert.deepEqual(
+    readdirSync(join(ROOT, 'dist')).filter((file) => file.endsWith('.js') && isClient(file)),
+    ['react.js'],
+  );
+});
+
 test.run();

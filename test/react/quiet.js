@@ -1,5 +1,19 @@
 // Prints the bytes that a refresh allocates, on the built package, with every kind of hook mounted and nothing changing.
-import { ChildOf, Children, component, f32, f64, ref, resource, str, u8, vec, Without, World } from 'hookwright';
+import {
+  ChildOf,
+  Children,
+  component,
+  f32,
+  f64,
+  ref,
+  resource,
+  sorted,
+  str,
+  u8,
+  vec,
+  Without,
+  World,
+} from 'hookwright';
 import { refresh, useComponent, useQuery, useRelated, useResource, WorldProvider } from 'hookwright/react';
 import { createElement as h } from 'react';
 import { flushSync } from 'react-dom';
@@ -21,6 +35,7 @@ function Row({ entity }) {
   return useComponent(entity, Unit).name;
 }
 function List() {
+  useQuery(sorted(world.query(Unit), Unit, 'x'));
   useRelated(squad, Children);
   useResource(Score, (score) => score.points);
   useResource(Score, (score) => score.name);

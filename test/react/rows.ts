@@ -98,6 +98,38 @@ reactTest('a write to any kind of field is seen, and the row is the same object 
   assert.ok(Object.isFrozen(row()));
 });
 
+reactTest("a change inside a ref's object is seen once the row is written or marked", ({ world, hook, refresh }) => {
+  const Bag = component('Bag', { items: ecs.ref(() => []), owner: ecs.ref(() => null) });
+  const [hero, other] = spawnMany(world, 2, Bag);
+  const { items } = world.get(hero, Bag);
+  const shown = hook(() => {
+    const bag = useComponent(hero, Bag);
+    return { bag, count: bag.items.length };
+  });
+  const writes = [
+    () => world.markChanged(hero, Bag),
+    () => world.set(hero, Bag, { items }),
+    () => world.insert(hero, Bag({ items })),
+    () => ecs.accessors(world, Bag).items.set(hero, items),
+  ];
+  for (const write of writes) {
+    items.push('axe');
+    write();
+    refresh();
+    const { bag, count } = shown();
+    assert.ok(count === items.length && bag.items === items, `${write}`);
+    world.markChanged(other, Bag);
+    refresh();
+    assert.equal(shown().bag, bag);
+  }
+  world.set(hero, Bag, { items: 'none' });
+  refresh();
+  const { bag } = shown();
+  world.markChanged(hero, Bag);
+  refresh();
+  assert.equal(shown().bag, bag);
+});
+
 reactTest('a tag, a lost component, a reused slot and a foreign handle', ({ world, hook, refresh }) => {
   const Tag = component('Tag');
   const entity = world.spawn();

@@ -1,4 +1,4 @@
-import { ChildOf, Children, component, type Entity, event, f32, onAdd, resource, u8, World } from 'hookwright';
+import { ChildOf, Children, component, type Entity, event, f32, onAdd, resource, sorted, u8, World } from 'hookwright';
 import {
   useComponent,
   useObserver,
@@ -22,6 +22,7 @@ export function Panel(): string {
   useObserver(Hit, (_, { data }) => data.damage.toFixed(), { entity });
   useObserver(onAdd(Health), (_, { columns, slot }) => columns.points[slot].toFixed());
   useRelated(entity, Children);
+  useComponent(useQuery(sorted(world.query(Health), Health, 'points')).at(-1), Health);
 
   // @ts-expect-error the entity may be dead
   useComponent(entity, Health).points;

@@ -100,8 +100,9 @@ export abstract class Shape extends Branded {
     const { name, schema } = this;
     // A computed key names the function. Redefining `name` would turn it into a slow dictionary.
     const { [name]: face } = { [name]: (given?: object): unknown => (given === undefined ? face : this.value(given)) };
+    // With no `prototype`, React's Fast Refresh takes it for a React component, and swaps it for a new one on each edit.
     // '~value' comes last: V8 can fold a read of it only if no other function goes on to add a property.
-    return Object.defineProperty(Object.assign(face, { schema }, more), '~value', {
+    return Object.defineProperty(Object.assign(face, { schema, prototype: {} }, more), '~value', {
       value: defaults,
     }) as unknown as HasValue;
   }
