@@ -12,8 +12,9 @@ import { NO_ENTITY, requireEntity } from '../core/schema/entity.js';
 import { definitionOf } from '../core/schema/value.js';
 import type { Core } from '../internal/core.js';
 import { LiveQuery, type OrderedQuery, orderOf, relationOf } from '../internal/data.js';
-import { keyOfClauses, keyOfTrigger, rewindsObservers, steadyClauses } from '../internal/react.js';
+import { keyOfClauses, keyOfTrigger, steadyClauses } from '../internal/react.js';
 import { MatchesReading, QueryReading, RelatedReading } from './lists.js';
+import { Observing } from './observing.js';
 import { type Provided, useProvided } from './provider.js';
 import type { Reading } from './reading.js';
 import { ResourceReading } from './resource.js';
@@ -52,8 +53,7 @@ export function useQuery(...given: unknown[]): readonly Entity[] {
 function steadySource(core: Core, given: unknown): LiveQuery | OrderedQuery | null {
   const source = given instanceof LiveQuery ? given : orderOf(given);
   if (source === null) return null;
-  const { matcher } = core.queryOf(source instanceof LiveQuery ? source : source.query);
-  if (matcher.clauses.some((clause) => clause.track)) {
+  if (core.queryOf(source instanceof LiveQuery ? source : source.query).tracksChanges) {
     throwBadArgument('The query of useQuery', 'one with neither Added nor Changed (use useObserver)', given);
   }
   return source;
@@ -116,15 +116,11 @@ export function useObserver(
   useInsertionEffect(() => {
     latest.current = run;
   });
-  useEffect(() => {
-    const { world, entities } = core;
-    // A restore ends the scoped observers that came after its checkpoint, and may bring a dead entity back. A panel is
-    // no part of that past, so there it hears every entity, and picks out its own.
-    const scope = rewindsObservers(core) ? undefined : entity;
-    if (entity === NO_ENTITY) return undefined;
-    if (scope !== undefined && !entities.isAlive(scope) && !entities.isReserved(scope)) return undefined;
-    const relay = (deferred: DeferredWorld, context: { entity?: Entity }): void =>
-      scope === entity || context.entity === entity ? latest.current(deferred, context as never) : undefined;
-    return world.observe(on as Trigger<never>, relay, { entity: scope, restores }).detach;
-  }, [core, keyOfTrigger(on), entity, restores]);
+  const observing = useMemo(
+    () => new Observing(core, on, latest, { entity, restores }),
+    [core, keyOfTrigger(on), entity, restores],
+  );
+  // The first comes before the effects of the component's children. The second follows React as it hides and shows.
+  useInsertionEffect(observing.start, [observing]);
+  useEffect(observing.start, [observing]);
 }

@@ -10,7 +10,7 @@ import {
   WorldProvider,
 } from 'hookwright/react';
 import { timeline } from 'hookwright/rollback';
-import { act, createElement as h } from 'react';
+import { act, createElement as h, useEffect, useLayoutEffect } from 'react';
 import { renderToString } from 'react-dom/server';
 import { coreOf } from '../../src/internal/core.js';
 import { refused, spawnMany, tags } from '../support/worlds.js';
@@ -197,6 +197,26 @@ reactTest('an observer hears once, calls the latest function, and ends with its 
   assert.deepEqual(heard, ['other', 'third']);
 });
 
+reactTest("an observer hears what the effects of its component's children do as they mount", ({ world, show }) => {
+  const heard = new Set();
+  const spawned = [];
+  const Child = () => {
+    // Once each, though StrictMode runs them twice.
+    const spawn = () => void (spawned.length < 2 && spawned.push(world.spawn(Health)));
+    useLayoutEffect(spawn, []);
+    useEffect(spawn, []);
+    return null;
+  };
+  const Parent = () => {
+    useObserver(onAdd(Health), (_, { entity }) => heard.add(entity));
+    return h(Child);
+  };
+  show(h(Parent));
+  show();
+  world.spawn(Health);
+  assert.deepEqual([...heard], spawned);
+});
+
 reactTest("an observer of events, of one entity's, and of a dead one's", ({ world, hook }) => {
   const Hit = ecs.event('Hit', { damage: ecs.u8 });
   const [a, b] = spawnMany(world, 2);
@@ -279,7 +299,7 @@ reactTest('wrong arguments are refused by name', ({ world }) => {
     [() => useQuery(AnyOf(Health, ecs.Added(Health))), /neither Added nor Changed/],
     [() => useComponent('hero', Health), /An entity/],
     [() => useQuery(world.query(ecs.Changed(Health))), /neither Added nor Changed/],
-    [() => useQuery(ecs.byDepth(world.query(ecs.Added(Health)))), /neither Added nor Changed/],
+    [() => useQuery(ecs.byDepth(world.query(ecs.Added(Health)), ChildOf)), /neither Added nor Changed/],
     [() => useQuery(ecs.sorted(new World().query(Health), Health, 'points')), /this world/],
     [() => useComponent(entity, Health({ points: 1 })), /A component/],
     [() => useRelated(entity, ChildOf), /a backlink/],
