@@ -1,18 +1,14 @@
 import type { Entity } from '../core/api/entity.js';
-import { eventAction } from '../core/lifecycle/event-action.js';
 import { cancelSpawn } from '../core/lifecycle/spawn.js';
-import type { Value } from '../core/schema/value.js';
 import { stateOf } from '../core/world/world.js';
+import type { DispatchedEvent, Dispatcher } from '../gameplay/events/event.js';
 import type { Core } from './core.js';
 
-/** Runs one event type's observers, and leaves their commands and faults to the rewrite that it is part of. */
-export interface EventTrigger {
-  apply(target: Entity, values: Value): void;
-}
+export type { DispatchedEvent, Dispatcher };
 
-/** For the type of this value. Its first use allocates, so get it ahead of a rewrite. */
-export function eventTriggerOf(core: Core, value: Value): EventTrigger {
-  return eventAction(stateOf(core.world), value);
+/** It leaves commands and faults to the rewrite that it is part of. Its first use allocates, so get it ahead of that. */
+export function dispatcherOf(core: Core, event: DispatchedEvent): Dispatcher {
+  return event.dispatcher.of(stateOf(core.world));
 }
 
 /** Ends a reservation and leaves its handle dead. Unlike after `giveBack`, no later spawn gets the same handle. */

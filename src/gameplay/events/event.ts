@@ -64,16 +64,21 @@ export class Dispatcher implements EventAction {
   }
 
   apply(target: Entity, values: Value): void {
-    if (this.channel.size === 0) return;
+    this.dispatch(target, values, target, this.event.bubbles);
+  }
+
+  /** Visits `target`, and goes on along `along`. With another `origin`, it repeats a hop that was made in another world. */
+  dispatch(target: Entity, values: Value, origin: Entity, along: Definition | null): void {
+    if (this.channel.size === 0 || (origin !== target && this.stopped)) return;
     const { state, context, event } = this;
     const data = context.data['~value'];
     state.operation.lock();
-    if (this.load(data, values, target)) {
-      this.stopped = false;
-      context.origin = target;
+    this.stopped = !this.load(data, values, target);
+    if (!this.stopped) {
+      context.origin = origin;
       context.loading = state.operation.loading;
       this.visit(target);
-      const link = event.bubbles && state.findStore(event.bubbles);
+      const link = along && state.findStore(along);
       if (link && state.entities.isAlive(target)) this.bubble(target, link);
     }
     for (let i = 0; i < event.objectCount; i++) data.objects[i] = undefined;

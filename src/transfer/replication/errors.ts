@@ -22,6 +22,13 @@ export function throwOutOfSequence(found: number, wanted: number): never {
   );
 }
 
+export function throwRepeated(tick: number): never {
+  throw new EcsError(
+    'OUT_OF_SEQUENCE',
+    `Cannot read a first packet of tick ${tick}: this receiver is past it. Deliver every packet once, and make a new receiver for a server whose ticks have started again.`,
+  );
+}
+
 export function throwNoRoom(count: number, spare: number, capacity: number): never {
   throw new EcsError(
     'WORLD_FULL',

@@ -5,7 +5,8 @@
 //   entities   set despawned, set hidden, set arriving, and per arrival: varint generation * 2 + (1 if just spawned)
 //   tables     for each with news: varint its index + 1, u8 its `Section`s, then those in order. Then a 0
 //   resources  for each with news: varint its index + 1, u8 whether it is present, and if so a blob. Then a 0
-//   events     for each: varint its type's index + 1, varint the target's handle, its fields. Then a 0
+//   events     for each: varint its type's index * 2 + (2 for a first hop, 1 for a later one), varint the handle of the
+//              entity that it visits, its fields. Then a 0
 //   padding    zeros, at most a 64th of the packet
 //
 // Fixed-width numbers are little-endian. Entities are named by the server's slots.
@@ -16,7 +17,7 @@
 //
 // Values go lane by lane, a lane being one number of a row: a field, an element of a `vec`, or half of an `f64`.
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 export const enum Packet {
   /** What has changed since the packet before. */
@@ -36,6 +37,14 @@ export const enum Section {
   Patched = 8,
   /** Runs of sources, each: varint its length, the sibling after it as slot + 1 or 0, its slots from the last. Then a 0. */
   Order = 16,
+}
+
+/** A quantized value goes as a zigzag varint: its whole number of steps, or in a patch the change in that. */
+export const enum Steps {
+  /** The difference of any two within this fits a varint. */
+  Most = (1 << 28) - 1,
+  /** Stands for any value further out, or NaN. The value follows as an `f64`, and the next change counts from 0. */
+  Beyond = -(1 << 29),
 }
 
 export const enum Limit {

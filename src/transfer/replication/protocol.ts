@@ -2,15 +2,14 @@ import type { Component } from '../../core/api/component.js';
 import type { EventType } from '../../core/api/event.js';
 import { Branded, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
-import type { EventDefinition } from '../../core/schema/event.js';
 import { Kind } from '../../core/schema/fields.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
 import { definitionOf, eventValue } from '../../core/schema/value.js';
 import { type PairType, pairTypeOf, type Relation, relationOf } from '../../internal/data.js';
+import type { DispatchedEvent } from '../../internal/replication.js';
 import { type Codec, CodecDefinition, sentCodec } from '../shared/codec.js';
 import { throwMissingCodec } from './errors.js';
 import { FORMAT } from './format.js';
-import { Quantizer } from './quantize.js';
 
 declare const brand: unique symbol;
 
@@ -37,7 +36,8 @@ export interface ProtocolOptions {
 export interface FieldSpec extends ShapeField {
   /** Its place among the fields of its component. */
   readonly index: number;
-  readonly quantizer: Quantizer | null;
+  /** 0 unless it is quantized. */
+  readonly step: number;
   readonly codec: CodecDefinition | null;
 }
 
@@ -60,6 +60,15 @@ export interface PairSpec {
   readonly ownerOnly: boolean;
 }
 
+export interface EventSpec {
+  readonly type: EventType;
+  readonly definition: DispatchedEvent;
+  /** Where its `entityRef` fields are among its numbers. */
+  readonly references: readonly number[];
+  /** Whether it bubbles along a link that is sent. Each of its hops is then sent too. */
+  readonly sendsHops: boolean;
+}
+
 export function listOf<T>(option: string, given: readonly T[] = []): T[] {
   if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);
   return [...new Set<T>(given)];
@@ -69,7 +78,7 @@ export function listOf<T>(option: string, given: readonly T[] = []): T[] {
 export class ProtocolDefinition extends Branded {
   readonly tables: TableSpec[] = [];
   readonly pairs: PairSpec[] = [];
-  readonly events: { readonly type: EventType; readonly definition: EventDefinition }[];
+  readonly events: EventSpec[];
   readonly resources: CodecDefinition[];
   readonly version: number;
   readonly hash: number;
@@ -82,13 +91,13 @@ export class ProtocolDefinition extends Branded {
     const given = listOf('components', options.components ?? throwBadArgument('`components`', 'an array', undefined));
     const listed = new Set(given.map(principalOf));
     const ownerOnly = new Set(listOf('ownerOnly', options.ownerOnly).map((one) => listedOf('ownerOnly', one, listed)));
-    const quantizers = quantizersOf(listOf('quantize', options.quantize), listed);
+    const steps = stepsOf(listOf('quantize', options.quantize), listed);
     const codecs = checkedCodecs(listOf('codecs', options.codecs));
 
     const addTable = (definition: Definition, isOwnerOnly: boolean): void => {
       const relation = relationOf(definition);
       const replacesObjects = !definition.mutable && definition.fields.some(({ type }) => type.kind === Kind.Ref);
-      const fields = fieldsOf(definition, quantizers, codecs);
+      const fields = fieldsOf(definition, steps, codecs);
       this.tables.push({
         definition,
         fields,
@@ -104,7 +113,7 @@ export class ProtocolDefinition extends Branded {
         for (const part of [definition, type.source.link, type.target.link]) addTable(part, false);
       } else addTable(definition, ownerOnly.has(definition));
     }
-    this.events = listOf('events', options.events).map((type) => ({ type, definition: eventOf(type) }));
+    this.events = listOf('events', options.events).map((type) => eventOf(type, listed));
     this.resources = codecs.filter(({ field }) => field === null).map(sentCodec);
     this.hash = hashOf(JSON.stringify(this.describe()));
   }
@@ -121,7 +130,7 @@ export class ProtocolDefinition extends Branded {
       this.tables.map(({ definition, fields, relation, ownerOnly }) => [
         shapeOf(definition),
         [definition.mutable, relation?.linkedDespawn, ownerOnly],
-        fields.map(({ index, quantizer }) => [index, quantizer?.step]),
+        fields.map(({ index, step }) => [index, step]),
       ]),
       this.pairs.map(({ table, ownerOnly }) => [table, ownerOnly]),
       this.events.map(({ definition }) => shapeOf(definition)),
@@ -144,11 +153,11 @@ function listedOf(option: string, component: Component, listed: ReadonlySet<Defi
   return definition;
 }
 
-function quantizersOf(
+function stepsOf(
   entries: Required<ProtocolOptions>['quantize'],
   listed: ReadonlySet<Definition>,
-): Map<ShapeField, Quantizer> {
-  const quantizers = new Map<ShapeField, Quantizer>();
+): Map<ShapeField, number> {
+  const steps = new Map<ShapeField, number>();
   for (const entry of entries) {
     requireOptions(entry, ['component', 'fields', 'step']);
     const { name: owner, fields } = listedOf('quantize', entry.component, listed);
@@ -157,11 +166,11 @@ function quantizersOf(
     for (const name of listOf('fields', entry.fields ?? throwBadArgument('`fields`', 'an array', undefined))) {
       const field = fields.find((one) => one.name === name && one.type.kind <= Kind.F64);
       if (field === undefined) throwBadArgument('A quantized field', `the name of an f32 or f64 of ${owner}`, name);
-      if (quantizers.has(field)) throwBadArgument('The number of steps', `1 for ${owner}.${name}`, 2);
-      quantizers.set(field, new Quantizer(step));
+      if (steps.has(field)) throwBadArgument('The number of steps', `1 for ${owner}.${name}`, 2);
+      steps.set(field, step);
     }
   }
-  return quantizers;
+  return steps;
 }
 
 function checkedCodecs(given: readonly unknown[]): CodecDefinition[] {
@@ -179,26 +188,26 @@ function checkedCodecs(given: readonly unknown[]): CodecDefinition[] {
 
 function fieldsOf(
   definition: Definition,
-  quantizers: ReadonlyMap<ShapeField, Quantizer>,
+  steps: ReadonlyMap<ShapeField, number>,
   codecs: readonly CodecDefinition[],
 ): FieldSpec[] {
   return definition.fields.flatMap((field, index) => {
     const codec = codecs.find((one) => one.owner === definition && one.field === field.name) ?? null;
-    if (field.type.kind !== Kind.Ref || codec !== null)
-      return { ...field, index, quantizer: quantizers.get(field) ?? null, codec };
+    if (field.type.kind !== Kind.Ref || codec !== null) return { ...field, index, step: steps.get(field) ?? 0, codec };
     if (field.type.create !== undefined) return [];
     return throwMissingCodec(`${definition.name}.${field.name}`, 'Add a codec to `codecs`, or leave its component out');
   });
 }
 
-function eventOf(type: EventType): EventDefinition {
+function eventOf(type: EventType, listed: ReadonlySet<Definition | null>): EventSpec {
   if (typeof type !== 'function') throwBadArgument('An entry of `events`', 'the bare type from `event()`', type);
-  const definition = eventValue(type).event as EventDefinition;
+  const definition = eventValue(type).event as DispatchedEvent;
   requireOwn(definition);
   const bare = definition.fields.find(({ type: { kind, create } }) => kind === Kind.Ref && create === undefined);
   if (bare !== undefined)
     throwMissingCodec(`${definition.name}.${bare.name}`, 'An event has no codecs: make the field a `str`');
-  return definition;
+  const references = definition.fields.filter((field) => field.type.kind === Kind.Entity).map(({ at }) => at);
+  return { type, definition, references, sendsHops: listed.has(definition.bubbles) };
 }
 
 /** FNV-1a, cut to a small integer. */

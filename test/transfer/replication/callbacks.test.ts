@@ -7,9 +7,6 @@ import {
   Children,
   component,
   connect,
-  entityRef,
-  event,
-  i16,
   NO_ENTITY,
   onAdd,
   onInsert,
@@ -21,11 +18,8 @@ import {
   related,
   resource,
   stateMachine,
-  str,
   system,
-  Update,
   u8,
-  vec,
 } from 'hookwright';
 import { protocol, receiver, sender } from 'hookwright/replication';
 import { codec } from 'hookwright/snapshot';
@@ -35,8 +29,7 @@ import { createRoom, Health, Net, Position, roomTest } from './support.js';
 
 const Team = component('Team', { id: u8 }, { immutable: true });
 const Likes = pair('Likes');
-const Hit = event('Hit', { damage: u8, by: entityRef, push: vec(i16, 2), word: str }, { bubbles: ChildOf });
-const all = { components: [Position, Health, Team, ChildOf, Likes], events: [Hit] };
+const all = { components: [Position, Health, Team, ChildOf, Likes] };
 
 /** Returns the function that takes the client's callbacks for these components so far. */
 function watch({ client, remote }, ...types) {
@@ -298,86 +291,6 @@ test('a state machine and its scoped entities are replicated, and run no stage o
   guest.update(0);
   assert.deepEqual([guest.world.resource(Game).current, guest.world.query(Game.scope).count()], ['playing', 1]);
   assert.deepEqual(entered, [host.world]);
-});
-
-function listen({ client, remote }) {
-  const heard = [];
-  client.observe(Hit, (world, { entity, data }) => {
-    heard.push([data.damage, remote.remoteOf(entity), remote.remoteOf(data.by), world.isAlive(entity)]);
-  });
-  return () => heard.splice(0);
-}
-
-roomTest('an event arrives once with its fields, and bubbles on the client', all, (room) => {
-  const { server, client, sync } = room;
-  const take = listen(room);
-  const fields = [];
-  client.observe(Hit, (_, { data, loading }) => void fields.push([[...data.push], data.word, loading]));
-  const parent = server.spawn(Net);
-  const child = server.spawn(Net, ChildOf({ target: parent }));
-  server.trigger(Hit({ damage: 200 }));
-  server.trigger(Hit({ damage: 2, by: parent, push: [-3, 4], word: 'ouch' }), child);
-  sync();
-  sync();
-  assert.deepEqual(take(), [
-    [200, NO_ENTITY, NO_ENTITY, false],
-    [2, child, parent, true],
-    [2, parent, parent, true],
-  ]);
-  assert.deepEqual(fields[1], [[-3, 4], 'ouch', true]);
-});
-
-roomTest('an event on an entity that dies comes before the despawn, and only to those who saw it', all, (room) => {
-  const { server, peer, sync, skip } = room;
-  const take = listen(room);
-  for (const skips of [0, 2]) {
-    const [seen, hidden] = [server.spawn(Net), server.spawn(Net)];
-    peer.hide(hidden);
-    sync();
-    const brief = server.spawn(Net);
-    for (const target of [seen, hidden, brief]) {
-      server.trigger(Hit({ damage: 1, by: hidden, word: target === seen ? 'open' : 'secret' }), target);
-    }
-    server.despawnAll();
-    for (let k = 0; k < skips; k++) {
-      server.spawn(Net);
-      skip();
-    }
-    const packet = Buffer.from(sync());
-    assert.deepEqual(take(), [[1, seen, NO_ENTITY, true]]);
-    assert.deepEqual(
-      [packet.includes('open'), packet.includes('secret'), packet.includes(Buffer.from(Int32Array.of(hidden).buffer))],
-      [true, false, false],
-    );
-  }
-});
-
-test('events wait up to `eventLimit`, and then the oldest go, with one warning', () => {
-  const room = createRoom(all, { peer: { eventLimit: 3 } });
-  const { server, skip, sync, warnings } = room;
-  const take = listen(room);
-  for (let damage = 0; damage < 40; damage++) {
-    server.trigger(Hit({ damage, word: `${damage}` }));
-    skip();
-  }
-  assert.ok(Buffer.from(sync()).includes('37'));
-  assert.deepEqual([take().map(([damage]) => damage), warnings], [[37, 38, 39], ['EVENTS_DROPPED']]);
-});
-
-test('a sender that a system made still hears events once that system is removed', () => {
-  const shared = protocol({ version: 1, ...all });
-  let source = null;
-  const opener = system('open', (world) => {
-    source = sender(world.query(Net), shared);
-    return () => {};
-  });
-  const app = new App({ capacity: 8 }).addSystems(Update, opener);
-  app.update(0);
-  app.removeSystems(opener).update(0);
-  const peer = source.addPeer();
-  app.world.trigger(Hit({ word: 'still' }));
-  source.scan(0);
-  assert.ok(Buffer.from(peer.write()).includes('still'));
 });
 
 test.run();

@@ -77,12 +77,12 @@ function play(seed, totals) {
   }
 
   const client = createClient({ onWarning: assert.fail });
-  const { remote } = client;
+  let { remote } = client;
   packets.forEach((packet, tick) => {
     let before = null;
     for (let tries = 0; tries < TRIES_PER_PACKET; tries++) {
       if (before === null) {
-        client.world.despawnAll();
+        remote = client.restart();
         for (const earlier of packets.slice(0, tick)) remote.read(earlier);
         // A client may have despawned some of its replicas.
         if (random(3) === 0) client.world.despawn(everyone(client.world)[random(8)] ?? NO_ENTITY);

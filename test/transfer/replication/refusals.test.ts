@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import {
+  bundle,
   Changed,
   ChildOf,
   component,
@@ -9,6 +10,7 @@ import {
   onAdd,
   oneOf,
   pair,
+  pairOf,
   ref,
   resource,
   u8,
@@ -113,6 +115,48 @@ test('a packet that is early, repeated or cut short anywhere is refused, and the
   assert.deepEqual([...client.query(Health)], [...server.query(Health)]);
 });
 
+test('a first packet that comes again is refused, in its own tick or later, and a new peer may follow', () => {
+  const { server, client, source, peer, remote, skip, sync, local } = createRoom({});
+  const entity = server.spawn(Net, Health({ points: 1 }));
+  const first = sync();
+  refused(() => remote.read(first), 'OUT_OF_SEQUENCE', /past it/);
+  peer.reset();
+  const second = peer.write();
+  remote.read(second);
+  for (const packet of [first, second]) refused(() => remote.read(packet), 'OUT_OF_SEQUENCE');
+  server.set(entity, Health, { points: 2 });
+  sync();
+  for (const packet of [first, second]) refused(() => remote.read(packet), 'OUT_OF_SEQUENCE');
+  assert.equal(client.get(local(entity), Health).points, 2);
+  remote.read(source.addPeer().write());
+  skip();
+  remote.read(source.addPeer().write());
+  assert.equal(remote.tick, 3);
+});
+
+test('a reset recovers when a handle has come round to a pair with other ends, or to another kind of entity', () => {
+  const Likes = pair('Likes');
+  for (const wasPair of [true, false]) {
+    const capacity = 2 ** 19 + 1;
+    const { server, client, peer, sync, local } = createRoom(
+      { components: [Likes] },
+      { world: { capacity }, client: { capacity: 8 } },
+    );
+    const [a, b] = spawnMany(server, 2, Net);
+    server.spawnBatch(capacity - 3, bundle());
+    const first = wasPair ? connect(server, a, Likes, b) : server.spawn(Net);
+    sync();
+    let held = first;
+    do {
+      server.despawn(held);
+      held = connect(server, b, Likes, a);
+    } while (held !== first);
+    peer.reset();
+    sync();
+    assert.deepEqual([...client.query(Likes)], [pairOf(client, local(b), Likes, local(a))]);
+  }
+});
+
 test('a packet that does not fit is refused, and can be read once there is room', () => {
   const { server, client, peer, remote, skip } = createRoom({}, { client: { capacity: 4 } });
   const own = client.spawn();
@@ -125,14 +169,17 @@ test('a packet that does not fit is refused, and can be read once there is room'
   assert.equal(client.entityCount, 4);
 });
 
-test("links that would close a cycle with the client's own are refused", () => {
-  const { server, client, sync, local } = createRoom({ components: [ChildOf] });
+test("links that would close a cycle with the client's own are refused, until a reset", () => {
+  const { server, client, peer, sync, local } = createRoom({ components: [ChildOf] });
   const [a, b] = spawnMany(server, 2, Net);
   sync();
   client.insert(local(a), ChildOf({ target: client.spawn(ChildOf({ target: local(b) })) }));
   server.insert(b, ChildOf({ target: a }));
   refused(sync, 'BAD_PACKET', /ChildOf links would form a cycle/);
   assert.equal(client.has(local(b), ChildOf), false);
+  peer.reset();
+  sync();
+  assert.equal(client.get(local(b), ChildOf).target, local(a));
 });
 
 test('two pairs with the same ends are refused', () => {

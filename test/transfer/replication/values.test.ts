@@ -8,19 +8,24 @@ import { createRoom, Health, Net, Position } from './support.js';
 const Far = component('Far', { at: f64 });
 const byQuarters = { components: [Far], quantize: [{ component: Far, fields: ['at'], step: 0.25 }] };
 
-test('a quantized value arrives as the nearest step, the largest step, or the infinity or NaN that it is', () => {
+test('a quantized value arrives as the nearest step, or exactly if it has too many steps', () => {
   const { server, client, sync, local } = createRoom(byQuarters);
-  const most = (2 ** 28 - 3) / 4;
+  const most = (2 ** 28 - 1) / 4;
   const entity = server.spawn(Net, Far);
   const cases = [
     [1.1, 1],
     [-1.2, -1.25],
-    [1e300, most],
+    [1e300, 1e300],
+    [1e299, 1e299],
+    [most, most],
+    [-most, -most],
+    [most + 0.3, most + 0.3],
+    [3, 3],
     [Number.NaN, Number.NaN],
     [-Infinity, -Infinity],
     [Infinity, Infinity],
-    [-(2 ** 32), -most],
-    [Number.MAX_VALUE, most],
+    [-(2 ** 32), -(2 ** 32)],
+    [Number.MAX_VALUE, Number.MAX_VALUE],
     [-0, 0],
   ];
   for (const [at, wanted] of cases) {
@@ -31,6 +36,18 @@ test('a quantized value arrives as the nearest step, the largest step, or the in
       [entity, fresh].map((one) => client.get(local(one), Far).at),
       [wanted, wanted],
     );
+  }
+});
+
+test('a value with too many steps stays exact while its neighbours change, and through a reset', () => {
+  const { server, client, peer, sync, local } = createRoom(byQuarters);
+  const entities = spawnMany(server, 20, Net, Far({ at: 1 }));
+  server.set(entities[3], Far, { at: 1e12 + 0.1 });
+  for (let round = 0; round < 3; round++) {
+    for (const entity of entities.slice(4)) server.set(entity, Far, { at: round });
+    if (round === 2) peer.reset();
+    sync();
+    for (const entity of entities) assert.deepEqual(client.get(local(entity), Far), server.get(entity, Far));
   }
 });
 
@@ -215,7 +232,7 @@ test('a backlink stands for its link in `ownerOnly`, as in `components`', () => 
   assert.deepEqual(related(client, local(target), Children), [local(mine)]);
 });
 
-test("a new entity does not fly in from its slot's last owner, and a reconnection forgets the past", () => {
+test("a new entity does not fly in from its slot's last owner, and a reconnection keeps the past", () => {
   const { server, client, peer, sync, local, Pose, at } = movingRoom();
   const first = server.spawn(Net, Pose({ x: 100 }));
   sync();
@@ -229,7 +246,7 @@ test("a new entity does not fly in from its slot's last owner, and a reconnectio
   server.set(second, Pose, { x: 50 });
   peer.reset();
   sync();
-  assert.equal(at(second, 4.5), 50);
+  assert.deepEqual([at(second, 3.5), at(second, 4.5)], [1.5, 26]);
 });
 
 test('`sample` reaches back 32 packets', () => {

@@ -167,7 +167,8 @@ export function viewOf(world, rights) {
 /** A client whose observers keep a model of its world. */
 export function createClient(options = {}) {
   const world = new World({ capacity: 256, memory: 'plain', ...options });
-  const remote = receiver(world, zoo, { interpolate: [Rough, Aim] });
+  const open = () => receiver(world, zoo, { interpolate: [Rough, Aim] });
+  let remote = open();
   const added = new Set();
   const inserted = new Map();
   const heard = [];
@@ -207,6 +208,13 @@ export function createClient(options = {}) {
     world,
     remote,
     heard,
+    /** Empties the world, and returns a new receiver for it. */
+    restart() {
+      world.despawnAll();
+      remote.close();
+      remote = open();
+      return remote;
+    },
     /** Its replicas, in the form of `viewOf`. */
     view() {
       const name = (entity) => {

@@ -3,8 +3,8 @@ import type { NumberArray, Store } from '../../../internal/data.js';
 import { attempt, type CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
+import { Steps } from '../format.js';
 import type { FieldSpec } from '../protocol.js';
-import { type Quantizer, Steps } from '../quantize.js';
 import type { Stage } from './stage.js';
 
 /** What a lane of the packet is for. */
@@ -101,14 +101,14 @@ class QuantizedColumn extends StagedColumn {
     stage: Stage,
     lanes: number,
     private readonly floats: Float32Array | Float64Array,
-    private readonly quantizer: Quantizer,
+    private readonly step: number,
   ) {
     super(stage, lanes);
     this.probe = floats.slice(0, 1);
   }
 
   read({ items, count }: IntList, lane: number, kind: Rows): void {
-    const { lanes, stage } = this;
+    const { lanes, stage, floats, probe } = this;
     const { reader } = stage;
     reader.requireLeft(count);
     this.steps = withRoom(this.steps, stage.room * lanes);
@@ -118,30 +118,34 @@ class QuantizedColumn extends StagedColumn {
     for (let k = 0; k < count; k++) {
       const slot = items[k];
       const zigzag = reader.varint();
+      const given = (zigzag >> 1) ^ -(zigzag & 1);
+      const exactAt = given === Steps.Beyond ? reader.take(8) : 0;
       if (slot < 0) continue;
       const index = slot * lanes + lane;
-      const value = ((zigzag >> 1) ^ -(zigzag & 1)) + (kind === Rows.Patched ? steps[index] : 0);
-      if (value < -Steps.Infinite || value > Steps.NotANumber) throwBadPacket('a quantized value is out of range');
-      if (kind === Rows.Whole && !this.holds(index, value)) setBit(stage.differs, slot);
-      cells[top++] = index;
-      cells[top++] = value;
+      const value = given + (kind === Rows.Patched ? steps[index] : 0);
+      if (exactAt === 0 && Math.abs(value) > Steps.Most) throwBadPacket('a quantized value is out of range');
+      cells[top++] = exactAt === 0 ? index : ~index;
+      cells[top++] = exactAt === 0 ? value : exactAt;
+      if (kind !== Rows.Whole) continue;
+      probe[0] = exactAt === 0 ? value * this.step : reader.data.getFloat64(exactAt, true);
+      if (!Object.is(probe[0], floats[index])) setBit(stage.differs, slot);
     }
     this.cells.count = top;
   }
 
-  private holds(index: number, steps: number): boolean {
-    const { floats, probe } = this;
-    if (steps === Steps.NotANumber) return Number.isNaN(floats[index]);
-    this.quantizer.fromSteps(steps, probe, 0);
-    return probe[0] === floats[index];
-  }
-
+  /** The cells of a value that is `Beyond` are the complement of its index, and its place in the packet. */
   write(): void {
-    const { floats, steps, quantizer } = this;
+    const { floats, steps, step } = this;
     const { items, count } = this.cells;
     for (let k = 0; k < count; k += 2) {
-      steps[items[k]] = items[k + 1];
-      quantizer.fromSteps(items[k + 1], floats, items[k]);
+      const index = items[k];
+      if (index >= 0) {
+        steps[index] = items[k + 1];
+        floats[index] = items[k + 1] * step;
+      } else {
+        steps[~index] = 0;
+        floats[~index] = this.stage.reader.data.getFloat64(items[k + 1], true);
+      }
     }
   }
 }
@@ -198,15 +202,11 @@ export class ObjectColumn extends StagedColumn {
   }
 }
 
-export function stagedColumn(
-  stage: Stage,
-  store: Store,
-  { type, index, at, quantizer, codec }: FieldSpec,
-): StagedColumn {
+export function stagedColumn(stage: Stage, store: Store, { type, index, at, step, codec }: FieldSpec): StagedColumn {
   if (type.kind >= Kind.Str) return new ObjectColumn(stage, store, at, codec);
   const column = store.columns.arrays[index] as NumberArray;
   const lanes = type.length || 1;
-  if (quantizer !== null) return new QuantizedColumn(stage, lanes, column as Float32Array, quantizer);
+  if (step > 0) return new QuantizedColumn(stage, lanes, column as Float32Array, step);
   const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width } = column;
   const Type = width === 1 ? Int8Array : width === 2 ? Int16Array : Int32Array;
   const integers = new Type(buffer as ArrayBuffer, byteOffset, byteLength / Type.BYTES_PER_ELEMENT);

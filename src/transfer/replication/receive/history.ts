@@ -100,7 +100,7 @@ export class History {
 
   /** A second packet of one tick amends the first. */
   private frameFor(tick: number): number {
-    const isSame = this.newest >= 0 && !this.stage.isFresh && this.ticks[this.newest & Frames.Mask] === tick;
+    const isSame = this.newest >= 0 && this.ticks[this.newest & Frames.Mask] === tick;
     return isSame ? this.newest : this.newest + 1;
   }
 
@@ -117,7 +117,6 @@ export class History {
   /** Once the packet's rows are written, and before any hook can change them. */
   capture(tick: number, previousTick: number): void {
     const { added, changed, removed, firstPatched } = this.table;
-    const { isFresh, arrivals } = this.stage;
     const newest = this.frameFor(tick);
     const frame = newest & Frames.Mask;
     if (newest !== this.newest) {
@@ -125,13 +124,12 @@ export class History {
       for (let k = firstPatched; k < changed.count; k++) setBit(late, changed.items[k]);
     }
     this.newest = newest;
-    this.oldest = isFresh ? newest : Math.max(this.oldest, newest - Frames.Mask);
+    this.oldest = Math.max(0, newest - Frames.Mask);
     this.ticks[frame] = tick;
     this.previousTicks[frame] = previousTick;
-    const born = isFresh ? arrivals : added;
     this.forget(removed);
-    this.forget(born);
-    this.follow(born);
+    this.forget(added);
+    this.follow(added);
     // The client may have inserted a row for itself before the server sent it.
     this.follow(changed);
     for (let i = 0; i < this.tracks.length; i++) this.tracks[i].capture(frame);

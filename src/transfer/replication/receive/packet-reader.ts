@@ -1,5 +1,7 @@
 import { allocate } from '../../../core/errors.js';
 import { Kind } from '../../../core/schema/fields.js';
+import type { Shape } from '../../../core/schema/shape.js';
+import type { Value } from '../../../core/schema/value.js';
 import { ARRAY_TYPES } from '../../../internal/data.js';
 import type { Encoded } from '../../shared/bytes.js';
 import { type IntList, withRoom } from '../arrays.js';
@@ -22,6 +24,10 @@ export class PacketReader {
     this.bytes.set(packet);
     this.at = 0;
     this.end = packet.length;
+  }
+
+  rewind(): void {
+    this.at = 0;
   }
 
   /** Passes `length` bytes, and returns where they start. */
@@ -62,8 +68,17 @@ export class PacketReader {
     return index;
   }
 
-  /** One number of an event. An integer comes signed, and its field converts it. */
-  number(kind: Kind, numbers: Float64Array, index: number): void {
+  /** An event's fields. Its refs are left for their `create`. */
+  fields({ fields }: Shape, { numbers, at, objects, objectAt }: Value): void {
+    for (let i = 0; i < fields.length; i++) {
+      const { kind, length } = fields[i].type;
+      if (kind >= Kind.Str) objects[objectAt + fields[i].at] = kind === Kind.Str ? this.string() : undefined;
+      else for (let k = 0; k < (length || 1); k++) this.number(kind, numbers, at + fields[i].at + k);
+    }
+  }
+
+  /** An integer comes signed, and its field converts it. */
+  private number(kind: Kind, numbers: Float64Array, index: number): void {
     const { data } = this;
     const width = ARRAY_TYPES[kind].BYTES_PER_ELEMENT;
     const at = this.take(width);

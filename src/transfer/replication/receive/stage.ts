@@ -1,8 +1,9 @@
 import { entityFromNumber, entityToNumber } from '../../../core/schema/entity.js';
 import type { Core } from '../../../internal/core.js';
+import { pairTypeOf } from '../../../internal/data.js';
 import type { Encoded } from '../../shared/bytes.js';
 import { attempt, type CodecDefinition, type LoadContext } from '../../shared/codec.js';
-import { EMPTY, IntList, withRoom } from '../arrays.js';
+import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
 import { throwBadPacket, throwNoRoom } from '../errors.js';
 import { Limit } from '../format.js';
 import { Changes } from './changes.js';
@@ -17,6 +18,8 @@ export class Stage {
   /** What codecs are given. */
   private readonly context: LoadContext;
   isFresh = false;
+  /** Whether a replica that the packet brings again is taken for the same entity. */
+  mayKeep = true;
   /** How many local slots every array by slot must cover. */
   room = 0;
   /** The local slots of the packet's arrivals, in its order. A fresh packet's include those that are kept. */
@@ -28,6 +31,8 @@ export class Stage {
   readonly someRows = new IntList();
   mentioned: Int32Array = EMPTY;
   differs: Int32Array = EMPTY;
+  /** Of those `going`, a bit for each that stays until the events have fired. */
+  lingering: Int32Array = EMPTY;
 
   constructor(
     readonly core: Core,
@@ -83,6 +88,7 @@ export class Stage {
     this.changes.grow(words * 32);
     this.mentioned = withRoom(this.mentioned, words);
     this.differs = withRoom(this.differs, words);
+    this.lingering = withRoom(this.lingering, words);
     this.room = words * 32;
   }
 
@@ -97,6 +103,14 @@ export class Stage {
     this.replicas.fates[slot] = fate;
   }
 
+  /** A pair cannot, since another may come with the same ends. */
+  linger(slot: number): void {
+    const { stores } = this.core;
+    for (let i = 0; i < stores.length; i++)
+      if (stores[i].has(slot) && pairTypeOf(stores[i].definition)?.definition === stores[i].definition) return;
+    setBit(this.lingering, slot);
+  }
+
   /** Turns the arrivals' slots into the server's handles, negated for those that have just been spawned. */
   private readHandles({ items, count }: IntList): void {
     const { replicas, reader, isFresh } = this;
@@ -109,7 +123,7 @@ export class Stage {
       if (entry < 2 || entry >> 1 >= 1 << (Limit.HandleBits - slotBits)) throwBadPacket('a handle is out of range');
       if (replicas.find(items[k]) >= 0) throwBadPacket('it brings an entity to a slot that has one');
       const remote = ((entry >> 1) << slotBits) | items[k];
-      arrivals[k] = isFresh ? replicas.findHandle(remote) : -1;
+      arrivals[k] = isFresh && this.mayKeep ? replicas.findHandle(remote) : -1;
       items[k] = entry & 1 ? -remote : remote;
       if (arrivals[k] < 0) wanted++;
     }
@@ -159,6 +173,7 @@ export class Stage {
       const slot = slots.items[k];
       if (replicas.fates[slot] >= Fate.Cancelled && !replicas.has(slot)) replicas.delete(slot);
       replicas.fates[slot] = Fate.None;
+      this.lingering[slot >> 5] = 0;
     }
     slots.count = 0;
   }

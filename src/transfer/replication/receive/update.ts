@@ -1,5 +1,6 @@
 import type { Entity } from '../../../core/api/entity.js';
 import type { Resource } from '../../../core/api/resource.js';
+import { EcsError } from '../../../core/errors.js';
 import { entityFromNumber } from '../../../core/schema/entity.js';
 import type { Core } from '../../../internal/core.js';
 import type { Rewrite, Rewriter } from '../../../internal/data.js';
@@ -7,7 +8,8 @@ import { abandon } from '../../../internal/replication.js';
 import { followResource } from '../../../internal/states.js';
 import type { CodecDefinition } from '../../shared/codec.js';
 import { putResource } from '../../shared/resources.js';
-import { throwBadPacket, throwOutOfSequence, throwProtocolMismatch } from '../errors.js';
+import { hasBit } from '../arrays.js';
+import { throwBadPacket, throwOutOfSequence, throwProtocolMismatch, throwRepeated } from '../errors.js';
 import { Limit, Packet } from '../format.js';
 import type { ProtocolDefinition } from '../protocol.js';
 import { StagedEvents } from './events.js';
@@ -37,6 +39,8 @@ export class Update implements Rewrite {
   private readonly resources: { codec: CodecDefinition; isPresent: boolean; value: unknown }[] = [];
   /** That of the next packet, or -1 while only a fresh one will do. */
   private sequence = -1;
+  /** That of the first packet of `tick`. */
+  private firstOfTick = 0;
   private readonly header = { sequence: 0, tick: 0, previousTick: 0 };
 
   /** `interpolated` has indices of tables. */
@@ -58,9 +62,28 @@ export class Update implements Rewrite {
 
   /** Applies the packet that `stage.reader` has open. */
   readonly run = (): void => {
-    const { core, stage } = this;
+    const { core, stage, header } = this;
     const { rewriter, commandMark } = core;
+    try {
+      this.admit(true);
+    } catch (error) {
+      // A replica may not be what its handle now stands for, or may be held in a cycle. New ones have no such past.
+      if (!stage.isFresh || !(error instanceof EcsError) || error.code !== 'BAD_PACKET') throw error;
+      this.admit(false);
+    }
+    if (header.tick !== this.tick) this.firstOfTick = header.sequence;
+    this.tick = header.tick;
+    this.sequence = (header.sequence + 1) & Limit.Sequence;
+    rewriter.run(this, commandMark);
+  };
+
+  /** Stages the packet, or throws and leaves no trace of it. */
+  private admit(mayKeep: boolean): void {
+    const { core, stage } = this;
+    const { commandMark } = core;
     const { slotMask } = stage.replicas;
+    stage.mayKeep = mayKeep;
+    stage.reader.rewind();
     try {
       core.holdStill(this.prepare);
     } catch (error) {
@@ -70,10 +93,7 @@ export class Update implements Rewrite {
       this.clear();
       throw error;
     }
-    this.tick = this.header.tick;
-    this.sequence = (this.header.sequence + 1) & Limit.Sequence;
-    rewriter.run(this, commandMark);
-  };
+  }
 
   /** Everything that can fail. */
   private readonly prepare = (): void => {
@@ -107,6 +127,9 @@ export class Update implements Rewrite {
     header.tick = tick;
     header.previousTick = tick - gap;
     if (!stage.isFresh) return;
+    const wasRead =
+      ((header.sequence - this.firstOfTick) & Limit.Sequence) < ((this.sequence - this.firstOfTick) & Limit.Sequence);
+    if (tick < this.tick || (tick === this.tick && wasRead)) throwRepeated(tick);
     const slotBits = reader.byte();
     if (slotBits > Limit.SlotBits) throwBadPacket('its handles are too wide');
     stage.replicas.slotMask = (1 << slotBits) - 1;
@@ -136,7 +159,7 @@ export class Update implements Rewrite {
 
   /** Links come down before the despawns, or a child that moved as its parent died would be lost to the cascade. */
   leave(rewriter: Rewriter): void {
-    const { changes, going, replicas } = this.stage;
+    const { changes, replicas } = this.stage;
     this.cause = 'despawned';
     this.events.trigger(true);
     this.cause = 'changed';
@@ -147,18 +170,24 @@ export class Update implements Rewrite {
       rewriter.fireLeaving(slot);
       changes.detachRemoved(slot);
     }
+    this.despawn(rewriter, false);
+  }
+
+  private despawn(rewriter: Rewriter, isLingering: boolean): void {
+    const { going, replicas, lingering } = this.stage;
     for (let k = 0; k < going.count; k++) {
-      const fate = replicas.fates[going.items[k]];
-      if (fate === Fate.Kept) continue;
+      const slot = going.items[k];
+      const fate = replicas.fates[slot];
+      if (fate === Fate.Kept || hasBit(lingering, slot) !== isLingering) continue;
       this.cause = fate === Fate.Despawned ? 'despawned' : 'hidden';
-      rewriter.despawn(going.items[k]);
+      rewriter.despawn(slot);
     }
+    this.cause = 'changed';
   }
 
   write(rewriter: Rewriter): void {
     const { tables, requirements, histories, header } = this;
     const { arrivals, replicas } = this.stage;
-    this.cause = 'changed';
     for (let k = 0; k < arrivals.count; k++) {
       const slot = arrivals.items[k];
       if (replicas.isArriving(slot)) rewriter.redeem(entityFromNumber(replicas.localAt(slot)));
@@ -194,10 +223,16 @@ export class Update implements Rewrite {
       changes.note(slot, rewriter);
       rewriter.fireArriving(slot);
     }
-    for (let i = 0; i < this.links.length; i++) this.links[i].prune(rewriter);
+    this.prune(rewriter);
     this.events.trigger(false);
+    this.despawn(rewriter, true);
+    this.prune(rewriter);
     // Before the commands that callbacks have queued, which are the client's own doing.
     this.clear();
+  }
+
+  private prune(rewriter: Rewriter): void {
+    for (let i = 0; i < this.links.length; i++) this.links[i].prune(rewriter);
   }
 
   private clear(): void {

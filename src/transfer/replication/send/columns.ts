@@ -3,9 +3,8 @@ import type { NumberArray } from '../../../internal/data.js';
 import type { Encoded } from '../../shared/bytes.js';
 import { attempt, type CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, hasBit, type IntList, withRoom } from '../arrays.js';
-import { Limit } from '../format.js';
+import { Limit, Steps } from '../format.js';
 import type { FieldSpec } from '../protocol.js';
-import type { Quantizer } from '../quantize.js';
 import { type PacketWriter, putVarint } from './packet-writer.js';
 import { Shadow } from './shadow.js';
 
@@ -51,11 +50,12 @@ class QuantizedColumn implements SentColumn {
   private steps: Int32Array = EMPTY;
   /** For a number that has `changed`: by how many steps. */
   private deltas: Int32Array = EMPTY;
+  private hasBeenBeyond = false;
 
   constructor(
     column: Float32Array | Float64Array,
     readonly lanes: number,
-    private readonly quantizer: Quantizer,
+    private readonly step: number,
   ) {
     this.shadow = new Shadow(column, lanes, column.BYTES_PER_ELEMENT);
     this.floats = column.slice(0, 0);
@@ -77,33 +77,41 @@ class QuantizedColumn implements SentColumn {
   }
 
   scan(members: Int32Array, words: number): void {
-    const { shadow, lanes, floats, steps, deltas, quantizer } = this;
+    const { shadow, lanes, floats, steps, deltas, step } = this;
     const { changed } = shadow;
     shadow.scan(members, words);
     for (let word = 0, entry = 0; word < words; word++) {
       for (let lane = 0; lane < lanes; lane++, entry++) {
         for (let bits = changed[entry]; bits !== 0; bits &= bits - 1) {
           const index = ((word << 5) | (31 - Math.clz32(bits & -bits))) * lanes + lane;
-          const now = quantizer.toSteps(floats, index);
-          deltas[index] = now - steps[index];
-          if (now === steps[index]) changed[entry] ^= bits & -bits;
+          const whole = Math.floor(floats[index] / step + 0.5);
+          const now = whole >= -Steps.Most && whole <= Steps.Most ? whole | 0 : Steps.Beyond;
+          const before = steps[index];
+          deltas[index] = now - (before === Steps.Beyond ? 0 : before);
           steps[index] = now;
+          if (now === Steps.Beyond) this.hasBeenBeyond = true;
+          else if (now === before) changed[entry] ^= bits & -bits;
         }
       }
     }
   }
 
   write(out: PacketWriter, { items, count }: IntList, lane: number, isPatch: boolean): void {
-    const { lanes, changed } = this;
+    const { lanes, changed, steps, hasBeenBeyond } = this;
     const values = isPatch ? this.deltas : this.steps;
-    out.reserve(count * 5);
+    out.reserve(count * (hasBeenBeyond ? 13 : 5));
     const { bytes } = out;
     let { at } = out;
     for (let k = 0; k < count; k++) {
       const slot = items[k];
       const isStill = isPatch && (changed[(slot >> 5) * lanes + lane] & (1 << slot)) === 0;
-      const value = isStill ? 0 : values[slot * lanes + lane];
+      const index = slot * lanes + lane;
+      const isBeyond = hasBeenBeyond && steps[index] === Steps.Beyond;
+      const value = isBeyond ? Steps.Beyond : isStill ? 0 : values[index];
       at = putVarint(bytes, at, (value << 1) ^ (value >> 31));
+      if (!isBeyond) continue;
+      out.data.setFloat64(at, this.floats[index], true);
+      at += 8;
     }
     out.at = at;
   }
@@ -222,11 +230,11 @@ class ObjectColumn implements SentColumn {
   }
 }
 
-export function sentColumn({ type, quantizer, codec }: FieldSpec, column: NumberArray | unknown[]): SentColumn {
+export function sentColumn({ type, step, codec }: FieldSpec, column: NumberArray | unknown[]): SentColumn {
   if (Array.isArray(column)) return new ObjectColumn(column, codec);
   if (type.kind === Kind.Entity) return new ReferenceColumn(column);
   const lanes = type.length || 1;
-  if (quantizer !== null) return new QuantizedColumn(column as Float32Array, lanes, quantizer);
+  if (step > 0) return new QuantizedColumn(column as Float32Array, lanes, step);
   return type.kind === Kind.F64
     ? new BitsColumn(column, 2 * lanes, 4)
     : new BitsColumn(column, lanes, column.BYTES_PER_ELEMENT);

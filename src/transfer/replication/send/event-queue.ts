@@ -1,7 +1,6 @@
-import { Kind } from '../../../core/schema/fields.js';
-import type { Value } from '../../../core/schema/value.js';
+import { Value } from '../../../core/schema/value.js';
 import { withRoom } from '../arrays.js';
-import type { ProtocolDefinition } from '../protocol.js';
+import type { EventSpec } from '../protocol.js';
 import type { PacketWriter } from './packet-writer.js';
 
 /** Gives what to keep in place of a handle: 0 for one that must not be told. */
@@ -10,13 +9,15 @@ export interface HandleFilter {
 }
 
 const enum Cell {
-  Type,
+  /** As in a packet: the type, and whether it is a first hop. */
+  Code,
   Target,
   Numbers,
 }
 
-/** Events, oldest first. Each is its `Cell`s and numbers in `numbers`, and one entry of `objects` per `str` or `ref`. */
+/** Events' hops, oldest first. Each is its `Cell`s and numbers in `numbers`, and one entry of `objects` per `str` or `ref`. */
 export class EventQueue {
+  /** How many first hops it has. */
   count = 0;
   private numbers: Float64Array = new Float64Array(0);
   private readonly objects: string[] = [];
@@ -24,69 +25,72 @@ export class EventQueue {
   private tail = 0;
   private objectHead = 0;
   private objectTail = 0;
+  /** The values of the hop at hand. */
+  private readonly cursor = new Value(this.numbers, 0, this.objects);
 
-  constructor(private readonly protocol: ProtocolDefinition) {}
+  constructor(private readonly specs: readonly EventSpec[]) {}
 
   clear(): void {
     for (let i = 0; i < this.objectTail; i++) this.objects[i] = '';
     this.count = this.head = this.tail = this.objectHead = this.objectTail = 0;
   }
 
-  /** Adds an event of the world. */
-  record(type: number, target: number, data: Value, filter: HandleFilter): void {
-    this.push(type, filter.pass(target), data.numbers, data.at, data.objects, data.objectAt, filter);
+  /** Moves `cursor` to a hop, and returns its code. */
+  private open(at: number): number {
+    this.cursor.numbers = this.numbers;
+    this.cursor.at = at + Cell.Numbers;
+    return this.numbers[at + Cell.Code] | 0;
   }
 
-  /** Adds those of `from` that have no target, or one that passes. Says whether older ones had to go, to keep to `limit`. */
+  /** Returns where the hop after that of `cursor` is. */
+  private pass(code: number): number {
+    const { numberCount, objectCount } = this.specs[(code - 1) >> 1].definition;
+    this.cursor.objectAt += objectCount;
+    return this.cursor.at + numberCount;
+  }
+
+  /** Adds those of `from`, each as far as its hops pass. Says whether older ones had to go, to keep to `limit`. */
   take(from: EventQueue, filter: HandleFilter, limit: number): boolean {
-    const { numbers, objects } = from;
     let hasDropped = false;
-    for (let at = from.head, objectAt = from.objectHead; at < from.tail; ) {
-      const type = numbers[at + Cell.Type] | 0;
-      const given = numbers[at + Cell.Target] | 0;
+    from.cursor.objectAt = from.objectHead;
+    for (let at = from.head, isHeard = false; at < from.tail; ) {
+      const code = from.open(at);
+      const given = from.numbers[at + Cell.Target] | 0;
       const target = filter.pass(given);
-      if (given === 0 || target !== 0) this.push(type, target, numbers, at + Cell.Numbers, objects, objectAt, filter);
+      isHeard = (given === 0 || target !== 0) && ((code & 1) === 0 || isHeard);
+      if (isHeard) this.push(code, target, from.cursor, filter);
       if (this.count > limit) {
         this.shift();
         hasDropped = true;
+        isHeard &&= limit > 0;
       }
-      const { definition } = this.protocol.events[type];
-      at += Cell.Numbers + definition.numberCount;
-      objectAt += definition.objectCount;
+      at = from.pass(code);
     }
     return hasDropped;
   }
 
-  private push(
-    type: number,
-    target: number,
-    from: Float64Array,
-    at: number,
-    objects: readonly unknown[],
-    objectAt: number,
-    filter: HandleFilter,
-  ): void {
-    const { fields, numberCount } = this.protocol.events[type].definition;
+  push(code: number, target: number, { numbers: from, at, objects, objectAt }: Value, filter: HandleFilter): void {
+    const { definition, references } = this.specs[(code - 1) >> 1];
+    const { numberCount, objectCount } = definition;
     if (this.tail + Cell.Numbers + numberCount > this.numbers.length) this.makeRoom(Cell.Numbers + numberCount);
     const { numbers, tail } = this;
-    numbers[tail + Cell.Type] = type;
+    numbers[tail + Cell.Code] = code;
     numbers[tail + Cell.Target] = target;
     for (let i = 0; i < numberCount; i++) numbers[tail + Cell.Numbers + i] = from[at + i];
-    for (let i = 0; i < fields.length; i++) {
-      const { kind } = fields[i].type;
-      const place = fields[i].at;
-      if (kind === Kind.Entity) numbers[tail + Cell.Numbers + place] = filter.pass(from[at + place] | 0);
-      else if (kind >= Kind.Str)
-        this.objects[this.objectTail++] = kind === Kind.Str ? (objects[objectAt + place] as string) : '';
-    }
+    for (let i = 0; i < references.length; i++)
+      numbers[tail + Cell.Numbers + references[i]] = filter.pass(from[at + references[i]] | 0);
+    for (let i = objectAt; i < objectAt + objectCount; i++)
+      this.objects[this.objectTail++] = typeof objects[i] === 'string' ? (objects[i] as string) : '';
     this.tail += Cell.Numbers + numberCount;
-    this.count++;
+    this.count += ~code & 1;
   }
 
+  /** Drops the oldest event, with all its hops. */
   private shift(): void {
-    const { numberCount, objectCount } = this.protocol.events[this.numbers[this.head + Cell.Type] | 0].definition;
-    this.head += Cell.Numbers + numberCount;
-    this.objectHead += objectCount;
+    this.cursor.objectAt = this.objectHead;
+    do this.head = this.pass(this.open(this.head));
+    while (this.head < this.tail && this.open(this.head) & 1);
+    this.objectHead = this.cursor.objectAt;
     this.count--;
   }
 
@@ -102,21 +106,13 @@ export class EventQueue {
   }
 
   write(out: PacketWriter): void {
-    const { numbers, objects } = this;
-    for (let at = this.head, objectAt = this.objectHead; at < this.tail; ) {
-      const type = numbers[at + Cell.Type] | 0;
-      const { fields, numberCount, objectCount } = this.protocol.events[type].definition;
-      out.varint(type + 1);
-      out.varint(numbers[at + Cell.Target] | 0);
-      for (let i = 0; i < fields.length; i++) {
-        const { kind, length } = fields[i].type;
-        const place = fields[i].at;
-        if (kind === Kind.Str) out.blob(objects[objectAt + place]);
-        else if (kind !== Kind.Ref)
-          for (let k = 0; k < (length || 1); k++) out.number(kind, numbers, at + Cell.Numbers + place + k);
-      }
-      at += Cell.Numbers + numberCount;
-      objectAt += objectCount;
+    this.cursor.objectAt = this.objectHead;
+    for (let at = this.head; at < this.tail; ) {
+      const code = this.open(at);
+      out.varint(code);
+      out.varint(this.numbers[at + Cell.Target] | 0);
+      out.fields(this.specs[(code - 1) >> 1].definition, this.cursor);
+      at = this.pass(code);
     }
     out.varint(0);
   }

@@ -1,5 +1,7 @@
 import { allocate } from '../../../core/errors.js';
 import { Kind } from '../../../core/schema/fields.js';
+import type { Shape } from '../../../core/schema/shape.js';
+import type { Value } from '../../../core/schema/value.js';
 import { ARRAY_TYPES } from '../../../internal/data.js';
 import type { Encoded } from '../../shared/bytes.js';
 import { type IntList, withRoom } from '../arrays.js';
@@ -45,8 +47,17 @@ export class PacketWriter {
     this.at = putVarint(this.bytes, this.at, value);
   }
 
-  /** One number of an event, in the width of its kind. */
-  number(kind: Kind, numbers: Float64Array, index: number): void {
+  /** An event's fields, but for its refs. */
+  fields({ fields }: Shape, { numbers, at, objects, objectAt }: Value): void {
+    for (let i = 0; i < fields.length; i++) {
+      const { kind, length } = fields[i].type;
+      if (kind === Kind.Str) this.blob(objects[objectAt + fields[i].at] as string);
+      else if (kind !== Kind.Ref)
+        for (let k = 0; k < (length || 1); k++) this.number(kind, numbers, at + fields[i].at + k);
+    }
+  }
+
+  private number(kind: Kind, numbers: Float64Array, index: number): void {
     this.reserve(8);
     if (kind === Kind.F32) this.data.setFloat32(this.at, numbers[index], true);
     else if (kind === Kind.F64) this.data.setFloat64(this.at, numbers[index], true);

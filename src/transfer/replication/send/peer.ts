@@ -15,7 +15,10 @@ type PlainBytes = ReturnType<Uint8Array['slice']>;
 export interface PeerOptions {
   /** What it sees of the entities that it has been neither shown nor hidden. Default 'all'. */
   readonly sees?: 'all' | 'none';
-  /** How many events may wait for it. Then the oldest go, and `onWarning` hears EVENTS_DROPPED. Default 1,024. */
+  /**
+   * How many events may wait for it. Then the oldest go, and `onWarning` hears EVENTS_DROPPED. By default it is 1,024 or
+   * all those of the last scan, whichever is more.
+   */
   readonly eventLimit?: number;
 }
 
@@ -74,12 +77,12 @@ export class Outlet {
     private readonly scene: Scene,
     private readonly bench: Workbench,
     seesAll: boolean,
-    private readonly eventLimit: number,
+    private readonly eventLimit: number | undefined,
   ) {
     this.view = new View(scene, seesAll);
     this.rows = scene.tables.map((table, index) => new PeerRows(table, index, this.view, bench));
-    this.events = new EventQueue(scene.protocol);
-    this.sending = new EventQueue(scene.protocol);
+    this.events = new EventQueue(scene.protocol.events);
+    this.sending = new EventQueue(scene.protocol.events);
     this.heardAt = scene.scans;
     this.grow(scene.words);
   }
@@ -102,8 +105,8 @@ export class Outlet {
     this.view.update();
     if (this.heardAt === scene.scans) return;
     this.heardAt = scene.scans;
-    if (this.events.take(scene.events, this.seen, this.eventLimit) && !this.hasWarned)
-      this.mustWarn = this.hasWarned = true;
+    const limit = this.eventLimit ?? Math.max(1024, scene.events.count);
+    if (this.events.take(scene.events, this.seen, limit) && !this.hasWarned) this.mustWarn = this.hasWarned = true;
   }
 
   /** Tells `onWarning` of dropped events, once between packets. It runs users' code, so it comes last in a scan. */
@@ -126,7 +129,7 @@ export class Outlet {
     out.varint(0);
     this.writeResources(isFresh);
     this.sending.clear();
-    this.sending.take(this.events, this.stillSeen, this.eventLimit);
+    this.sending.take(this.events, this.stillSeen, Limit.Varint);
     this.sending.write(out);
     const packet = out.finish(into);
     this.events.clear();

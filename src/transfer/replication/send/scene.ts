@@ -69,8 +69,8 @@ export class Scene {
     this.resources = protocol.resources.map((codec) => new SentResource(codec));
     this.handles = new Shadow(core.entities.handles, 1, 4);
     this.slotMask = core.entities.slotMask;
-    this.events = new EventQueue(protocol);
-    this.laterEvents = new EventQueue(protocol);
+    this.events = new EventQueue(protocol.events);
+    this.laterEvents = new EventQueue(protocol.events);
   }
 
   /** Whether the entity was alive at the last scan. */

@@ -1,4 +1,3 @@
-import type { EventType } from '../../../core/api/event.js';
 import type { Observer } from '../../../core/api/observers.js';
 import type { Query } from '../../../core/api/query.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../../../core/errors.js';
@@ -8,7 +7,7 @@ import { type Core, coreOfQuery } from '../../../internal/core.js';
 import { claimHandles, requireCompatible } from '../../../internal/rollback-exclusion.js';
 import { throwClosed, throwUnsettled } from '../errors.js';
 import { Limit } from '../format.js';
-import { type Protocol, protocolOf } from '../protocol.js';
+import { type EventSpec, type Protocol, protocolOf } from '../protocol.js';
 import type { HandleFilter } from './event-queue.js';
 import { Outlet, type Peer, PeerHandle, type PeerOptions } from './peer.js';
 import { Workbench } from './peer-rows.js';
@@ -24,8 +23,6 @@ export interface Sender {
   close(): void;
 }
 
-const DEFAULT_EVENT_LIMIT = 1024;
-
 /** An open sender. */
 class Source {
   readonly peers: PeerHandle[] = [];
@@ -38,10 +35,11 @@ class Source {
     this.core = scene.core;
     // A handle that the last scan did not have is negated: if it dies before the next, no peer has ever seen it.
     const mark: HandleFilter = { pass: (handle) => (scene.has(handle) ? handle : handle > 0 ? -handle : 0) };
-    const listen = ({ type }: { type: EventType }, index: number): Observer =>
+    const listen = ({ type, sendsHops }: EventSpec, index: number): Observer =>
       this.core.world.observe(type, (_, { entity, origin, data }) => {
-        if (entity !== origin || this.peers.length === 0 || entityToNumber(origin) < 0) return;
-        scene.laterEvents.record(index, entityToNumber(origin), (data as unknown as HasValue)['~value'], mark);
+        if ((entity !== origin && !sendsHops) || this.peers.length === 0 || entityToNumber(origin) < 0) return;
+        const code = 2 * index + (entity === origin ? 2 : 1);
+        scene.laterEvents.push(code, mark.pass(entityToNumber(entity)), (data as unknown as HasValue)['~value'], mark);
       });
     // With the world held still, so that they do not end with a system whose `setup` made this sender.
     this.observers = this.core.holdStill(() => scene.protocol.events.map(listen));
@@ -50,9 +48,9 @@ class Source {
 
   addPeer(options: PeerOptions): Peer {
     requireOptions(options, ['sees', 'eventLimit']);
-    const { sees = 'all', eventLimit = DEFAULT_EVENT_LIMIT } = options;
+    const { sees = 'all', eventLimit } = options;
     if (sees !== 'all' && sees !== 'none') throwBadArgument('`sees`', "'all' or 'none'", sees);
-    requireInteger('`eventLimit`', eventLimit, 0, Limit.Varint);
+    if (eventLimit !== undefined) requireInteger('`eventLimit`', eventLimit, 0, Limit.Varint);
     const peer = new PeerHandle(new Outlet(this.scene, this.bench, sees === 'all', eventLimit), this);
     this.peers.push(peer);
     return peer;
@@ -112,7 +110,7 @@ class SenderHandle implements Sender {
 export function sender(query: Query, protocol: Protocol): Sender {
   const core = coreOfQuery(query);
   const live = core.queryOf(query);
-  if (live.matcher.clauses.some((clause) => clause.track)) {
+  if (live.tracksChanges) {
     throwBadArgument("A sender's query", 'one with neither Added nor Changed: `scan` finds the changes', query);
   }
   const definition = protocolOf(protocol);
