@@ -1,7 +1,6 @@
 import type { Resource } from '../../core/api/resource.js';
 import { allocate, throwBadArgument } from '../../core/errors.js';
 import { Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
 import { ResourceDefinition } from '../../core/schema/resource.js';
 import type { Core } from '../../internal/core.js';
 import { ARRAY_TYPES, markWritten, type NumberArray, type Selection, type Store } from '../../internal/data.js';
@@ -40,7 +39,7 @@ export class JobBinding {
       slotMask: core.entities.slotMask,
     };
     this.params = job.shape.fields.map(({ at, type }) => {
-      const length = type.length || 1;
+      const length = type.stride;
       return {
         given: job.params['~value'].numbers.subarray(at, at + length),
         typed: new ARRAY_TYPES[type.kind](allocate(Float64Array, length).buffer, 0, length),
@@ -64,7 +63,7 @@ export class JobBinding {
     if (written) {
       this.written.push(store);
       store.definition.fields.forEach(({ type }, i) => {
-        if (type.kind === Kind.Entity) this.entityColumns.push(store.columns.arrays[i] as Int32Array);
+        if (type.isEntity) this.entityColumns.push(store.columns.arrays[i] as Int32Array);
       });
     }
     return store.columns.byName;

@@ -24,7 +24,6 @@ import {
 import { Definition } from '../../core/schema/component.js';
 import { draftOf } from '../../core/schema/draft.js';
 import type { EventDefinition } from '../../core/schema/event.js';
-import { Kind } from '../../core/schema/fields.js';
 import { ResourceDefinition } from '../../core/schema/resource.js';
 import { Params, type Shape } from '../../core/schema/shape.js';
 import type { HasValue } from '../../core/schema/value.js';
@@ -114,7 +113,7 @@ export class JobDefinition extends Branded {
     requireDistinct(this.subjects.map(labelOf));
     this.shape = new Params('params', params);
     for (const shape of [...this.subjects, this.shape]) {
-      const field = shape.fields.find(({ type }) => type.kind >= Kind.Str);
+      const field = shape.fields.find(({ type }) => type.isObject);
       if (field === undefined) continue;
       const why = 'a `str` or `ref` field lives on one thread. Keep it in a component that the job does not name';
       throwNotShareable(name, `${shape.name}.${field.name}`, why);

@@ -4,7 +4,6 @@ import { allocate, type EcsError } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { entityFromNumber, entityToNumber } from '../../core/schema/entity.js';
 import type { EventDefinition } from '../../core/schema/event.js';
-import { Kind } from '../../core/schema/fields.js';
 import { Layout } from '../../core/schema/layout.js';
 import { Value } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
@@ -163,7 +162,7 @@ export class Merger {
   private resolveRow({ fields }: Subject, row: number): void {
     const { numbers } = this.log;
     for (let i = 0; i < fields.length; i++) {
-      if (fields[i].type.kind !== Kind.Entity) continue;
+      if (!fields[i].type.isEntity) continue;
       const at = row + fields[i].at;
       numbers[at] = this.resolve(numbers[at] | 0);
     }

@@ -1,6 +1,5 @@
 import type { Entity } from '../api/entity.js';
 import type { Definition } from '../schema/component.js';
-import { Kind } from '../schema/fields.js';
 import type { Layout } from '../schema/layout.js';
 import type { Value } from '../schema/value.js';
 import type { Storage } from '../storage/storage.js';
@@ -78,9 +77,7 @@ export class Plan {
     this.listed = listed.length;
     this.lone = definitions.length === 1 ? (this.entries[0]?.store ?? null) : null;
     this.creates = [...entries.keys()].some(({ fields }) => fields.some(({ type }) => type.create));
-    this.needsCheck = definitions.some(
-      (one) => one.refuseInsert || one.fields.some(({ type }) => type.kind === Kind.Ref),
-    );
+    this.needsCheck = definitions.some((one) => one.refuseInsert || one.fields.some(({ type }) => type.isRef));
     this.plain = !this.needsCheck && [...entries.keys()].every(({ objectCount }) => objectCount === 0);
   }
 

@@ -126,7 +126,7 @@ export function putBack(saved: unknown, isFresh: boolean): unknown {
     const key = form === Form.Array ? i : keys[i];
     const value = putBack(values[i], isFresh);
     // A frozen constant is as it was, and would refuse the write.
-    if (!Object.is(into[key], value)) write(into, key, value);
+    if (!Object.is(into[key], value) || (value === undefined && !(key in into))) write(into, key, value);
   }
   return into;
 }

@@ -65,13 +65,18 @@ function isPlain(value: unknown): boolean {
   return true;
 }
 
+const makesData = /* @__PURE__ */ new WeakMap<() => unknown, boolean>();
+
 /**
  * Whether the value of a `ref` is the game's data, and not something that its `create` can make again. Plain data with
  * instances in it, such as a list of items, is data if what `create` makes has none.
  */
 export function isData(value: unknown, create: () => unknown): boolean {
   if (Object(value) !== value) return true;
-  return formOf(value as object) !== Form.Instance && (isPlain(value) || isPlain(create()));
+  if (formOf(value as object) === Form.Instance) return false;
+  if (makesData.get(create) === true || isPlain(value)) return true;
+  if (!makesData.has(create)) makesData.set(create, isPlain(create()));
+  return makesData.get(create) as boolean;
 }
 
 /** A copy with the same shape, cycles included. Instances are not copied, nor is what is frozen, being a constant. */

@@ -18,6 +18,11 @@ export const enum Kind {
   Ref,
 }
 
+/** Indexed by `Kind`. */
+const BYTES = [4, 8, 1, 1, 2, 2, 4, 4, 1, 4, 0, 0];
+
+type Cells = { [cell: number]: unknown };
+
 export function isVector(value: unknown, length: number): value is ArrayLike<number> {
   return typeof value === 'object' && (value as ArrayLike<number> | null)?.length === length;
 }
@@ -26,12 +31,19 @@ export function isVector(value: unknown, length: number): value is ArrayLike<num
 export class FieldType extends Branded {
   /** The values that it may hold, if it is from `oneOf`. */
   declare readonly choices?: readonly unknown[];
+  /** Whether it is `f32`, `f64`, an integer type or a `vec` of one. */
+  readonly isNumber: boolean;
+  readonly isFloat: boolean;
+  readonly isBool: boolean;
+  readonly isEntity: boolean;
   /** Whether its column is a plain array, as those of `str` and `ref` are. */
   readonly isObject: boolean;
+  readonly isString: boolean;
   readonly isRef: boolean;
-  readonly isEntity: boolean;
-  /** How many items of its column make a row. */
+  /** How many cells of its column make a row. */
   readonly stride: number;
+  /** The size of a cell, or 0 for an object. */
+  readonly bytes: number;
 
   constructor(
     readonly kind: Kind,
@@ -40,10 +52,32 @@ export class FieldType extends Branded {
     readonly create?: () => unknown,
   ) {
     super();
-    this.isObject = kind >= Kind.Str;
-    this.isRef = kind === Kind.Ref;
+    this.isNumber = kind < Kind.Bool;
+    this.isFloat = kind <= Kind.F64;
+    this.isBool = kind === Kind.Bool;
     this.isEntity = kind === Kind.Entity;
+    this.isObject = kind >= Kind.Str;
+    this.isString = kind === Kind.Str;
+    this.isRef = kind === Kind.Ref;
     this.stride = length || 1;
+    this.bytes = BYTES[kind];
+  }
+
+  /** Copies a row of a column, or of a list of its cells, to a row of another. */
+  copy(from: Cells, row: number, to: Cells, toRow: number): void {
+    const { stride } = this;
+    for (let k = 0; k < stride; k++) to[toRow * stride + k] = from[row * stride + k];
+  }
+
+  /** Whether two lists have the same value from cell `at` on. All NaNs are equal, and -0 is not 0. */
+  isSame(one: Cells, other: Cells, at: number): boolean {
+    for (let k = at; k < at + this.stride; k++) if (!Object.is(one[k], other[k])) return false;
+    return true;
+  }
+
+  /** Replaces each entity that the rows from `row` up to `end` refer to. */
+  mapEntities(column: Cells, row: number, end: number, map: (entity: Entity) => Entity): void {
+    for (let k = row; this.isEntity && k < end; k++) column[k] = map(column[k] as Entity);
   }
 
   default(value: unknown): FieldType {
@@ -145,7 +179,7 @@ export function oneOf<C, const E extends Record<keyof E, number>>(
   choices: E,
 ): Field<E[keyof E], C>;
 export function oneOf(of: unknown, given: unknown): unknown {
-  if (!(of instanceof FieldType) || (of.kind >= Kind.Bool && of.kind !== Kind.Str) || of.length > 0) {
+  if (!(of instanceof FieldType) || !(of.isNumber || of.isString) || of.length > 0) {
     throwBadArgument('The type of `oneOf`', '`str` or a number type such as u8', of);
   }
   const isObject = typeof given === 'object' && given !== null;
@@ -164,7 +198,7 @@ export function oneOf(of: unknown, given: unknown): unknown {
 
 /** One column, `length` numbers per slot. In a draft it is a Float64Array to write into. */
 export function vec<C>(of: Field<number, C>, length: number): Field<ArrayLike<number>, C, Float64Array> {
-  if (!(of instanceof FieldType) || of.kind >= Kind.Bool || of.length > 0) {
+  if (!(of instanceof FieldType) || !of.isNumber || of.length > 0) {
     throwBadArgument('The element of a vec', 'a number type such as f32', of);
   }
   requireInteger('The length of a vec', length, 1, 65_536);

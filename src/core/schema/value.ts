@@ -37,6 +37,11 @@ export class Value {
   ) {}
 }
 
+/** Stands among a value's objects for a `ref` of which each row gets its own. `make` may not throw. */
+export class Fresh {
+  constructor(readonly make: () => unknown) {}
+}
+
 export interface HasValue {
   '~value': Value;
 }

@@ -1,11 +1,11 @@
 import { allocate } from '../errors.js';
-import { Kind } from '../schema/fields.js';
 import type { Shape } from '../schema/shape.js';
+import { Fresh } from '../schema/value.js';
 import type { Arena, ViewType } from './arena.js';
 import type { RowUpdate } from './row-update.js';
 import { type NumberArray, repeat, ScalarColumn } from './scalar-column.js';
 
-/** Indexed by `Kind`. */
+/** Indexed by a field type's `kind`. */
 export const ARRAY_TYPES: readonly ViewType<NumberArray>[] = [
   Float32Array,
   Float64Array,
@@ -45,18 +45,19 @@ export class ColumnSet {
     arena: Arena,
     capacity: number,
   ) {
-    this.arrays = shape.fields.map(({ type: { kind, length, create } }) => {
-      if (kind >= Kind.Str) {
-        const blank = kind === Kind.Str ? '' : undefined;
+    this.arrays = shape.fields.map(({ type }) => {
+      const { create } = type;
+      if (type.isObject) {
+        const blank = type.isString ? '' : undefined;
         const array = [blank];
         this.objects.push({ array, blank, create, made: undefined });
         return array;
       }
-      return arena.allocate(ARRAY_TYPES[kind], capacity * (length || 1));
+      return arena.allocate(ARRAY_TYPES[type.kind], capacity * type.stride);
     });
     for (let i = shape.fields.length - 1; i >= 0; i--) {
       const array = this.arrays[i];
-      const stride = shape.fields[i].type.length || 1;
+      const { stride } = shape.fields[i].type;
       if (Array.isArray(array)) continue;
       for (let offset = stride - 1; offset >= 0; offset--)
         this.firstScalar = new ScalarColumn(array, stride, offset, this.firstScalar);
@@ -73,7 +74,7 @@ export class ColumnSet {
   /** Copies the row of slot `from` to every slot up to `to`. For a component with no objects. */
   repeatRow(from: number, to: number): void {
     const { fields } = this.shape;
-    for (let i = 0; i < fields.length; i++) repeat(this.arrays[i] as NumberArray, from, to, fields[i].type.length || 1);
+    for (let i = 0; i < fields.length; i++) repeat(this.arrays[i] as NumberArray, from, to, fields[i].type.stride);
   }
 
   writeObjects(slot: number, objects: unknown[], at: number): void {
@@ -88,7 +89,7 @@ export class ColumnSet {
   writeObject(index: number, slot: number, object: unknown): void {
     const { array, blank } = this.objects[index];
     while (array.length < slot) array.push(blank);
-    array[slot] = object;
+    array[slot] = object instanceof Fresh ? object.make() : object;
   }
 
   clearObjects(slot: number): void {
@@ -101,10 +102,10 @@ export class ColumnSet {
     // Spreading defines the keys, so a field named `__proto__` is then assigned like any other.
     const row = { ...this.blankRow };
     for (let i = 0; i < fields.length; i++) {
-      const { kind, length } = fields[i].type;
+      const { isBool, length } = fields[i].type;
       const array = this.arrays[i];
       if (length > 0) row[fields[i].name] = copyOfRow(array as NumberArray, slot, length);
-      else row[fields[i].name] = kind === Kind.Bool ? array[slot] !== 0 : array[slot];
+      else row[fields[i].name] = isBool ? array[slot] !== 0 : array[slot];
     }
     return row;
   }

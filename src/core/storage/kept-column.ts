@@ -31,13 +31,13 @@ export abstract class KeptColumn {
     return (this.rows[slot >> 5] & this.store.words[slot >> 5] & (1 << slot)) !== 0;
   }
 
-  /** Keeps the members that are among `slots`, in place of any rows kept so far. */
+  /** Keeps the members that are among `slots`. */
   keepRows(slots: Int32Array, end: number): void {
     const { rows } = this;
     const { words } = this.store;
-    for (let word = 0; word < end; word++) rows[word] = slots[word] & words[word];
+    for (let word = 0; word < end; word++) rows[word] |= slots[word] & words[word];
     this.from = 0;
-    this.end = end;
+    this.end = Math.max(this.end, end);
     this.eachRun(true);
   }
 
@@ -139,10 +139,11 @@ class KeptObjects extends KeptColumn {
     for (let slot = from; slot < to; slot++) {
       if (!this.isKept(slot)) continue;
       const value = live[slot];
-      const isShared = !isObject(value) || kept[holders.get(value) ?? slot] === value;
+      const holder = isObject(value) ? (holders.get(value) ?? slot) : -1;
+      const isShared = holder < 0 || (holder !== slot && kept[holder] === value);
       kept[slot] = value;
       copies[slot] = isShared ? undefined : copyOf(value, copies[slot]);
-      if (!isShared) holders.set(value, slot);
+      if (!isShared) holders.set(value as object, slot);
     }
   }
 

@@ -1,4 +1,3 @@
-import { Kind } from '../schema/fields.js';
 import { givenFor, type Shape, type ShapeField } from '../schema/shape.js';
 import type { Value } from '../schema/value.js';
 import type { ColumnSet } from './columns.js';
@@ -32,14 +31,14 @@ export class RowUpdate {
     this.value = shape.value();
     this.numbers = this.value.numbers;
     for (const field of [...shape.fields].reverse()) {
-      const { kind, length } = field.type;
-      const column = kind < Kind.Str ? scalars[field.at] : null;
+      const { isObject, isNumber, length } = field.type;
+      const column = isObject ? null : scalars[field.at];
       this.first = {
         name: field.name,
         field,
         at: this.value.at + field.at,
         column,
-        isNumber: kind < Kind.Bool && length === 0,
+        isNumber: isNumber && length === 0,
         isGiven: false,
         next: this.first,
       };
@@ -85,7 +84,7 @@ export class RowUpdate {
       this.columns.writeObject(field.at, slot, objects[field.at]);
       objects[field.at] = undefined;
     }
-    for (let next = column, i = 0; next !== null && i < (field.type.length || 1); next = next.next) {
+    for (let next = column, i = 0; next !== null && i < field.type.stride; next = next.next) {
       next.write(slot, numbers, at + i++);
     }
   }

@@ -2,7 +2,6 @@ import type { Component } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { Definition } from '../schema/component.js';
 import { NO_ENTITY } from '../schema/entity.js';
-import { Kind } from '../schema/fields.js';
 import { Step, Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Bitset } from './bitset.js';
@@ -79,10 +78,7 @@ export class Store extends Bitset {
     this.far = this.page.farBit === 0 ? null : storage.masks.far;
     this.setFlag(Flag.Numbers, definition.numberCount > 0);
     this.setFlag(Flag.Objects, definition.objectCount > 0);
-    this.setFlag(
-      Flag.Planned,
-      requires.length > 0 || !!refuseInsert || fields.some(({ type }) => type.kind === Kind.Ref),
-    );
+    this.setFlag(Flag.Planned, requires.length > 0 || !!refuseInsert || fields.some(({ type }) => type.isRef));
   }
 
   setFlag(flag: number, on: boolean): void {

@@ -52,7 +52,7 @@ export class Keeper implements Tracer {
   rows(store: Store, slots: Int32Array, fields: readonly number[] | null = null): void {
     const columns = this.reserve(store);
     const end = Math.min(slots.length, this.state.entities.usedWords());
-    for (let i = 0; i < columns.length; i++) if (fields === null || fields.includes(i)) columns[i].keepRows(slots, end);
+    for (let k = 0; k < (fields ?? columns).length; k++) columns[fields === null ? k : fields[k]]?.keepRows(slots, end);
   }
 
   /** Keeps one field of one row. */

@@ -4,7 +4,6 @@ import type { Run } from '../lifecycle/callback.js';
 import type { Settings, WorldState } from '../lifecycle/state.js';
 import type { LiveQuery } from '../query/query.js';
 import type { SlotList } from '../query/slot-list.js';
-import { Kind } from '../schema/fields.js';
 import { givenFor, type Shape } from '../schema/shape.js';
 import { definitionOf, type HasValue, leavesOf } from '../schema/value.js';
 import { ARRAY_TYPES } from '../storage/columns.js';
@@ -19,13 +18,13 @@ export function checkValues(shape: Shape, values: object): void {
   }
   for (const field of shape.fields) {
     const given = givenFor(field, values);
-    const { kind, length, initial, choices } = field.type;
-    if (given === undefined || kind === Kind.Ref) continue;
+    const { kind, isRef, isFloat, length, initial, choices } = field.type;
+    if (given === undefined || isRef) continue;
     for (const item of length > 0 ? Array.from(shape.requireVector(field, given)) : [given]) {
       const type = length > 0 ? 'number' : typeof initial;
       if (typeof item !== type || Number.isNaN(item)) throwBadValue(shape.name, field.name, `a ${type}`, item);
       if (choices?.includes(item) === false) throwBadValue(shape.name, field.name, `one of ${choices}`, item);
-      if (type !== 'number' || kind <= Kind.F64) continue;
+      if (type !== 'number' || isFloat) continue;
       const cell = allocate(ARRAY_TYPES[kind] as unknown as Int32ArrayConstructor, 1).fill(item as number);
       if (cell[0] !== item)
         throwBadValue(shape.name, field.name, `a whole number that fits ${cell.constructor.name}`, item);

@@ -1,4 +1,3 @@
-import { Kind } from '../../core/schema/fields.js';
 import { Entries } from '../change/entries.js';
 import type { Rewindable } from '../change/simulation.js';
 
@@ -31,7 +30,7 @@ export function namesOf(inboxes: readonly Rewindable[]): string[] {
 }
 
 function hasRef({ shape }: Rewindable): boolean {
-  return shape.fields.some(({ type }) => type.kind === Kind.Ref);
+  return shape.fields.some(({ type }) => type.isRef);
 }
 
 export function entriesToData(inbox: Rewindable, entries: Entries): EntryData[] | null {

@@ -5,7 +5,6 @@ import type { DeferredWorld } from '../../core/api/world.js';
 import { requireFunction, throwBadArgument } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { ShapeField } from '../../core/schema/shape.js';
 import { definitionOf } from '../../core/schema/value.js';
 import { COUNTER_MASK } from '../../core/storage/bitset.js';
@@ -53,7 +52,7 @@ class FieldIndex extends RowWatcher implements Index<unknown> {
     private readonly field: ShapeField,
   ) {
     super();
-    this.keys = field.type.kind === Kind.Str ? new StringKeys(store, field) : new NumberKeys(state, store, field);
+    this.keys = field.type.isString ? new StringKeys(store, field) : new NumberKeys(state, store, field);
     this.chains = new HashChains(state);
     this.heaps = new SlotHeaps(state);
     this.sorter = sorters.of(state);
@@ -200,11 +199,11 @@ export function indexBy<S extends Schema, K extends keyof S>(
   const state = stateOf(world);
   const definition = definitionOf(component);
   const chosen = fieldOf(definition, field);
-  const { kind, length } = chosen.type;
+  const { isFloat, isRef, length } = chosen.type;
   if (definition.mutable) {
     throwBadArgument('An indexed component', 'defined with `immutable: true`, so that every change is seen', component);
   }
-  if (kind <= Kind.F64 || kind === Kind.Ref || length > 0) {
+  if (isFloat || isRef || length > 0) {
     throwBadArgument('An indexed field', 'an integer, a bool, an entityRef or a str', field);
   }
   const known = indexes.of(state);

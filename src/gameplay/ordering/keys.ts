@@ -1,5 +1,4 @@
 import { throwBadArgument } from '../../core/errors.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { ShapeField } from '../../core/schema/shape.js';
 import { Hash, mix } from '../../core/storage/hash-chains.js';
 import type { ScalarColumn } from '../../core/storage/scalar-column.js';
@@ -34,7 +33,7 @@ export class NumberKeys implements Keys {
   ) {
     this.keys = arena.allocate(Float64Array, capacity + 1);
     this.column = scalarOf(store, field);
-    this.type = field.type.kind === Kind.Bool ? 'boolean' : 'number';
+    this.type = field.type.isBool ? 'boolean' : 'number';
   }
 
   takeRow(slot: number): number {

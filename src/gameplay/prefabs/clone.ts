@@ -3,11 +3,11 @@ import type { WorldMethods } from '../../core/api/world.js';
 import { discard } from '../../core/commands/flush.js';
 import { callbackFailed, EcsError } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
+import { copyData, isData } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
-import { Kind } from '../../core/schema/fields.js';
 import { unreserve } from '../../core/storage/handles.js';
-import type { NumberArray } from '../../core/storage/scalar-column.js';
 import type { Store } from '../../core/storage/store.js';
+import type { Keeper } from '../../core/world/keeper.js';
 import { type Rewrite, type Rewriter, rewriters } from '../../core/world/rewrite.js';
 import { stateOf } from '../../core/world/world.js';
 import { pairTypeOf } from '../pairs/pair-type.js';
@@ -89,8 +89,9 @@ class Cloning implements Rewrite {
   readonly isRestore = false;
   /** By slot, parents first. */
   readonly originals = new Map<number, Original>();
-  /** What each `create` made, in the order in which the rows are written. */
+  /** For each `ref` with a `create`, in the order in which the rows are written: its value, and whether that is a copy. */
   private readonly created: unknown[] = [];
+  private readonly isCopied: boolean[] = [];
   private createdUsed = 0;
   /** The originals that are listed under a target, by relationship and then by that target. */
   private readonly siblings = new Map<Links, Map<Entity, number[]>>();
@@ -120,7 +121,8 @@ class Cloning implements Rewrite {
 
   private prepare({ slot }: Original, store: Store): void {
     const { state, siblings } = this;
-    for (const { create } of store.columns.objects) if (create !== undefined) this.runCreate(create, store);
+    rewriters.of(state).keeper.reserve(store);
+    for (const { array, create } of store.columns.objects) if (create) this.makeRef(array[slot], create, store);
     const links = relationOf(store.definition)?.links.of(state);
     // In the middle of a flush a link may be waiting to be listed. The copy's is then left to its hook.
     if (!links?.isListed(slot)) return;
@@ -130,11 +132,13 @@ class Cloning implements Rewrite {
     siblings.set(links, byTarget.set(links.targets[slot], sources));
   }
 
-  private runCreate(create: () => unknown, { definition }: Store): void {
+  private makeRef(value: unknown, create: () => unknown, { definition }: Store): void {
     const { operation } = this.state;
     operation.lock();
     try {
-      this.created.push(create());
+      const isCopied = isData(value, create);
+      this.isCopied.push(isCopied);
+      this.created.push(isCopied ? copyData(value) : create());
     } catch (error) {
       throw callbackFailed(`\`create\` of ${definition.name}`, 1, [error], NO_ENTITY);
     } finally {
@@ -165,18 +169,28 @@ class Cloning implements Rewrite {
     for (let i = 0; i < definition.fields.length; i++) {
       const { type, at } = definition.fields[i];
       const array = columns.arrays[i];
-      if (type.kind >= Kind.Str)
-        columns.writeObject(at, to, type.create ? this.created[this.createdUsed++] : array[from]);
-      else if (type.length > 0)
-        (array as NumberArray).copyWithin(to * type.length, from * type.length, (from + 1) * type.length);
-      else array[to] = type.kind === Kind.Entity ? this.remap(array[from] as Entity) : array[from];
+      if (type.isObject) columns.writeObject(at, to, type.create ? this.created[this.createdUsed++] : array[from]);
+      else type.copy(array, from, array, to);
+      type.mapEntities(array, to, to + 1, this.remap);
     }
     store.written(to, true);
   }
 
-  private remap(entity: Entity): Entity {
+  private readonly remap = (entity: Entity): Entity => {
     const { entities } = this.state;
     return entities.isAlive(entity) ? (this.originals.get(entities.slot(entity))?.copy ?? entity) : entity;
+  };
+
+  /** A `ref` that is the original's object, or was made anew, has not been carried. */
+  keep(keeper: Keeper): void {
+    let made = 0;
+    for (const { stores, copy } of this.originals.values()) {
+      for (const store of stores) {
+        store.definition.fields.forEach(({ type }, i) => {
+          if (type.create ? this.isCopied[made++] : !type.isRef) keeper.field(store, i, this.state.entities.slot(copy));
+        });
+      }
+    }
   }
 
   arrive(rewriter: Rewriter): void {

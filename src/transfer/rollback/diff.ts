@@ -2,7 +2,6 @@ import type { Entity } from '../../core/api/entity.js';
 import { Copy, capture, isSame, putBack } from '../../core/plain/copy.js';
 import { Form } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
-import { Kind } from '../../core/schema/fields.js';
 import { ABSENT } from './resources.js';
 import { cell } from './soundness.js';
 import type { Frame, Subject } from './subject.js';
@@ -88,7 +87,7 @@ function compareRow(
     for (let k = 0; i >= 0 && k < columns[i].stride; k++) {
       compare(type.length > 0 ? `${name}[${k}]` : name, ({ numbers }, row) => {
         const number = numbers[i][row * columns[i].stride + k];
-        return type.kind === Kind.Bool && number < 2 ? number === 1 : number;
+        return type.isBool && number < 2 ? number === 1 : number;
       });
     }
   }

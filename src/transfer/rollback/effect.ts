@@ -5,7 +5,6 @@ import type { Observer } from '../../core/api/observers.js';
 import { requireFunction, requireOptions, throwBadArgument } from '../../core/errors.js';
 import { draftOf } from '../../core/schema/draft.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
 import type { HasValue, Value } from '../../core/schema/value.js';
 import { withRoom } from './blocks.js';
@@ -131,8 +130,8 @@ class Effect implements Follower {
     hasher.reset().add(entity as unknown as number);
     for (let i = 0; i < key.length; i++) {
       const { at, type } = key[i];
-      if (type.kind < Kind.Str) hasher.addInts(ints, 2 * at, 2 * (at + (type.length || 1)), 2);
-      else if (type.kind === Kind.Str) hasher.addData(objects[at]);
+      if (!type.isObject) hasher.addInts(ints, 2 * at, 2 * (at + type.stride), 2);
+      else if (type.isString) hasher.addData(objects[at]);
     }
     return hasher.digest();
   }
@@ -142,10 +141,8 @@ class Effect implements Follower {
     if (first.entity !== again.entity) return false;
     for (let i = 0; i < this.key.length; i++) {
       const { at, type } = this.key[i];
-      if (type.kind >= Kind.Str && !Object.is(first.objects[at], again.objects[at])) return false;
-      for (let k = at; type.kind < Kind.Str && k < at + (type.length || 1); k++) {
-        if (!Object.is(first.numbers[k], again.numbers[k])) return false;
-      }
+      const cells = type.isObject ? 'objects' : 'numbers';
+      if (!type.isSame(first[cells], again[cells], at)) return false;
     }
     again.isPlayed = true;
     again.played = first.played;
@@ -244,7 +241,7 @@ export function effect(
   if (key !== undefined && !Array.isArray(key)) throwBadArgument('`key`', 'an array', key);
   const fieldNamed = (name: string): ShapeField =>
     shape.fields.find((field) => field.name === name) ?? throwBadArgument('A key', `a field of ${shape.name}`, name);
-  const fields = key?.map(fieldNamed) ?? shape.fields.filter(({ type }) => type.kind !== Kind.Ref);
+  const fields = key?.map(fieldNamed) ?? shape.fields.filter(({ type }) => !type.isRef);
   open.requireIdle('effect');
   const made = new Effect(open, event, shape, fields, { ...options });
   open.followers = [...open.followers, made];

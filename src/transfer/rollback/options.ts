@@ -2,7 +2,6 @@ import type { Component } from '../../core/api/component.js';
 import type { Resource } from '../../core/api/resource.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
 import { ResourceDefinition, resourceDefinitionOf } from '../../core/schema/resource.js';
 import { definitionOf } from '../../core/schema/value.js';
 import { ChildOf, Disabled, relationOf } from '../../internal/data.js';
@@ -81,7 +80,7 @@ export function settingsOf(options: TimelineOptions): Settings {
 
 function requireCopiers(definition: Definition, copiers: readonly CopierDefinition[]): void {
   for (const { name, type } of definition.mutable ? definition.fields : []) {
-    if (type.kind !== Kind.Ref || copiers.some(({ owner, field }) => owner === definition && field === name)) continue;
+    if (!type.isRef || copiers.some(({ owner, field }) => owner === definition && field === name)) continue;
     throwMissingCopier(`${definition.name}.${name}`, 'is a ref of a component that is neither immutable nor `local`');
   }
 }

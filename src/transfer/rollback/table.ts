@@ -1,5 +1,4 @@
 import { allocate } from '../../core/errors.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { Core } from '../../internal/core.js';
 import {
   isBacklink,
@@ -99,13 +98,13 @@ export class Table {
     const relation = relationOf(definition);
     this.name = definition.name;
     this.identifies = !definition.mutable && role !== Role.Local && !isBacklink(definition);
-    definition.fields.forEach(({ name, type: { kind, length } }, i) => {
-      if (kind < Kind.Str) {
-        this.columns.push(new NumberColumn(columns.arrays[i] as NumberArray, length || 1));
+    definition.fields.forEach(({ name, type }, i) => {
+      if (!type.isObject) {
+        this.columns.push(new NumberColumn(columns.arrays[i] as NumberArray, type.stride));
         this.fieldNames.push(name);
       } else {
         const copier = copiers.find(({ owner, field }) => owner === definition && field === name) ?? null;
-        this.objects.push({ name, array: columns.arrays[i] as unknown[], isString: kind === Kind.Str, copier });
+        this.objects.push({ name, array: columns.arrays[i] as unknown[], isString: type.isString, copier });
       }
     });
     if (relation !== null) {

@@ -49,18 +49,20 @@ export function pathOf({ owner, field }: Owned): string {
 export class ByOwner<T extends Owned> {
   readonly all: T[];
   readonly resources: T[];
+  private readonly byOwner = new Map<object, Map<string | null, T>>();
 
   constructor(what: 'codec' | 'copier', given: readonly unknown[], Type: abstract new (...args: never[]) => T) {
     this.all = listOf(`${what}s`, given) as T[];
     for (const one of this.all) {
       if (!(one instanceof Type)) throwBadArgument(`An entry of \`${what}s\``, `from \`${what}()\``, one);
-      if (this.find(one.owner, one.field) !== one)
+      if (this.find(one.owner, one.field) !== null)
         throwBadArgument(`The number of ${what}s`, `1 for ${pathOf(one)}`, 2);
+      this.byOwner.set(one.owner, (this.byOwner.get(one.owner) ?? new Map()).set(one.field, one));
     }
     this.resources = this.all.filter(({ field }) => field === null);
   }
 
   find(owner: Owned['owner'], field: string | null): T | null {
-    return this.all.find((one) => one.owner === owner && one.field === field) ?? null;
+    return this.byOwner.get(owner)?.get(field) ?? null;
   }
 }

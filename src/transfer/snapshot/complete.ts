@@ -1,6 +1,5 @@
 import { allocate, show } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { Value } from '../../core/schema/value.js';
 import { attempt } from '../shared/codec.js';
 import { throwMismatch } from './errors.js';
@@ -65,15 +64,15 @@ export function requiredRows(catalog: Catalog, rowSets: readonly RowSet[], total
       for (let row = 0; row < members.length; row++) if (holders.add(members[row])) lacking.push(members[row]);
       if (lacking.length === 0) return [];
       const columns = definition.fields.map(() => null);
-      return [{ definition, members: int32sOf(lacking), columns, defaults, required: new Set<string>() }];
+      return [{ definition, members: int32sOf(lacking), columns, defaults, carried: [], required: new Set<string>() }];
     });
   });
 }
 
 /** Gives every `str` and `ref` of a row set its value. This runs `create`. */
 export function fillObjects({ definition, members, columns, defaults }: RowSet): void {
-  definition.fields.forEach(({ type: { kind, create }, at }, i) => {
-    if (kind < Kind.Str) return;
+  definition.fields.forEach(({ type: { isObject, create }, at }, i) => {
+    if (!isObject) return;
     columns[i] ??= new Array(members.length).fill(defaults.objects[defaults.objectAt + at]);
     if (create === undefined) return;
     const values = columns[i] as unknown[];

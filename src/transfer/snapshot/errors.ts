@@ -45,10 +45,10 @@ export function throwUnlisted(names: readonly string[]): never {
   );
 }
 
-export function throwMissingCodec(path: string): never {
+export function throwMissingCodec(path: string, has: string, remedy: string): never {
   throw new EcsError(
     'MISSING_CODEC',
-    `Cannot save ${show(path)}: it is a ref with no codec and no \`create\`. Add a codec to \`codecs\`, or \`drop\` its component.`,
+    `Cannot save ${show(path)}: it is a ref with no codec and ${has}. Add a codec to \`codecs\`, ${remedy}.`,
   );
 }
 

@@ -1,11 +1,10 @@
 import { show } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
+import { type FieldType, rangeOf } from '../../core/schema/fields.js';
 import type { ShapeField } from '../../core/schema/shape.js';
 import { typeName } from '../../core/schema/type-name.js';
 import { partValue } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
-import type { NumberArray } from '../../internal/data.js';
 import type { Encoded } from '../shared/bytes.js';
 import { attempt } from '../shared/codec.js';
 import type { Arrivals } from './arrivals.js';
@@ -16,25 +15,31 @@ import { columnOf, type RowSet } from './row-set.js';
 
 // How what was saved fits today's definitions, where no migration steps in.
 
-/** The types that hold every value of each number type. */
-const WIDER: { readonly [kind: number]: readonly Kind[] | undefined } = {
-  [Kind.F32]: [Kind.F64],
-  [Kind.I8]: [Kind.I16, Kind.I32, Kind.F32, Kind.F64],
-  [Kind.U8]: [Kind.I16, Kind.U16, Kind.I32, Kind.U32, Kind.F32, Kind.F64],
-  [Kind.I16]: [Kind.I32, Kind.F32, Kind.F64],
-  [Kind.U16]: [Kind.I32, Kind.U32, Kind.F32, Kind.F64],
-  [Kind.I32]: [Kind.F64],
-  [Kind.U32]: [Kind.F64],
-};
+/** Whether a type holds every value of another. */
+function covers(type: FieldType, saved: FieldType): boolean {
+  if (type.kind === saved.kind || !type.isNumber || !saved.isNumber) return type.kind === saved.kind;
+  const [ours, theirs] = [rangeOf(type.kind), rangeOf(saved.kind)];
+  return ours === null ? type.bytes > saved.bytes : theirs !== null && ours[0] <= theirs[0] && ours[1] >= theirs[1];
+}
 
 /** Why a saved field cannot become `field`, or null if it can. */
-function misfit(catalog: Catalog, definition: Definition, field: ShapeField, saved: SavedField): string | null {
-  const { kind, length } = field.type;
-  if (length !== saved.length || (kind !== saved.kind && !WIDER[saved.kind]?.includes(kind))) {
-    return `was ${typeName(saved)} and is now ${typeName(field.type)}: give a migration`;
+function misfit(
+  catalog: Catalog,
+  definition: Definition,
+  { name, type }: ShapeField,
+  saved: SavedField,
+): string | null {
+  if (type.length !== saved.type.length || !covers(type, saved.type)) {
+    return `was ${typeName(saved.type)} and is now ${typeName(type)}: give a migration`;
   }
-  const lacksCodec = kind === Kind.Ref && catalog.codecs.find(definition, field.name) === null;
-  return lacksCodec ? 'was saved by a codec: add one to `codecs`' : null;
+  return type.isRef && !catalog.codecs.find(definition, name) ? 'was saved by a codec: add one to `codecs`' : null;
+}
+
+/** The same, for a `oneOf` that has lost a choice. */
+function retired({ choices }: FieldType, { values }: SavedField): string | null {
+  const known = new Set(choices);
+  const row = choices ? (values as unknown[]).findIndex((value) => !known.has(value)) : -1;
+  return row < 0 ? null : `holds ${show(values[row])}, which is no longer one of its choices: give a migration`;
 }
 
 /** What today's `field` is loaded from, if anything. */
@@ -53,12 +58,14 @@ function checkFields(catalog: Catalog, definition: Definition, saved: SavedCompo
   for (const [name, source] of saved.fields) {
     const path = `${definition.name}.${name}`;
     const field = fields.get(name);
-    const why = field ? misfit(catalog, definition, field, source) : 'no longer exists: give a migration';
+    const why = field
+      ? (misfit(catalog, definition, field, source) ?? retired(field.type, source))
+      : 'no longer exists: give a migration';
     if (why !== null && !catalog.drop.has(path))
       problems.push(`The field ${show(path)} ${why}, or add it to \`drop\`.`);
   }
   for (const field of definition.fields) {
-    if (field.type.kind !== Kind.Ref || field.type.create || sourceOf(catalog, definition, field, saved)) continue;
+    if (!field.type.isRef || field.type.create || sourceOf(catalog, definition, field, saved)) continue;
     const path = `${definition.name}.${field.name}`;
     if (saved.fields.has(field.name) && !catalog.drop.has(path)) continue;
     problems.push(`The ref ${show(path)} has no value to load: give it a \`create\`, or give a migration.`);
@@ -94,15 +101,23 @@ export function fitted(core: Core, catalog: Catalog, arrivals: Arrivals, definit
   const columns = definition.fields.map((field) => {
     const source = sourceOf(catalog, definition, field, saved);
     if (source === null) return null;
-    const { kind } = field.type;
+    const { type } = field;
+    const { choices, initial } = type;
     const { values } = source;
-    if (kind === Kind.Entity) return arrivals.resolve(values as Int32Array);
+    if (type.isEntity) return arrivals.resolve(values as Int32Array);
+    if (choices && catalog.drop.has(`${definition.name}.${field.name}`)) {
+      return columnOf(
+        type,
+        Array.from<unknown, unknown>(values, (value) => (choices.includes(value) ? value : initial)),
+      );
+    }
     const codec = catalog.codecs.find(definition, field.name);
-    if (codec === null) return kind === source.kind ? values : columnOf(kind, values as NumberArray);
+    if (codec === null) return type.kind === source.type.kind ? values : columnOf(type, values);
     return attempt(`codec of ${definition.name}.${field.name}`, () =>
       (values as Encoded[]).map((data) => codec.decode(data, arrivals.context, core.debug)),
     );
   });
   const { members, required } = saved;
-  return { definition, members, columns, defaults: partValue(definition.component), required };
+  const carried = columns.flatMap((column, i) => (column === null ? [] : [i]));
+  return { definition, members, columns, carried, defaults: partValue(definition.component), required };
 }

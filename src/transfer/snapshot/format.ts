@@ -1,4 +1,4 @@
-import { Kind } from '../../core/schema/fields.js';
+import { FieldType, Kind } from '../../core/schema/fields.js';
 
 // The constants of docs/snapshot-format.md. Files outlive releases, so none of these may change.
 
@@ -25,7 +25,7 @@ export const enum Members {
 }
 
 /** Indexed by a field's type code. */
-export const FIELD_KINDS: readonly Kind[] = [
+const FIELD_KINDS: readonly Kind[] = [
   Kind.F32,
   Kind.F64,
   Kind.I8,
@@ -39,3 +39,12 @@ export const FIELD_KINDS: readonly Kind[] = [
   Kind.Str,
   Kind.Ref,
 ];
+
+export function codeOf({ kind }: FieldType): number {
+  return FIELD_KINDS.indexOf(kind);
+}
+
+/** Null for an unknown code. */
+export function typeOf(code: number, length: number): FieldType | null {
+  return code < FIELD_KINDS.length ? new FieldType(FIELD_KINDS[code], 0, length) : null;
+}

@@ -1,13 +1,14 @@
 import type { Part } from '../../core/api/component.js';
 import type { Entity } from '../../core/api/entity.js';
 import type { EcsError } from '../../core/errors.js';
+import { capture, putBack } from '../../core/plain/copy.js';
 import type { Definition } from '../../core/schema/component.js';
 import { NO_ENTITY, requireEntity } from '../../core/schema/entity.js';
-import { type FieldType, Kind, listChoices, rangeOf } from '../../core/schema/fields.js';
-import { leavesOf, partValue } from '../../core/schema/value.js';
+import { type FieldType, listChoices, rangeOf } from '../../core/schema/fields.js';
+import { Fresh, leavesOf, partValue } from '../../core/schema/value.js';
 import { patched } from '../../internal/prefabs.js';
 import { tagOf } from '../shared/bytes.js';
-import { pathTo, quoted, suggestion, throwBadJSON, throwWrongValue } from './json-errors.js';
+import { pathTo, quoted, suggestion, throwBadJSON, throwTooDeep, throwWrongValue } from './json-errors.js';
 import { componentsByName, type JSONOptions } from './json-options.js';
 
 type Names = JSONOptions['names'];
@@ -36,7 +37,14 @@ export function partFromJSON(data: unknown, options: JSONOptions): Part {
     }
     changes.set(definition, readFields(at, definition, fields, names));
   }
-  return patched(leaves, changes);
+  const part = patched(leaves, changes);
+  for (const { shape, objects, objectAt } of leavesOf(partValue(part))) {
+    const { name: owner, fields } = shape as Definition;
+    const bare = fields.find(({ type, at }) => type.isRef && !type.create && objects[objectAt + at] === undefined);
+    if (bare)
+      throwBadJSON(pathTo(pathTo(path, owner), bare.name), 'is missing, and its ref has no `create`. Give it a value.');
+  }
+  return part;
 }
 
 function refuseComponent(path: string, name: string, components: ReadonlyMap<string, Definition>): never {
@@ -62,30 +70,41 @@ function readFields(path: string, { name, schema }: Definition, given: unknown, 
   return Object.fromEntries(entries);
 }
 
-function readField(path: string, { kind, length, choices }: FieldType, given: unknown, names: Names): unknown {
-  if (kind === Kind.Ref) return given;
-  if (kind === Kind.Entity) return readEntity(path, given, names);
+function readField(path: string, type: FieldType, given: unknown, names: Names): unknown {
+  const { length, choices } = type;
+  if (type.isRef) return readRef(path, given);
+  if (type.isEntity) return readEntity(path, given, names);
   if (length > 0) {
     const wanted = `an array of ${length} numbers`;
     if (!Array.isArray(given) && !ArrayBuffer.isView(given)) throwWrongValue(path, wanted, given, forBlank(given));
     const items = Array.from(given as unknown[]);
     if (items.length !== length) throwBadJSON(path, `must be ${wanted}, but has ${items.length}.`);
-    return items.map((item, k) => readNumber(`${path}[${k}]`, kind, item, ''));
+    return items.map((item, k) => readNumber(`${path}[${k}]`, type, item, ''));
   }
   if (choices?.includes(given) === false) {
-    const isText = typeof given === 'string' && kind === Kind.Str;
+    const isText = typeof given === 'string' && type.isString;
     const remedy = forBlank(given) || (isText ? suggestion(given, choices as string[]) : '');
     throwWrongValue(path, listChoices(choices), given, remedy);
   }
-  if (kind < Kind.Bool) return readNumber(path, kind, given, forBlank(given));
-  if (kind === Kind.Bool && typeof given !== 'boolean') {
+  if (type.isNumber) return readNumber(path, type, given, forBlank(given));
+  if (type.isBool && typeof given !== 'boolean') {
     const remedy = forBlank(given) || (typeof given === 'string' ? 'Write it in lower case, without quotes.' : '');
     throwWrongValue(path, 'true or false', given, remedy);
   }
-  if (kind === Kind.Str && typeof given !== 'string') {
+  if (type.isString && typeof given !== 'string') {
     throwWrongValue(path, 'a string', given, forBlank(given) || (typeof given === 'object' ? '' : 'Put it in quotes.'));
   }
   return given;
+}
+
+/** Each entity that the part spawns gets its own copy. */
+function readRef(path: string, given: unknown): unknown {
+  try {
+    const copy = capture(given, null, null);
+    return copy === given ? given : new Fresh(() => putBack(copy, true));
+  } catch {
+    throwTooDeep(path);
+  }
 }
 
 /** The remedy for an empty cell of a spreadsheet. */
@@ -93,8 +112,8 @@ function forBlank(given: unknown): string {
   return given === null || given === '' ? 'Leave the field out to keep its default.' : '';
 }
 
-function readNumber(path: string, kind: Kind, given: unknown, remedy: string): number {
-  const range = rangeOf(kind);
+function readNumber(path: string, type: FieldType, given: unknown, remedy: string): number {
+  const range = rangeOf(type.kind);
   // JSON has no number for these.
   const value = range === null && (given === 'Infinity' || given === '-Infinity') ? Number(given) : given;
   if (typeof value !== 'number' || Number.isNaN(value)) {
@@ -109,7 +128,7 @@ function readNumber(path: string, kind: Kind, given: unknown, remedy: string): n
   if (range !== null && !(Number.isInteger(value) && value >= range[0] && value <= range[1])) {
     throwWrongValue(path, `a whole number from ${range[0]} to ${range[1]}`, value);
   }
-  if (kind === Kind.F32 && Number.isFinite(value) && !Number.isFinite(Math.fround(value))) {
+  if (type.bytes === 4 && Number.isFinite(value) && !Number.isFinite(Math.fround(value))) {
     throwWrongValue(path, 'a number that fits an f32', value);
   }
   return value;

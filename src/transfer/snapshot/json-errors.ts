@@ -1,4 +1,5 @@
 import { EcsError, show } from '../../core/errors.js';
+import { MAX_DEPTH } from '../../core/plain/copy.js';
 
 /** The path to a member, as JavaScript spells it. A key comes from a file, so an unusual one is quoted and escaped. */
 export function pathTo(parent: string, key: string): string {
@@ -14,6 +15,10 @@ export function quoted(value: unknown): string {
 
 export function throwBadJSON(path: string, problem: string): never {
   throw new EcsError('BAD_JSON', `${path || 'The entity'} ${problem}`);
+}
+
+export function throwTooDeep(path: string): never {
+  throwBadJSON(path, `has a cycle, or is nested more than ${MAX_DEPTH} deep. Flatten it.`);
 }
 
 export function throwWrongValue(path: string, wanted: string, given: unknown, remedy = ''): never {

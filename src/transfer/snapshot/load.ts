@@ -1,9 +1,11 @@
 import type { Entity } from '../../core/api/entity.js';
 import type { WorldMethods } from '../../core/api/world.js';
+import { allocate } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { entityFromNumber } from '../../core/schema/entity.js';
 import { type Core, coreOf } from '../../internal/core.js';
-import { isLink, type Rewrite, type Rewriter } from '../../internal/data.js';
+import { isLink, type Keeper, type Rewrite, type Rewriter } from '../../internal/data.js';
+import { keepResource } from '../shared/resources.js';
 import { Arrivals } from './arrivals.js';
 import { checkOverlaps, fillObjects, requiredRows } from './complete.js';
 import { checkFit, fitted } from './fit.js';
@@ -62,6 +64,8 @@ function withoutPairLinks(saved: Saved, pairTypes: ReadonlySet<string>): Saved {
 class Loading implements Rewrite {
   readonly isRestore = false;
   private writers: RowWriter[] = [];
+  /** Room for a bit per slot, for `keep`. */
+  private bits: Int32Array | null = null;
   private resources: LoadedResource[] = [];
   /** The links that are left out because their targets were not saved. */
   private readonly loose: [link: Definition, members: Int32Array][] = [];
@@ -99,6 +103,9 @@ class Loading implements Rewrite {
     for (const rowSet of rowSets) fillObjects(rowSet);
     this.writers = rowSets.map((rowSet) => new RowWriter(core, rowSet, arrivals));
     this.departures?.makeRoom();
+    const stores = this.writers.flatMap(({ stores }) => stores);
+    if (core.rewriter.isHeard(stores)) for (const store of stores) core.rewriter.keeper.reserve(store);
+    this.bits = allocate(Int32Array, arrivals.slotIndex.firstWord + arrivals.slotIndex.words.length);
   }
 
   /** What one saved component becomes. */
@@ -124,6 +131,13 @@ class Loading implements Rewrite {
     for (const index of this.leftOut) rewriter.release(arrivals.slotIndex.slots[index]);
     for (const writer of this.writers) writer.write();
     core.holdStill(() => writeResources(core, this.resources, arrivals));
+  }
+
+  keep(keeper: Keeper, isLeaving: boolean): void {
+    if (isLeaving) return;
+    for (const writer of this.writers) writer.keep(keeper, this.bits as Int32Array);
+    for (const { codec, wasSaved } of this.resources)
+      if (wasSaved) keepResource(this.core, keeper, codec, this.catalog.version);
   }
 
   arrive(rewriter: Rewriter): void {

@@ -1,7 +1,8 @@
-import { throwAsyncCallback, throwBadArgument } from '../../core/errors.js';
+import { throwAsyncCallback, throwBadArgument, throwBadValue } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
-import { Kind } from '../../core/schema/fields.js';
+import { listChoices } from '../../core/schema/fields.js';
+import { givenFor } from '../../core/schema/shape.js';
 import { leavesOf, partValue, type Value } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
 import { checkParts } from '../../internal/prefabs.js';
@@ -16,6 +17,8 @@ import { columnOf, int32sOf, type RowSet } from './row-set.js';
 interface Output {
   readonly members: number[];
   readonly fields: unknown[][];
+  /** The indices of the fields that it has not left to their defaults. */
+  readonly given: Set<number>;
 }
 
 /** Runs the migrations of one load. */
@@ -49,19 +52,22 @@ export class Migrator {
           if (definition.isFollowUp) throwBadArgument("A migration's result", 'components only', definition.component);
           if (isPair && asPairType(definition)) definition.requireRefs(value.objects, value.objectAt);
           else definition.requireInsertable(value.objects, value.objectAt);
-          const output = outputs.get(definition) ?? { members: [], fields: definition.fields.map(() => []) };
+          const output = outputs.get(definition) ?? {
+            members: [],
+            fields: definition.fields.map(() => []),
+            given: new Set(),
+          };
           outputs.set(definition, output);
           append(output, definition, this.member, value);
         }
       }
     });
 
-    return Array.from(outputs, ([definition, { members, fields }]) => ({
+    return Array.from(outputs, ([definition, { members, fields, given }]) => ({
       definition,
       members: int32sOf(members),
-      columns: definition.fields.map(({ type: { kind } }, i) =>
-        kind >= Kind.Str ? fields[i] : columnOf(kind, fields[i] as number[]),
-      ),
+      columns: definition.fields.map(({ type }, i) => columnOf(type, fields[i])),
+      carried: [...given],
       defaults: partValue(definition.component),
       required: source.required,
     }));
@@ -81,10 +87,11 @@ export class Migrator {
 
   /** A row as `get` would have given it, but with new handles, and with a `ref` still encoded. */
   private readRow(component: SavedComponent, row: number): Record<string, unknown> {
-    const read = ({ kind, length, values }: SavedField): unknown => {
-      if (length > 0) return columnOf(kind, (values as Float64Array).subarray(row * length, (row + 1) * length));
-      if (kind === Kind.Entity) return values[row] === 0 ? NO_ENTITY : this.arrivals.at((values[row] as number) - 1);
-      return kind === Kind.Bool ? values[row] !== 0 : values[row];
+    const read = ({ type, values }: SavedField): unknown => {
+      const { length } = type;
+      if (length > 0) return columnOf(type, (values as Float64Array).subarray(row * length, (row + 1) * length));
+      if (type.isEntity) return values[row] === 0 ? NO_ENTITY : this.arrivals.at((values[row] as number) - 1);
+      return type.isBool ? values[row] !== 0 : values[row];
     };
     return Object.fromEntries(Array.from(component.fields, ([name, field]) => [name, read(field)]));
   }
@@ -92,8 +99,14 @@ export class Migrator {
 
 function append(output: Output, definition: Definition, member: number, value: Value): void {
   output.members.push(member);
-  definition.fields.forEach(({ type, at }, i) => {
-    if (type.kind >= Kind.Str) output.fields[i].push(value.objects[value.objectAt + at]);
-    else for (let k = 0; k < (type.length || 1); k++) output.fields[i].push(value.numbers[value.at + at + k]);
+  definition.fields.forEach((field, i) => {
+    const { type, at } = field;
+    const cells = output.fields[i];
+    if (type.isObject) cells.push(value.objects[value.objectAt + at]);
+    else for (let k = 0; k < type.stride; k++) cells.push(value.numbers[value.at + at + k]);
+    if (value.source !== null && givenFor(field, value.source) !== undefined) output.given.add(i);
+    if (type.choices?.includes(cells.at(-1)) === false) {
+      throwBadValue(definition.name, field.name, listChoices(type.choices), cells.at(-1));
+    }
   });
 }

@@ -29,7 +29,7 @@ export interface Migration {
 export interface SnapshotOptions {
   /** What is saved and loaded, in any order. `ChildOf` and `Disabled` need not be listed, nor a pair's links. */
   readonly components: readonly Component[];
-  /** From `codec()`: one for each resource to save, and for each `ref` field that is not rebuilt by its `create`. */
+  /** From `codec()`: one for each resource to save, and for each `ref` field but those whose `create` makes an instance. */
   readonly codecs?: readonly Codec[];
   /** What may be lost where it has no place: components, or names of components, resources and fields ('Ship.fuel'). */
   readonly drop?: readonly (Component | string)[];

@@ -1,7 +1,6 @@
 import { allocate, show } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
-import { entityFromNumber } from '../../core/schema/entity.js';
-import { Kind } from '../../core/schema/fields.js';
+import { entityFromNumber, NO_ENTITY } from '../../core/schema/entity.js';
 import { partValue } from '../../core/schema/value.js';
 import { isLink, type PairType, pairTypeOf, relationOf } from '../../internal/data.js';
 import type { Arrivals } from './arrivals.js';
@@ -23,7 +22,7 @@ export function asPairType(definition: Definition | undefined): PairType | null 
 }
 
 function isSavedLink(link: SavedComponent | undefined): link is SavedComponent {
-  return link?.fields.size === 1 && link.fields.get('target')?.kind === Kind.Entity;
+  return link?.fields.size === 1 && link.fields.get('target')?.type.isEntity === true;
 }
 
 /** The names of the file's pair types that can be loaded, migrated or dropped as pairs. */
@@ -61,6 +60,7 @@ export function pairLinks(name: string, given: readonly RowSet[], saved: Saved, 
         members,
         columns,
         defaults: partValue(definition.component),
+        carried: [],
         required: new Set<string>(),
       };
       return pairs === null ? all : filterRows(all, (member) => pairs.has(member));
@@ -88,9 +88,8 @@ export function leaveOut(rowSets: readonly RowSet[], leftOut: Set<number>, arriv
   return rowSets.map((given) => {
     const rowSet = filterRows(given, (member) => !leftOut.has(member));
     for (const [i, { type }] of rowSet.definition.fields.entries()) {
-      const column = type.kind === Kind.Entity ? (rowSet.columns[i] as Int32Array | null) : null;
-      for (let row = 0; column !== null && row < column.length; row++)
-        if (leftOut.has(indexOf(column[row]))) column[row] = 0;
+      const column = rowSet.columns[i] ?? [];
+      type.mapEntities(column, 0, column.length, (one) => (leftOut.has(arrivals.indexOf(one)) ? NO_ENTITY : one));
     }
     return rowSet;
   });

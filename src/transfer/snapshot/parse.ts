@@ -1,16 +1,14 @@
 import { show } from '../../core/errors.js';
-import { Kind } from '../../core/schema/fields.js';
+import type { FieldType } from '../../core/schema/fields.js';
 import { ARRAY_TYPES, type NumberArray } from '../../internal/data.js';
 import type { Encoded } from '../shared/bytes.js';
 import { readEntities } from './entities.js';
-import { FIELD_KINDS } from './format.js';
+import { typeOf } from './format.js';
 import { Membership } from './members.js';
 import { Reader } from './reader.js';
 
 export interface SavedField {
-  readonly kind: Kind;
-  /** 0 unless it is a `vec`. */
-  readonly length: number;
+  readonly type: FieldType;
   /** An `entityRef` is its entity's index plus one, or 0. */
   readonly values: NumberArray | Encoded[];
 }
@@ -63,18 +61,17 @@ function readNamed<T>(reader: Reader, readOne: () => T): Map<string, T> {
 }
 
 function readField(reader: Reader, rows: number, entities: number): SavedField {
-  const kind = FIELD_KINDS[reader.varint()] ?? reader.fail('a field has an unknown type');
-  const length = reader.varint();
-  if (length > (kind < Kind.Bool ? MAX_VEC_LENGTH : 0)) reader.fail('a field has an impossible length');
-  if (kind >= Kind.Str) {
+  const code = reader.varint();
+  const type = typeOf(code, reader.varint()) ?? reader.fail('a field has an unknown type');
+  if (type.length > (type.isNumber ? MAX_VEC_LENGTH : 0)) reader.fail('a field has an impossible length');
+  if (type.isObject) {
     const values: Encoded[] = [];
-    while (values.length < rows) values.push(kind === Kind.Str ? reader.string() : reader.blob());
-    return { kind, length, values };
+    while (values.length < rows) values.push(type.isString ? reader.string() : reader.blob());
+    return { type, values };
   }
-  const values = reader.column(ARRAY_TYPES[kind], rows * (length || 1));
-  if (kind === Kind.Entity && !areReferences(values as Int32Array, entities))
-    reader.fail('an entityRef is out of range');
-  return { kind, length, values };
+  const values = reader.column(ARRAY_TYPES[type.kind], rows * type.stride);
+  if (type.isEntity && !areReferences(values as Int32Array, entities)) reader.fail('an entityRef is out of range');
+  return { type, values };
 }
 
 function areReferences(values: Int32Array, entities: number): boolean {

@@ -1,7 +1,6 @@
 import { allocate } from '../../core/errors.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { Core } from '../../internal/core.js';
-import { type NumberArray, relationOf, type Store } from '../../internal/data.js';
+import { type Keeper, type NumberArray, relationOf, type Store } from '../../internal/data.js';
 import type { Arrivals } from './arrivals.js';
 import { rebuildBacklinks } from './links.js';
 import { RowCopier } from './row-copier.js';
@@ -25,6 +24,16 @@ export class RowWriter {
     this.copier = new RowCopier(slotsOf(rowSet.members, arrivals.slotIndex.slots));
   }
 
+  /** `bits` has room for a bit per slot. */
+  keep(keeper: Keeper, bits: Int32Array): void {
+    const { definition, carried } = this.rowSet;
+    if (!definition.mutable || carried.length === 0) return;
+    const { slots } = this.copier;
+    bits.fill(0);
+    for (let row = 0; row < slots.length; row++) bits[slots[row] >> 5] |= 1 << slots[row];
+    keeper.rows(this.stores[0], bits, carried);
+  }
+
   /** With no callback. */
   write(): void {
     const { definition, columns, defaults } = this.rowSet;
@@ -37,11 +46,11 @@ export class RowWriter {
     }
     definition.fields.forEach(({ type, at }, i) => {
       const values = columns[i];
-      if (type.kind >= Kind.Str) {
+      if (type.isObject) {
         for (let row = 0; row < slots.length; row++)
           store.columns.writeObject(at, slots[row], (values as unknown[])[row]);
       } else if (values !== null) {
-        this.copier.scatter(values as NumberArray, store.columns.arrays[i] as NumberArray, type.length || 1);
+        this.copier.scatter(values as NumberArray, store.columns.arrays[i] as NumberArray, type.stride);
       }
     });
     if (store.watchers.length > 0) for (let row = 0; row < slots.length; row++) store.written(slots[row], true);

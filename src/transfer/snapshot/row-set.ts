@@ -1,6 +1,6 @@
 import { allocate } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
+import { type FieldType, i32 } from '../../core/schema/fields.js';
 import type { Value } from '../../core/schema/value.js';
 import { ARRAY_TYPES, type NumberArray } from '../../internal/data.js';
 
@@ -12,19 +12,22 @@ export interface RowSet {
   /** In the order of the fields, each of its field's type. Null where every row takes `defaults`. */
   readonly columns: (NumberArray | unknown[] | null)[];
   readonly defaults: Value;
+  /** The indices of the fields whose values come from the snapshot, and so win over what hooks write. */
+  readonly carried: readonly number[];
   /** The requirements that the snapshot has already answered for. */
   readonly required: ReadonlySet<string>;
 }
 
-/** `values` as a column of this kind. */
-export function columnOf(kind: Kind, values: ArrayLike<number>): NumberArray {
+/** A list of cells as a column of this type. */
+export function columnOf({ kind, isObject }: FieldType, values: ArrayLike<unknown>): NumberArray | unknown[] {
+  if (isObject) return values as unknown[];
   const column = allocate(ARRAY_TYPES[kind] as unknown as Float64ArrayConstructor, values.length);
-  column.set(values);
+  column.set(values as number[]);
   return column;
 }
 
 export function int32sOf(values: ArrayLike<number>): Int32Array {
-  return columnOf(Kind.I32, values) as Int32Array;
+  return columnOf(i32 as unknown as FieldType, values) as Int32Array;
 }
 
 /** The rows that pass `keeps`, in their order. */
@@ -35,11 +38,10 @@ export function filterRows(rowSet: RowSet, keeps: (member: number, row: number) 
   if (rows.length === members.length) return rowSet;
   const columns = rowSet.columns.map((column, i) => {
     if (column === null) return null;
-    const { kind, length } = definition.fields[i].type;
-    const stride = length || 1;
+    const { type } = definition.fields[i];
     const values: unknown[] = [];
-    for (const row of rows) for (let k = 0; k < stride; k++) values.push(column[row * stride + k]);
-    return kind >= Kind.Str ? values : columnOf(kind, values as number[]);
+    for (let k = 0; k < rows.length; k++) type.copy(column, rows[k], values, k);
+    return columnOf(type, values);
   });
   return { ...rowSet, members: int32sOf(rows.map((row) => members[row])), columns };
 }

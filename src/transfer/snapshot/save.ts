@@ -1,15 +1,15 @@
 import type { Entity } from '../../core/api/entity.js';
 import type { Resource } from '../../core/api/resource.js';
 import type { WorldMethods } from '../../core/api/world.js';
-import { allocate } from '../../core/errors.js';
-import { Kind } from '../../core/schema/fields.js';
+import { allocate, show } from '../../core/errors.js';
+import { isData } from '../../core/plain/objects.js';
 import { type Core, coreOf } from '../../internal/core.js';
 import { type NumberArray, pairTypeOf, relationOf, type Store } from '../../internal/data.js';
 import { attempt } from '../shared/codec.js';
 import { chooseEntities, inLinkOrder } from './choose.js';
 import { writeEntities } from './entities.js';
 import { throwMissingCodec, throwUnlisted, throwUnsettled } from './errors.js';
-import { FIELD_KINDS } from './format.js';
+import { codeOf } from './format.js';
 import { writeMembers } from './members.js';
 import { Catalog, type SnapshotOptions } from './options.js';
 import { RowCopier } from './row-copier.js';
@@ -80,21 +80,29 @@ class Saving {
 
     const fields = definition.fields.flatMap(({ name, type }, i) => {
       const codec = catalog.codecs.find(definition, name);
-      if (type.kind !== Kind.Ref || codec !== null) return [{ name, type, codec, array: columns.arrays[i] }];
-      return type.create ? [] : throwMissingCodec(`${definition.name}.${name}`);
+      if (!type.isRef || codec !== null) return [{ name, type, codec, array: columns.arrays[i] }];
+      const path = `${definition.name}.${name}`;
+      const create = type.create ?? throwMissingCodec(path, 'no `create`', 'or `drop` its component');
+      const isLost = (slot: number): boolean => {
+        const value: unknown = columns.arrays[i][slot];
+        return (value ?? null) === null ? create() !== value : isData(value, create);
+      };
+      if (catalog.drop.has(path) || !attempt(`\`create\` of ${definition.name}`, () => slots.some(isLost))) return [];
+      const remedy = `which for plain data is \`codec(${definition.name}, '${name}')\`, or add ${show(path)} to \`drop\``;
+      return throwMissingCodec(path, 'data that a load would lose', remedy);
     });
     const copier = new RowCopier(slots);
     writer.varint(fields.length);
     for (const { name, type, codec, array } of fields) {
       writer.blob(name);
-      writer.varint(FIELD_KINDS.indexOf(type.kind));
+      writer.varint(codeOf(type));
       writer.varint(type.length);
       if (codec !== null) {
         const role = `codec of ${definition.name}.${name}`;
         for (const slot of slots) writer.blob(attempt(role, () => codec.encode(array[slot])));
-      } else if (type.kind === Kind.Str) for (const slot of slots) writer.blob(String(array[slot]));
-      else if (type.kind === Kind.Entity) writer.column(this.references(array as unknown as Entity[], slots));
-      else writer.column(copier.gather(array as NumberArray, type.length || 1));
+      } else if (type.isString) for (const slot of slots) writer.blob(String(array[slot]));
+      else if (type.isEntity) writer.column(this.references(array as unknown as Entity[], slots));
+      else writer.column(copier.gather(array as NumberArray, type.stride));
     }
   }
 

@@ -1,10 +1,11 @@
 import type { Entity } from '../../core/api/entity.js';
 import type { DeferredWorld } from '../../core/api/world.js';
-import { type FieldType, Kind, shortestF32 } from '../../core/schema/fields.js';
+import { capture, isSame, MAX_DEPTH } from '../../core/plain/copy.js';
+import { Form, formOf, isData, isObject } from '../../core/plain/objects.js';
+import { type FieldType, shortestF32 } from '../../core/schema/fields.js';
 import { type Core, coreOf } from '../../internal/core.js';
-import { isBacklink, type Store } from '../../internal/data.js';
-import { tagOf } from '../shared/bytes.js';
-import { pathTo, throwBadJSON } from './json-errors.js';
+import { isBacklink, pairTypeOf, type Store } from '../../internal/data.js';
+import { pathTo, quoted, throwBadJSON, throwTooDeep } from './json-errors.js';
 import { componentsByName, type JSONOptions } from './json-options.js';
 
 type Names = ReadonlyMap<string, Entity>;
@@ -17,10 +18,19 @@ export function entityToJSON(
 ): Record<string, Record<string, unknown>> {
   const core = coreOf(world);
   const slot = core.entities.liveSlot(entity, 'entityToJSON');
-  const entries = [...componentsByName(options)].flatMap(([name, definition]) => {
+  const components = componentsByName(options);
+  const entries = [...components].flatMap(([name, definition]) => {
+    const path = pathTo(options.path ?? '', name);
+    const pair = pairTypeOf(definition);
+    if (pair && ![pair.source, pair.target].every(({ link }) => components.has(link.name))) {
+      if ([pair.definition, pair.source.backlink].some((one) => core.findStore(one)?.has(slot))) {
+        const remedy = 'Take it out of `components`, write what `eachPair` finds, and read that with `connect`.';
+        throwBadJSON(path, `is a pair, which joins two entities and is no part of one. ${remedy}`);
+      }
+    }
     const store = core.findStore(definition);
     if (store === null || !store.has(slot) || isBacklink(definition)) return [];
-    return [[name, writeFields(core, pathTo(options.path ?? '', name), store, slot, options.names)]];
+    return [[name, writeFields(core, path, store, slot, options.names)]];
   });
   return Object.fromEntries(entries);
 }
@@ -28,17 +38,28 @@ export function entityToJSON(
 function writeFields(core: Core, path: string, { definition, columns }: Store, slot: number, names?: Names): object {
   const row = columns.read(slot);
   const entries = definition.fields.flatMap(({ name, type }) => {
-    // As in a save, what `create` makes is left for it to make again, unless it is data.
-    if (type.create !== undefined && !isData(row[name], new Set())) return [];
+    if (type.create !== undefined && isMadeAgain(row[name], type.create)) return [];
     return [[name, writeField(core, pathTo(path, name), type, row[name], names)]];
   });
   return Object.fromEntries(entries);
 }
 
-function writeField(core: Core, path: string, { kind, length }: FieldType, value: unknown, names?: Names): unknown {
-  if (length > 0) return Array.from(value as number[], (item, k) => writeNumber(`${path}[${k}]`, kind, item));
-  if (kind < Kind.Bool) return writeNumber(path, kind, value as number);
-  if (kind === Kind.Entity) {
+/** Whether nothing is lost by leaving a `ref` to its `create`: it is an instance, or say a `Map` that is as new. */
+function isMadeAgain(value: unknown, create: () => unknown): boolean {
+  if (value === undefined || !isData(value, create)) return true;
+  try {
+    return (
+      isObject(value) && formOf(value) >= Form.Map && isSame(capture(value, null, null), capture(create(), null, null))
+    );
+  } catch {
+    return false;
+  }
+}
+
+function writeField(core: Core, path: string, type: FieldType, value: unknown, names?: Names): unknown {
+  if (type.length > 0) return Array.from(value as number[], (item, k) => writeNumber(`${path}[${k}]`, type, item));
+  if (type.isNumber) return writeNumber(path, type, value as number);
+  if (type.isEntity) {
     if (!core.entities.isAlive(value as Entity) && !core.entities.isReserved(value as Entity)) return null;
     if (names === undefined) return value;
     return (
@@ -46,41 +67,43 @@ function writeField(core: Core, path: string, { kind, length }: FieldType, value
       throwBadJSON(path, `refers to entity ${value}, which has no name. Add it to \`names\`.`)
     );
   }
-  if (kind !== Kind.Ref) return value;
-  if (!isData(value, new Set())) {
-    throwBadJSON(path, 'holds something that JSON cannot. Give the ref a `create`, or leave out its component.');
-  }
-  return JSON.parse(JSON.stringify(value));
+  return type.isRef ? writeData(path, value, 0) : value;
 }
 
-function writeNumber(path: string, kind: Kind, value: number): number | string {
+function writeNumber(path: string, { isFloat, bytes }: FieldType, value: number): number | string {
   if (Number.isNaN(value)) throwBadJSON(path, 'is NaN, which `partFromJSON` would refuse. Give it a number.');
   if (!Number.isFinite(value)) return String(value);
-  return kind === Kind.F32 ? shortestF32(value) : value;
+  return isFloat && bytes === 4 ? shortestF32(value) : value;
 }
 
-/** Whether JSON gives it back as it was. `above` has the objects that hold it. */
-function isData(value: unknown, above: Set<unknown>): boolean {
-  if (typeof value !== 'object')
-    return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
-  if (value === null) return true;
-  // By the length of the prototype chain, since another realm has another `Object`.
-  const isPlain =
-    tagOf(value) === 'Object' && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
-  if (above.has(value) || !(isPlain || Array.isArray(value))) return false;
-  above.add(value);
-  const items = isPlain ? Object.values(value).filter((item) => item !== undefined) : Array.from(value as unknown[]);
-  return items.every((item) => isData(item, above)) && above.delete(value);
+/** A copy, of what JSON would give back as it was. */
+function writeData(path: string, value: unknown, depth: number): unknown {
+  if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
+  const form = isObject(value) ? formOf(value) : Form.Instance;
+  if (form !== Form.Object && form !== Form.Array) {
+    const what = isObject(value) ? `an instance of ${value.constructor?.name}` : quoted(value);
+    throwBadJSON(path, `holds ${what}, which JSON cannot. Leave out its component, or use \`save\` with a codec.`);
+  }
+  if (depth === MAX_DEPTH) throwTooDeep(path);
+  if (form === Form.Array) return Array.from(value as unknown[], (item) => writeData(path, item, depth + 1));
+  const entries = Object.entries(value as object).filter(([, item]) => item !== undefined);
+  return Object.fromEntries(entries.map(([key, item]) => [key, writeData(path, item, depth + 1)]));
 }
 
-/** Each `names` turned round, so that writing a level does not search it once per reference. */
-const inverses = /* @__PURE__ */ new WeakMap<Names, Map<Entity, string>>();
+/** Each `names` turned round as far as it has been needed. The iterator of a `Map` reaches what is added later. */
+const inverses = /* @__PURE__ */ new WeakMap<Names, { found: Map<Entity, string>; rest: Iterator<[string, Entity]> }>();
 
 function nameOf(names: Names, entity: Entity): string | undefined {
-  const known = inverses.get(names)?.get(entity);
-  if (known !== undefined && names.get(known) === entity) return known;
-  const inverse = new Map<Entity, string>();
-  for (const [name, named] of names) if (typeof name === 'string' && !inverse.has(named)) inverse.set(named, name);
-  inverses.set(names, inverse);
-  return inverse.get(entity);
+  const known = inverses.get(names);
+  const { found, rest } = known ?? { found: new Map<Entity, string>(), rest: names.entries() };
+  if (known === undefined) inverses.set(names, { found, rest });
+  while (!found.has(entity)) {
+    const { done, value } = rest.next();
+    if (done) break;
+    if (typeof value[0] === 'string' && !found.has(value[1])) found.set(value[1], value[0]);
+  }
+  const name = found.get(entity);
+  if (name !== undefined && names.get(name) === entity) return name;
+  inverses.delete(names);
+  return known && nameOf(names, entity);
 }

@@ -212,7 +212,7 @@ worldTest('a runaway cascade gives back the room of the trees that it drops', ({
 });
 
 worldTest('trees that a refused load had queued give their room back', ({ world, create }) => {
-  const Maker = component('Maker', { it: ref(() => ({})) });
+  const Maker = component('Maker', { it: ref(() => new Date()) });
   world.spawn(Maker);
   const next = create();
   const queueing = () => {

@@ -55,7 +55,7 @@ worldTest('componentsOf lists what an entity has, backlinks too, in a callback a
   refused(() => componentsOf(world, entity), 'DEAD_ENTITY', /componentsOf/);
 });
 
-worldTest('a clone has every value, a new ref where there is a create, and the same one otherwise', ({ world }) => {
+worldTest('a clone has every value, its own ref where there is a create, and the same one otherwise', ({ world }) => {
   const Needed = component('Needed');
   const All = component(
     'All',
@@ -70,7 +70,8 @@ worldTest('a clone has every value, a new ref where there is a create, and the s
   world.remove(original, Needed);
   const copy = clone(world, original);
   assert.deepEqual(componentsOf(world, copy), [All, Disabled, Transient]);
-  assert.deepEqual(world.get(copy, All), { ...world.get(original, All), made: [] });
+  assert.deepEqual(world.get(copy, All), world.get(original, All));
+  assert.notEqual(world.get(copy, All).made, world.get(original, All).made);
   assert.equal(world.get(copy, All).shared, world.get(original, All).shared);
   assert.match(describe(world, copy), /b: 4000000000/);
 });
@@ -223,7 +224,7 @@ worldTest('a clone in the middle of a flush is linked as its original is', ({ wo
 
 worldTest('a clone that is refused makes nothing, and later handles are as they would have been', ({ create }) => {
   let onCreate = () => {};
-  const Made = component('Made', { it: ref(() => onCreate() ?? {}) });
+  const Made = component('Made', { it: ref(() => onCreate() ?? new Date()) });
   const [world, twin] = [create({ capacity: 7 }), create({ capacity: 7 })];
   const [root] = [world, twin].map((one) => one.spawn(withChildren(Aim, Made)));
   onCreate = throwing();

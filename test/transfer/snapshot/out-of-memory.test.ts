@@ -40,7 +40,7 @@ const {
 } = ecs;
 
 const Body = component('Body', { at: vec(f32, 2), hp: u8, name: str, aim: entityRef });
-const Cargo = component('Cargo', { bytes: ref(), cache: ref(() => ({})) });
+const Cargo = component('Cargo', { bytes: ref(), cache: ref(() => new Date(0)) });
 const Old = component('Old', { size: vec(u8, 2) });
 const [Follows] = ecs.relationship('Follows', 'Followers');
 const Holds = pair('Holds', { count: u8 });

@@ -317,7 +317,7 @@ worldTest('a ref goes through its codec, is rebuilt by `create`, or is refused b
     codec(Hold, 'raw', { encode: (n) => reused.fill(n), decode: (data) => data }),
   ];
   refused(() => save(world, { components: [Hold], codecs: [codecs[0]] }), 'MISSING_CODEC', /"Hold\.raw"/);
-  const options = { components: [Hold], codecs };
+  const options = { components: [Hold], codecs, drop: ['Hold.cache'] };
   const bytes = Buffer.from(save(world, options));
   const next = create();
   const handles = load(next, bytes, options);
