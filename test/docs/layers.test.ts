@@ -60,6 +60,11 @@ test("no optional entry point touches the core's flags or counters", () => {
   );
 });
 
+test('few files know the kinds of field: the others ask the field type', () => {
+  const naming = FILES.filter((file) => /\bKind\b/.test(read('src', file)));
+  assert.ok(naming.length <= 15, naming.join(' '));
+});
+
 test('api/ has only types', () => {
   const values = /^(export )?(const|let|function|class|enum) /m;
   assert.deepEqual(

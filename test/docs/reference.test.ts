@@ -26,6 +26,9 @@ function pagesOf(folder) {
 /** Strings in capitals that are no codes: a file's signature, and a Unicode form. */
 const NOT_CODES = ['HKW', 'NFKC'];
 
+/** The folders that several entry points use. */
+const SHARED = ['internal', 'shared'];
+
 const CODES = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((file) => file.endsWith('.ts'))
   .flatMap((file) =>
@@ -47,14 +50,14 @@ for (const folder of FOLDERS) {
   });
 
   test(`the reference for ${entry} names every error and warning code`, () => {
-    const isCore = (layer) => layer !== 'internal' && !FOLDERS.includes(layer);
+    const isCore = (layer) => !SHARED.includes(layer) && !FOLDERS.includes(layer);
     const codes = codesIn(folder === '.' ? isCore : (layer) => layer === folder);
     assert.deepEqual(missingFrom(REFERENCE + pagesOf(folder), codes), []);
   });
 }
 
 test('the codes that entry points share are named too', () => {
-  const codes = codesIn((layer) => layer === 'internal');
+  const codes = codesIn((layer) => SHARED.includes(layer));
   assert.ok(codes.includes('AUDIT_FAILED'));
   assert.deepEqual(missingFrom(FOLDERS.map(pagesOf).join('\n'), codes), []);
 });
