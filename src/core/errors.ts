@@ -184,6 +184,10 @@ export function throwReadOnlyCopy(name: string): never {
   throw new EcsError('READ_ONLY_COPY', `\`get\` returns a copy of ${name}. Write with \`set\`, or to the columns.`);
 }
 
+export function refusePromise(result: unknown): void {
+  if (result instanceof Promise) throwAsyncCallback();
+}
+
 export function throwAsyncCallback(): never {
   throw new EcsError('ASYNC_CALLBACK', 'It returned a promise, which nothing awaits. Make it synchronous.');
 }

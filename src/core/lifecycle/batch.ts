@@ -1,11 +1,9 @@
 import type { Entity } from '../api/entity.js';
 import type { BatchOptions } from '../api/world.js';
-import { allocate } from '../errors.js';
+import { allocate, refusePromise } from '../errors.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
-import { Extension } from '../storage/keyed.js';
-import type { Storage } from '../storage/storage.js';
 import { Flag, type Store } from '../storage/store.js';
 import { fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
@@ -27,7 +25,8 @@ class BatchSpace {
   readonly group: Int32Array = allocate(Int32Array, 2);
 }
 
-const batchSpace = /* @__PURE__ */ new Extension<BatchSpace, Storage>(() => new BatchSpace());
+/** Not an `Extension`, which the smallest program can then do without. */
+const spaces = /* @__PURE__ */ new WeakMap<WorldState, BatchSpace>();
 
 /** `values` must not be a draft, which a callback could change. At most one of `init` and `fill` is given. */
 export function spawnBatch(
@@ -39,7 +38,8 @@ export function spawnBatch(
   fill: BatchOptions['fill'] | undefined,
 ): void {
   const { entities } = state;
-  const space = batchSpace.of(state);
+  const space = spaces.get(state) ?? new BatchSpace();
+  spaces.set(state, space);
   if (fill !== undefined && count > space.slots.length && count <= entities.spare) {
     space.slots = allocate(Int32Array, Math.min(2 * count, state.capacity));
   }
@@ -85,7 +85,8 @@ function spawnWithInit(state: WorldState, k: number, plan: Plan, values: Value, 
   const flags = populate(state, slot, plan, values);
   state.operation.lock();
   try {
-    init?.(slot, k, entity);
+    const result = init?.(slot, k, entity);
+    if (result !== undefined && state.settings.debug) refusePromise(result);
   } catch (error) {
     state.faults.add(error, '`init` of spawnBatch', entity);
   }
@@ -118,7 +119,8 @@ function spawnFilled(
 
   operation.lock();
   try {
-    fill(slots, count);
+    const result = fill(slots, count);
+    if (result !== undefined && state.settings.debug) refusePromise(result);
   } catch (error) {
     state.faults.add(error, '`fill` of spawnBatch', NO_ENTITY);
   }

@@ -40,6 +40,8 @@ export class WorldState extends Storage {
   readonly staging = new ValueStack();
   readonly resources = new KeyedValues();
   tracer: Tracer | null = null;
+  /** With `debug`, makes the `matches` of a query or an order refuse a read after a structural change. */
+  declare guardMatches?: (query: { matches(): unknown }, isSteady?: boolean) => void;
   private readonly names = new Set<string>();
 
   constructor(

@@ -1,24 +1,18 @@
 import type { Matches, Which } from '../api/query.js';
 import { allocate, requireInteger, throwBadArgument, throwStale } from '../errors.js';
 import { liveQueryOf } from '../query/query.js';
-import type { Listed, SlotList } from '../query/slot-list.js';
+import type { Listed } from '../query/slot-list.js';
 import { wordsFor } from '../storage/bits.js';
-import { Extension } from '../storage/keyed.js';
-import type { Storage } from '../storage/storage.js';
 import type { WorldState } from './state.js';
 
 // The entities that a call on many acts on, copied to the scratch space as pairs: a word, and the slots in it. A copy,
 // because a hook that reads the same query would change its matches.
 
-/** A bit per slot, all 0 between calls. */
-const seenSlots = /* @__PURE__ */ new Extension<Int32Array, Storage>(({ capacity }) =>
-  allocate(Int32Array, wordsFor(capacity)),
-);
-
 /** Pushes the pairs for a query, an order, a list of slots or, with none, every entity. Returns the scratch space's array. */
 export function pushTargets(state: WorldState, which: Which | undefined): Int32Array {
   const made = (which as Partial<Listed> | undefined)?.['~list']?.();
-  if (made) return pushList(state, made, dateOf(state, made));
+  if (made && made.entities !== state.entities) throwBadArgument('The list or order', "this world's", which);
+  if (made) return pushList(state, made, made.since);
   if (typeof (which as Matches | undefined)?.count === 'number')
     return pushList(state, which as Matches, state.entities.deaths);
   const selection = which === undefined ? null : liveQueryOf(which, state).peek();
@@ -37,12 +31,6 @@ export function pushTargets(state: WorldState, which: Which | undefined): Int32A
   return pairs;
 }
 
-function dateOf({ entities }: WorldState, list: SlotList): number {
-  if (list.entities !== entities) throwBadArgument('The list or order', "this world's", list);
-  if (list.count > 0 && list.since < entities.restoredAt) throwStale('A list from before a restore', 'Make it again');
-  return list.since;
-}
-
 /**
  * Slots share a pair only while they ascend, which keeps the list's order. Left out are repeats, free slots, and those
  * whose entity has died since `entities.deaths` was `since`.
@@ -50,9 +38,11 @@ function dateOf({ entities }: WorldState, list: SlotList): number {
 function pushList(state: WorldState, { slots, count }: Matches, since: number): Int32Array {
   const { entities, capacity } = state;
   const { scratch } = state.queries;
+  if (count > 0 && since < entities.restoredAt) throwStale('A list from before a restore', 'Make it again');
   requireInteger('The `count` of a list of slots', count, 0, 2 ** 30);
   if (typeof slots !== 'object' || slots === null) throwBadArgument('`slots`', 'a list of slots', slots);
-  const seen = seenSlots.of(state);
+  scratch.seen ??= allocate(Int32Array, wordsFor(capacity));
+  const { seen } = scratch;
   const pairs = scratch.withRoom(2 * count + 2);
   const start = scratch.top;
   let end = start;

@@ -40,7 +40,7 @@ export class CachedQuery extends LiveQuery {
 
   private catchUp(): void {
     const { sources, seen } = this;
-    const { clock } = this.storage;
+    const { clock, entities } = this.storage;
     // Positions from another era may have wrapped.
     let rescan = clock.era !== this.era;
     let backlog = 0;
@@ -49,8 +49,8 @@ export class CachedQuery extends LiveQuery {
       if (behind > sources[i].journal.length) rescan = true;
       else backlog += behind;
     }
-    if (backlog >= this.rescanCost()) rescan = true;
-    if (rescan) this.rescan();
+    if (backlog >= entities.topWord) rescan = true;
+    if (rescan) for (let word = 0; word < entities.topWord; word++) this.refresh(word);
     for (let i = 0; i < sources.length; i++) {
       const { journal } = sources[i];
       const position = sources[i].checkpoint();
@@ -61,15 +61,6 @@ export class CachedQuery extends LiveQuery {
     }
     this.revision = clock.revision;
     this.era = clock.era;
-  }
-
-  /** How many words `rescan` would refresh. */
-  protected rescanCost(): number {
-    return this.storage.entities.topWord;
-  }
-
-  protected rescan(): void {
-    for (let word = 0, end = this.storage.entities.topWord; word < end; word++) this.refresh(word);
   }
 
   protected refresh(word: number): void {

@@ -24,10 +24,7 @@ export class Matcher {
   /** The same test on the entity masks, which is quicker for one slot. `anyOf` is not part of it. */
   maskTests: MaskTest;
 
-  constructor(
-    storage: Storage,
-    readonly clauses: readonly Clause[],
-  ) {
+  constructor(storage: Storage, clauses: readonly Clause[]) {
     const all: Store[] = [];
     const none: Store[] = [];
     for (const { test, definitions } of clauses) {

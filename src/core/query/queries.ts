@@ -1,9 +1,8 @@
-import type { Term } from '../api/query.js';
 import type { Storage } from '../storage/storage.js';
 import { CachedQuery } from './cached-query.js';
 import { Matcher } from './matcher.js';
 import { type LiveQuery, Scratch } from './query.js';
-import { type Clause, clausesOf } from './terms.js';
+import type { Clause } from './terms.js';
 
 /** A world's queries. Equal terms share one, unless they have a change filter, which remembers its own last read. */
 export class Queries {
@@ -11,10 +10,6 @@ export class Queries {
   readonly scratch = new Scratch();
 
   constructor(private readonly storage: Storage) {}
-
-  get(terms: readonly Term[]): LiveQuery {
-    return this.of(clausesOf(terms));
-  }
 
   of(clauses: readonly Clause[]): LiveQuery {
     for (const { vias } of clauses) if (vias) return vias[0].query(this.storage, clauses);

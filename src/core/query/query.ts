@@ -14,7 +14,9 @@ import { GrowingList, SlotList } from './slot-list.js';
 export class Scratch {
   array: Int32Array = allocate(Int32Array, 64);
   top = 0;
-  private lists = 0;
+  /** A bit per slot, all 0 between calls. */
+  declare seen?: Int32Array;
+  private roomy = 64;
 
   /** An array with room for `count` entries above `top`. Outer loops keep the array that they were given. */
   withRoom(count: number): Int32Array {
@@ -27,7 +29,7 @@ export class Scratch {
    * cost no memory, but a collector counts them, which would make thousands of queries slow.
    */
   newList(entities: Entities): SlotList {
-    return this.lists++ < 64
+    return this.roomy-- > 0
       ? new SlotList(entities, allocate(Int32Array, entities.capacity))
       : new GrowingList(entities);
   }

@@ -65,13 +65,13 @@ export class Selection {
   }
 
   matches(): SlotList {
-    if (this.high >= 0) this.rewrite(this.list);
+    if (this.high >= 0) this.rewrite();
     this.list.stamp();
     return this.list;
   }
 
-  private rewrite(list: SlotList): void {
-    const { words, size } = this;
+  private rewrite(): void {
+    const { words, size, list } = this;
     list.reserve(size);
     const { slots, count } = list;
     const end = this.high + 1;

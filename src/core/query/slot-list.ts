@@ -1,4 +1,4 @@
-import { allocate, Branded } from '../errors.js';
+import { allocate } from '../errors.js';
 import { resized } from '../storage/bits.js';
 import type { Entities } from '../storage/entities.js';
 
@@ -6,7 +6,7 @@ import type { Entities } from '../storage/entities.js';
  * A list of slots that the library has made. It stands for the entities that were in those slots at its last `stamp`,
  * so a call on many never reaches one that has moved in since.
  */
-export class SlotList extends Branded {
+export class SlotList {
   count = 0;
   /** `entities.deaths` at the last `stamp`. */
   since = 0;
@@ -14,9 +14,7 @@ export class SlotList extends Branded {
   constructor(
     readonly entities: Entities,
     public slots: Int32Array,
-  ) {
-    super();
-  }
+  ) {}
 
   /** To be called whenever the list is filled, or found to be still right. */
   stamp(): void {

@@ -61,18 +61,21 @@ function template(shape: Shape, own: Float64Array | null): [object, PropertyDesc
 /** Own accessors mean a hidden class apiece, and code that meets more than four of those is slow. */
 const DRAFTS_WITH_OWN_ACCESSORS = 3;
 
+/** How many drafts a shape has had, and the prototype and accessors that the later ones share. */
+const pasts = /* @__PURE__ */ new WeakMap<Shape, { drafts: number; shared?: [object, PropertyDescriptorMap] }>();
+
 export function draftOf(shape: Shape): HasValue {
   const value = shape.value();
   const numbers = allocate(Float64Array, shape.numberCount);
   numbers.set(value.numbers.subarray(value.at, value.at + shape.numberCount));
-  if (shape.drafts++ >= DRAFTS_WITH_OWN_ACCESSORS) shape.draftTemplate ??= template(shape, null);
+  const past = pasts.get(shape) ?? { drafts: 0 };
+  pasts.set(shape, past);
+  if (past.drafts++ >= DRAFTS_WITH_OWN_ACCESSORS) past.shared ??= template(shape, null);
   for (const { at, type } of shape.fields)
     value.objects.push(type.length > 0 && numbers.subarray(at, at + type.length));
-  const made: HasValue = Object.defineProperty(
-    Object.create(...(shape.draftTemplate ?? template(shape, numbers))),
-    '~value',
-    { value },
-  );
+  const made: HasValue = Object.defineProperty(Object.create(...(past.shared ?? template(shape, numbers))), '~value', {
+    value,
+  });
   value.numbers = numbers;
   value.at = 0;
   value.isDraft = true;

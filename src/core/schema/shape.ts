@@ -19,9 +19,6 @@ export abstract class Shape extends Branded {
   readonly fields: ShapeField[] = [];
   readonly numberCount: number = 0;
   readonly objectCount: number = 0;
-  /** How many drafts it has had, and the prototype and accessors that the later ones share. */
-  drafts = 0;
-  draftTemplate: [prototype: object, accessors: PropertyDescriptorMap] | null = null;
   abstract readonly layout: Layout | null;
 
   constructor(

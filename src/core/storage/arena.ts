@@ -128,7 +128,8 @@ export class Arena {
 
   private weigh(bytes: number): void {
     unweighed += bytes;
-    if (unweighed < Bytes.Slab) return;
+    // Each piece sets off a collection, so they double: a world that grows is then collected only a few times.
+    if (unweighed < Bytes.Slab * 2 ** this.ballast.length) return;
     try {
       this.ballast.push(new ArrayBuffer(unweighed));
     } catch {

@@ -10,7 +10,7 @@ import type { ShapeField } from '../schema/shape.js';
 import { definitionOf } from '../schema/value.js';
 import type { NumberArray } from '../storage/scalar-column.js';
 import type { Store } from '../storage/store.js';
-import { checkValues } from './strict.js';
+import { checkItem } from './strict.js';
 import { stateOf } from './world.js';
 
 // Not interfaces, which a user's declaration file would have to name.
@@ -162,9 +162,10 @@ function objectAccessor(access: FieldAccess, store: Store, column: unknown[]): A
 }
 
 /** With the checks of `debug: true`. */
-function strictly(definition: Definition, { name, type }: ShapeField, set: Accessor['set']): Accessor['set'] {
+function strictly(definition: Definition, field: ShapeField, set: Accessor['set']): Accessor['set'] {
   return (entity, ...given) => {
-    checkValues(definition, { [name]: type.length > 0 ? new Array(type.length).fill(given[1]) : given[0] });
+    const item = given[field.type.length > 0 ? 1 : 0];
+    if (item !== undefined && !field.type.isRef) checkItem(definition, field, item);
     set(entity, ...given);
   };
 }

@@ -20,10 +20,10 @@ export const WORLD_OPTIONS = ['capacity', 'memory', 'onError', 'onWarning', 'deb
 
 export function checkedOptions(options: WorldOptions): WorldOptions & { capacity: number } {
   requireOptions(options, WORLD_OPTIONS);
-  const { capacity = 131_072, onError, onWarning } = options;
+  const { capacity = 131_072, memory, onError, onWarning, debug } = options;
   requireInteger('`capacity`', capacity, 1, MAX_CAPACITY);
   if (onError !== undefined) requireFunction('`onError`', onError);
   if (onWarning !== undefined) requireFunction('`onWarning`', onWarning);
   // A double that happens to be whole would make doubles of all the counts that come from it.
-  return { capacity: capacity | 0, memory: options.memory, onError, onWarning, debug: options.debug };
+  return { capacity: capacity | 0, memory, onError, onWarning, debug };
 }

@@ -15,6 +15,7 @@ import type { Run } from '../lifecycle/callback.js';
 import { eventAction } from '../lifecycle/event-action.js';
 import type { Observe } from '../lifecycle/observers.js';
 import { WorldState } from '../lifecycle/state.js';
+import { clausesOf } from '../query/terms.js';
 import { readHooks } from '../schema/component.js';
 import { NO_ENTITY, requireEntity } from '../schema/entity.js';
 import { HOOK_NAMES } from '../schema/order.js';
@@ -35,8 +36,9 @@ import {
   spawnValues,
   staged,
 } from './direct.js';
+import { strictCallback } from './guards.js';
 import { checkedOptions, type WorldOptions } from './options.js';
-import { makeStrict, printingWarnings, strictCallback } from './strict.js';
+import { makeStrict, printingWarnings } from './strict.js';
 
 /** The internals of a world, for the library's own layers. */
 export function stateOf(world: DeferredWorld): WorldState {
@@ -58,7 +60,7 @@ export class World implements WorldMethods {
     const settings = checkedOptions(options);
     const { capacity, debug } = settings;
     if (debug) settings.onWarning = printingWarnings(settings.onWarning);
-    const state = new WorldState(this, settings, debug ? strictCallback : unwrapped);
+    const state = new WorldState(this, settings, debug ? strictCallback : (run): Run => run);
     Object.defineProperty(this, '~state', { value: state });
     this.commands = new CommandWriter(state);
     this.capacity = capacity;
@@ -223,7 +225,7 @@ export class World implements WorldMethods {
   }
 
   query(...terms: Term[]): Query {
-    return this['~state'].queries.get(terms);
+    return this['~state'].queries.of(clausesOf(terms));
   }
 
   resource<T>(resource: Resource<T>): T {
@@ -251,10 +253,6 @@ export class World implements WorldMethods {
 /** Anything else may be an index, as in `components.every(world.has.bind(world, entity))`. */
 function refuseSecond(given: unknown): void {
   if (typeof given === 'function') throwBadArgument('A second component', 'in a call of its own', given);
-}
-
-function unwrapped(run: Run): Run {
-  return run;
 }
 
 function storeHeld(state: WorldState, entity: Entity, component: Component, call: string): Store {

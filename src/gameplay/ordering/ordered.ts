@@ -7,7 +7,6 @@ import type { Selection } from '../../core/query/selection.js';
 import { GrowingList, type Listed, type SlotList } from '../../core/query/slot-list.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { resized } from '../../core/storage/bits.js';
-import { guardMatches } from '../../core/world/strict.js';
 import type { Relation } from '../relations/relation.js';
 import { type Sorter, sorters } from './sorter.js';
 
@@ -161,7 +160,7 @@ export class Orders {
   add(query: LiveQuery, by: object, ranking: Ranking): Ordered {
     const state = query.storage as WorldState;
     const ordered = new OrderedQuery(query, ranking);
-    if (state.settings.debug) guardMatches(state, ordered);
+    state.guardMatches?.(ordered);
     this.byQuery.set(query, (this.byQuery.get(query) ?? new Map()).set(by, ordered));
     return ordered;
   }

@@ -5,7 +5,7 @@ import { CachedQuery } from '../../core/query/cached-query.js';
 import { Matcher } from '../../core/query/matcher.js';
 import { type Selection, selectionOutside } from '../../core/query/selection.js';
 import { type Clause, Test } from '../../core/query/terms.js';
-import type { Bitset, Clock } from '../../core/storage/bitset.js';
+import { type Bitset, type Clock, COUNTER_MASK } from '../../core/storage/bitset.js';
 import type { SourceSet } from './source-set.js';
 
 /** A matcher whose clauses may have `Via`s. */
@@ -114,25 +114,28 @@ export class LinkedQuery extends CachedQuery {
     if (era !== this.setsEra) this.era = -1;
     this.setsRevision = revision;
     this.setsEra = era;
+    const { clock } = this.storage;
+    if (clock.revision !== this.revision || clock.era !== this.era) this.skipAhead();
     return super.peek();
   }
 
-  /** A query for one squad looks at that squad, however much has happened elsewhere. */
-  protected override rescanCost(): number {
+  /** A query for one squad catches up by looking at that squad, if more than that has happened elsewhere. */
+  private skipAhead(): void {
     const narrowest = this.narrowest();
-    return narrowest === null ? super.rescanCost() : narrowest.size + this.selection.size + 1;
-  }
-
-  protected override rescan(): void {
-    const narrowest = this.narrowest();
-    if (narrowest === null) {
-      super.rescan();
-      return;
+    if (narrowest === null) return;
+    const { selection, sources, seen } = this;
+    const { clock, entities } = this.storage;
+    let spare = clock.era === this.era ? narrowest.size + selection.size : -1;
+    for (let i = 0; i < sources.length && spare >= 0; i++) {
+      const behind = (sources[i].position - seen[i]) & COUNTER_MASK;
+      spare = behind > sources[i].journal.length ? -1 : spare - behind;
     }
-    const { selection } = this;
-    const end = this.storage.entities.topWord;
+    if (spare >= 0) return;
+    const end = entities.topWord;
     for (let word = selection.nextWord(0, end); word >= 0; word = selection.nextWord(word + 1, end)) this.refresh(word);
     for (let word = narrowest.nextWord(0); word >= 0; word = narrowest.nextWord(word + 1)) this.refresh(word);
+    for (let i = 0; i < sources.length; i++) seen[i] = sources[i].checkpoint();
+    this.era = clock.era;
   }
 
   /** The smallest set that holds every match, if going by it beats a scan of all words. */

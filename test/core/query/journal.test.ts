@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { World } from 'hookwright';
+import { Changed, Without, World } from 'hookwright';
 import { test } from 'uvu';
 import { stateOf } from '../../../src/core/world/world.js';
 import { slotsOf, tags } from '../../support/worlds.js';
@@ -16,6 +16,18 @@ for (const excess of [-1, 0, 1]) {
     assert.deepEqual(slotsOf(query), changed);
   });
 }
+
+test('a world with many queries gives each a list no longer than it needs', () => {
+  const [A, ...others] = tags(301);
+  const world = new World();
+  world.spawnBatch(100, A);
+  const queries = others.flatMap((tag) => [world.query(A, Without(tag)), world.query(Changed(A), Without(tag))]);
+  const room = queries.reduce((sum, query) => sum + query.matches().slots.length, 0);
+  assert.ok(room < 64 * world.capacity + 600 * 200, `${room} slots`);
+  world.spawnBatch(5000, A);
+  assert.deepEqual(slotsOf(queries.at(-2)), [...Array(5100).keys()]);
+  assert.deepEqual(slotsOf(queries.at(-1)), [...Array(5100).keys()].slice(100));
+});
 
 test('for…of loops that nest, stop early or follow one another keep their own places', () => {
   const [A] = tags(1);

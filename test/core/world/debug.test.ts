@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { types } from 'node:util';
 import { bool, ChildOf, component, draft, entityRef, event, f32, i8, onAdd, str, u8, vec } from 'hookwright';
 import { test } from 'uvu';
 import { refused, spawnMany, worldTest } from '../../support/worlds.js';
@@ -58,6 +59,32 @@ debugTest('accepts honest use', ({ world, traced, take }) => {
   }
   world.flush();
   assert.equal(world.entityCount, 0);
+});
+
+debugTest('takes the fields of an instance, whatever else it has', ({ world }) => {
+  class Motion {
+    speed = 2;
+    cache = [];
+  }
+  Object.assign(Motion.prototype, { isMotion: true });
+  const e = world.spawn(Unit(new Motion()));
+  world.set(e, Unit, Object.assign(Object.create({ inherited: 1 }), { level: 3 }));
+  assert.deepEqual([world.get(e, Unit).speed, world.get(e, Unit).level], [2, 3]);
+  refused(() => world.set(e, Unit, Object.assign(new Motion(), { level: 0.5 })), 'BAD_VALUE', /level/);
+});
+
+debugTest('gives loops a plain array, and goes on guarding after many calls', ({ world }) => {
+  let kept = null;
+  let stale = 0;
+  world.observe(onAdd(Unit), (_, context) => {
+    if (kept !== null) stale += refused(() => kept.entity, 'STALE_READ') && 1;
+    kept = context;
+  });
+  const units = spawnMany(world, 600, Unit);
+  for (const e of [...units, ...units])
+    assert.throws(() => Object.assign(world.get(e, Unit), { level: 2 }), /copy|read.only/);
+  const { slots } = world.query(Unit).matches();
+  assert.deepEqual([stale, types.isProxy(slots), slots[599]], [599, false, 599]);
 });
 
 debugTest('refuses a context read after its callback', ({ world }) => {
