@@ -37,12 +37,12 @@ function clausesSoFar(core: Core, clauses: readonly Clause[]): Clause[] | null {
     return target === null ? [] : [via.to(target)];
   };
   const known: Clause[] = [];
-  for (const { test, definitions, vias } of clauses) {
+  for (const { test, definitions, vias, matcher } of clauses) {
     const met = definitions.filter(isMet);
     const reached = vias?.flatMap(reachSoFar) ?? [];
     if (test === Test.With && vias && reached.length === 0) return null;
     if (reached.length > 0) known.push(new Clause(test, met, undefined, reached));
-    else if (met.length > 0) known.push(new Clause(test, met));
+    else if (met.length > 0) known.push(Object.assign(new Clause(test, met), { matcher }));
     else if (test === Test.With || test === Test.AnyOf) return null;
   }
   return known;

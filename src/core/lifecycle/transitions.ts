@@ -3,7 +3,8 @@ import type { EntityContext } from '../api/hooks.js';
 import type { Trigger } from '../api/observers.js';
 import type { Term } from '../api/query.js';
 import { throwBadArgument } from '../errors.js';
-import { Matcher } from '../query/matcher.js';
+import type { ChoiceMatcher } from '../query/choice-matcher.js';
+import { type Matcher, matcherOf } from '../query/matcher.js';
 import { clausesOf } from '../query/terms.js';
 import { Step } from '../schema/order.js';
 import type { Store } from '../storage/store.js';
@@ -36,8 +37,10 @@ function countAcross(operation: Operation, stores: readonly Store[], slot: numbe
 function crosses(operation: Operation, matcher: Matcher, slot: number): boolean {
   if (!matcher.has(slot)) return false;
   if (operation.whole) return true;
-  const { all, none, anyOf } = matcher;
-  for (let i = 0; i < anyOf.length; i++) if (countAcross(operation, anyOf[i], slot) === 0) return true;
+  const { all, none, anyOf } = matcher as Matcher & Partial<ChoiceMatcher>;
+  for (let i = 0; anyOf !== undefined && i < anyOf.length; i++) {
+    if (countAcross(operation, anyOf[i] as Store[], slot) === 0) return true;
+  }
   return countAcross(operation, all, slot) < all.length || countAcross(operation, none, slot) > 0;
 }
 
@@ -99,7 +102,7 @@ function transition(name: string, step: Step, terms: Term[]): Trigger<Required<E
   const role = `${name} observer of ${named.join(', ') || 'any entity'}`;
   return triggerOf(
     (state, run, observers) => {
-      const matcher = new Matcher(state, clauses);
+      const matcher = matcherOf(state, clauses);
       observers.transitions ??= new Transitions(state);
       const channels = matcher.stores().map((store) => observers.channelOf(store, step));
       if (matcher.matchesEmpty) channels.push((observers.transitions as Transitions).bare(step));

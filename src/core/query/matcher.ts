@@ -1,10 +1,14 @@
 import type { Bitset } from '../storage/bitset.js';
 import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
-import { type Clause, Test } from './terms.js';
+import { type Clause, Test } from './clause.js';
 
-function sorted(stores: Store[]): Store[] {
+export function sorted(stores: Store[]): Store[] {
   return [...new Set(stores)].sort((a, b) => a.id - b.id);
+}
+
+export function idsOf(stores: Store[]): string {
+  return stores.map((store) => store.id).join();
 }
 
 interface MaskTest {
@@ -14,14 +18,13 @@ interface MaskTest {
   readonly next: MaskTest | null;
 }
 
-/** A query's clauses as one world's bitsets. A change filter counts here only as its component. */
+/** A query's clauses as one world's bitsets. A change filter counts here only as its component, and an `AnyOf` not at all. */
 export class Matcher {
   readonly all: Store[];
   readonly none: Store[];
-  readonly anyOf: Store[][] = [];
   /** Equal for clauses that differ only in order or repeats. */
   key: string;
-  /** The same test on the entity masks, which is quicker for one slot. `anyOf` is not part of it. */
+  /** The same test on the entity masks, which is quicker for one slot. */
   maskTests: MaskTest;
 
   constructor(storage: Storage, clauses: readonly Clause[]) {
@@ -29,8 +32,7 @@ export class Matcher {
     const none: Store[] = [];
     for (const { test, definitions } of clauses) {
       const stores = definitions.map((definition) => storage.storeOf(definition));
-      if (test === Test.AnyOf) this.anyOf.push(sorted(stores));
-      else if (test !== Test.Allow) (test === Test.Without ? none : all).push(...stores);
+      if (test !== Test.AnyOf && test !== Test.Allow) (test === Test.Without ? none : all).push(...stores);
     }
     this.all = sorted(all);
     this.none = sorted(none);
@@ -42,30 +44,24 @@ export class Matcher {
       (next, page) => ({ page, wanted: bitsOn(page, all), unwanted: bitsOn(page, none), next }),
       null,
     ) as MaskTest;
-    const ids = (stores: Store[]): string => stores.map((store) => store.id).join();
-    this.key = [ids(this.all), ids(this.none), ...new Set(this.anyOf.map(ids).sort())].join('|');
+    this.key = `${idsOf(this.all)}|${idsOf(this.none)}`;
   }
 
   /** Whether an entity with no components matches. If so, free slots seem to as well. */
   get matchesEmpty(): boolean {
-    return this.all.length + this.anyOf.length === 0;
+    return this.all.length === 0;
   }
 
   stores(): Store[] {
-    return sorted([...this.all, ...this.none, ...this.anyOf.flat()]);
+    return sorted([...this.all, ...this.none]);
   }
 
   /** Sets one word of `into` to the matching slots among `within`, if given, and says whether that changed it. */
   writeWord(into: Int32Array, index: number, within: Bitset | null): boolean {
-    const { all, none, anyOf } = this;
+    const { all, none } = this;
     let bits = within === null ? -1 : within.words[index];
     for (let i = 0; i < all.length; i++) bits &= all[i].words[index];
     for (let i = 0; i < none.length; i++) bits &= ~none[i].words[index];
-    for (let i = 0; i < anyOf.length; i++) {
-      let any = 0;
-      for (let k = 0; k < anyOf[i].length; k++) any |= anyOf[i][k].words[index];
-      bits &= any;
-    }
     if (into[index] === bits) return false;
     into[index] = bits;
     return true;
@@ -76,7 +72,6 @@ export class Matcher {
       const held = test.page[slot];
       if (((~held & test.wanted) | (held & test.unwanted)) !== 0) return false;
     }
-    for (let i = 0; i < this.anyOf.length; i++) if (!hasAny(this.anyOf[i], slot)) return false;
     return true;
   }
 
@@ -85,11 +80,10 @@ export class Matcher {
     const { all, none } = this;
     for (let i = 0; i < all.length; i++) if (all[i].size === 0) return 0;
     for (let i = 0; i < none.length; i++) if (none[i].size !== 0) return -1;
-    return all.length === 1 && this.anyOf.length === 0 ? all[0].size : -1;
+    return all.length === 1 ? all[0].size : -1;
   }
 }
 
-function hasAny(stores: readonly Store[], slot: number): boolean {
-  for (let i = 0; i < stores.length; i++) if (stores[i].has(slot)) return true;
-  return false;
+export function matcherOf(storage: Storage, clauses: readonly Clause[]): Matcher {
+  return new (clauses.find((clause) => clause.matcher)?.matcher ?? Matcher)(storage, clauses);
 }

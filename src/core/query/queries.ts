@@ -1,6 +1,6 @@
 import type { Storage } from '../storage/storage.js';
 import { CachedQuery } from './cached-query.js';
-import { Matcher } from './matcher.js';
+import { matcherOf } from './matcher.js';
 import { type LiveQuery, Scratch } from './query.js';
 import type { Clause } from './terms.js';
 
@@ -13,7 +13,7 @@ export class Queries {
 
   of(clauses: readonly Clause[]): LiveQuery {
     for (const { vias } of clauses) if (vias) return vias[0].query(this.storage, clauses);
-    const matcher = new Matcher(this.storage, clauses);
+    const matcher = matcherOf(this.storage, clauses);
     let query = this.cached.get(matcher.key);
     if (query === undefined) {
       query = new CachedQuery(this.storage, matcher, this.scratch);

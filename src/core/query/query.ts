@@ -108,7 +108,7 @@ export abstract class LiveQuery extends Branded implements Query {
     // Most queries are settled by one page of the masks.
     const { page, wanted, unwanted, next } = matcher.maskTests;
     const tested = wanted | unwanted;
-    const onePage = next === null && matcher.anyOf.length === 0;
+    const onePage = next === null;
     try {
       for (let k = start; k < end; k++) {
         const handle = visits[k];

@@ -1,50 +1,13 @@
 import type { Component } from '../api/component.js';
-import type { Entity } from '../api/entity.js';
 import type { NoFields } from '../api/fields.js';
 import type { Filter, Term } from '../api/query.js';
-import { Branded, throwBadArgument } from '../errors.js';
-import { component, type Definition } from '../schema/component.js';
+import { throwBadArgument } from '../errors.js';
+import { component } from '../schema/component.js';
 import { definitionOf } from '../schema/value.js';
-import type { Bitset } from '../storage/bitset.js';
-import type { Storage } from '../storage/storage.js';
-import type { LiveQuery } from './query.js';
+import { ChoiceMatcher } from './choice-matcher.js';
+import { Clause, type Reach, Test } from './clause.js';
 
-export const enum Test {
-  With,
-  Without,
-  AnyOf,
-  Allow,
-  Added,
-  Changed,
-}
-
-/** A `Via`, as the core sees it. It brings all the code that it needs. */
-export interface Reach {
-  /** The links and backlinks that it goes by. */
-  readonly definitions: readonly Definition[];
-  readonly target: Entity | readonly Clause[];
-  /** The same way to other targets. */
-  to(target: readonly Clause[]): Reach;
-  /** Its matches, which are current once a query that has it has been read. */
-  setIn(storage: Storage): Bitset;
-  /** Makes the query for any clauses that have a `Via`. */
-  query(storage: Storage, clauses: readonly Clause[]): LiveQuery;
-}
-
-/**
- * What a `Filter` is at run time: a test of its components and its `vias`, which are never empty. A change filter brings
- * `track`, so that programs without one omit that code.
- */
-export class Clause extends Branded {
-  constructor(
-    readonly test: Test,
-    readonly definitions: readonly Definition[],
-    readonly track?: (base: LiveQuery, clauses: readonly Clause[]) => LiveQuery,
-    readonly vias?: readonly Reach[],
-  ) {
-    super();
-  }
-}
+export { Clause, type Reach, Test };
 
 export function filter(test: Test, component: Component, track?: Clause['track']): Filter {
   return new Clause(test, [definitionOf(component)], track) as unknown as Filter;
@@ -72,6 +35,8 @@ export function Without(...terms: Term[]): Filter {
 
 /** An `AnyOf`. Each of its `options` is a `Via`, or one component which must be present, added or changed. */
 export class Choice extends Clause {
+  override readonly matcher = ChoiceMatcher;
+
   constructor(readonly options: readonly Clause[]) {
     super(...joined(Test.AnyOf, options));
   }
@@ -86,7 +51,7 @@ function optionsOf(term: Term): readonly Clause[] {
   return [option];
 }
 
-/** Matches entities that have at least one of these components, match one of these `Via`s, or have news for one of these `Added` or `Changed`. */
+/** Matches entities that meet at least one of these: a component, a `Via`, an `Added` or a `Changed`. */
 export function AnyOf(...terms: Term[]): Filter {
   return new Choice(terms.flatMap(optionsOf)) as unknown as Filter;
 }

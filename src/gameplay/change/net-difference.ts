@@ -1,7 +1,7 @@
 import { allocate } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import type { About } from '../../core/lifecycle/triggers.js';
-import { Matcher } from '../../core/query/matcher.js';
+import { type Matcher, matcherOf } from '../../core/query/matcher.js';
 import { AllowDisabled, AnyOf, clausesOf } from '../../core/query/terms.js';
 import { Entries } from './entries.js';
 
@@ -31,7 +31,7 @@ export class NetDifference {
   ) {
     const terms = definitions.length === 0 ? [] : [AnyOf(...definitions.map(({ component }) => component))];
     this.heard = new Entries(width, objectWidth);
-    this.matcher = new Matcher(state, clauses ?? clausesOf([...terms, AllowDisabled]));
+    this.matcher = matcherOf(state, clauses ?? clausesOf([...terms, AllowDisabled]));
     this.before = allocate(Int32Array, state.capacity);
     this.isArrival = ['onAdd', 'onInsert', 'onChange', 'onEnter'].includes(name);
     this.isDespawn = name === 'onDespawn';

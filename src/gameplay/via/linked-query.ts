@@ -1,30 +1,23 @@
 import type { Entity } from '../../core/api/entity.js';
-import { allocate } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { CachedQuery } from '../../core/query/cached-query.js';
-import { Matcher } from '../../core/query/matcher.js';
+import { ChoiceMatcher, isInAny } from '../../core/query/choice-matcher.js';
 import { type Selection, selectionOutside } from '../../core/query/selection.js';
 import { type Clause, Test } from '../../core/query/terms.js';
 import { type Bitset, type Clock, COUNTER_MASK } from '../../core/storage/bitset.js';
 import type { SourceSet } from './source-set.js';
 
 /** A matcher whose clauses may have `Via`s. */
-export class LinkedMatcher extends Matcher {
+export class LinkedMatcher extends ChoiceMatcher {
   readonly sets: SourceSet[] = [];
-  /** A match is in at least one bitset of each of these, and in none of `banned`. */
-  readonly needed: Bitset[][] = [];
-  private readonly banned: SourceSet[] = [];
-  /** Those that every match is in. */
+  /** Those that every match is in, and those that none is. */
   readonly required: SourceSet[] = [];
+  private readonly banned: SourceSet[] = [];
   /** The entities that it names, at any depth. */
   readonly named: readonly Entity[];
-  private readonly word = allocate(Int32Array, 1);
 
   constructor(state: WorldState, clauses: readonly Clause[]) {
-    super(
-      state,
-      clauses.filter(({ test, vias }) => test !== Test.AnyOf || !vias),
-    );
+    super(state, clauses);
     const keys = new Set<string>();
     for (const { test, definitions, vias } of clauses) {
       if (!vias) continue;
@@ -32,20 +25,13 @@ export class LinkedMatcher extends Matcher {
       const stores = test === Test.AnyOf ? definitions.map((definition) => state.storeOf(definition)) : [];
       this.sets.push(...sets);
       if (test === Test.Without) this.banned.push(...sets);
-      else this.needed.push([...stores, ...sets]);
+      else this.anyOf.push([...stores, ...sets]);
       if (test === Test.With) this.required.push(...sets);
       const names = [...new Set([...stores.map(({ id }) => `${id}`), ...sets.map(({ key }) => key)])].sort();
       for (const key of test === Test.Without ? names.map((name) => `!${name}`) : [names.join()]) keys.add(key);
     }
     this.named = [...new Set(this.sets.flatMap(({ named }) => named))];
     this.key = [this.key, ...[...keys].sort()].join('&');
-    // A second test tells a loop that the masks do not settle it.
-    const { page, wanted, unwanted } = this.maskTests;
-    this.maskTests = { page, wanted, unwanted, next: this.maskTests };
-  }
-
-  override get matchesEmpty(): boolean {
-    return super.matchesEmpty && this.needed.length === 0;
   }
 
   update(): void {
@@ -54,36 +40,17 @@ export class LinkedMatcher extends Matcher {
 
   /** After `update`. */
   override writeWord(into: Int32Array, index: number, within: Bitset | null): boolean {
-    const { needed, banned, word } = this;
-    word[0] = into[index];
+    const { banned } = this;
+    const before = into[index];
     super.writeWord(into, index, within);
-    let bits = into[index];
-    for (let i = 0; i < banned.length; i++) bits &= ~banned[i].words[index];
-    for (let i = 0; i < needed.length; i++) {
-      let any = 0;
-      for (let k = 0; k < needed[i].length; k++) any |= needed[i][k].words[index];
-      bits &= any;
-    }
-    into[index] = bits;
-    return bits !== word[0];
+    for (let i = 0; i < banned.length; i++) into[index] &= ~banned[i].words[index];
+    return into[index] !== before;
   }
 
   override has(slot: number): boolean {
-    if (!super.has(slot)) return false;
     this.update();
-    const { needed, banned } = this;
-    for (let i = 0; i < needed.length; i++) if (!isInAny(needed[i], slot)) return false;
-    return !isInAny(banned, slot);
+    return super.has(slot) && !isInAny(this.banned, slot);
   }
-
-  override evidentCount(): number {
-    return -1;
-  }
-}
-
-function isInAny(sets: readonly Bitset[], slot: number): boolean {
-  for (let i = 0; i < sets.length; i++) if (sets[i].has(slot)) return true;
-  return false;
 }
 
 /** A query that follows the journals of its `Via`s as it does those of its components. */
@@ -101,7 +68,8 @@ export class LinkedQuery extends CachedQuery {
   ) {
     const { scratch } = state.queries;
     super(state, matcher, scratch, selectionOutside(state, isRoomy ? scratch : null));
-    for (const source of new Set([...matcher.sets, ...matcher.needed.flat()])) {
+    for (const source of new Set([...matcher.sets, ...matcher.anyOf.flat()])) {
+      if (this.sources.includes(source)) continue;
       this.sources.push(source);
       this.seen.push(0);
     }
