@@ -4,7 +4,7 @@ export { markWritten } from '../core/query/changes.js';
 export { LiveQuery } from '../core/query/query.js';
 export type { Selection } from '../core/query/selection.js';
 export { GrowingList, SlotList } from '../core/query/slot-list.js';
-export { Disabled } from '../core/query/terms.js';
+export { AllowDisabled, Disabled } from '../core/query/terms.js';
 export type { Arena, ViewType } from '../core/storage/arena.js';
 export { countBits, nextBit, resized, wordsFor } from '../core/storage/bits.js';
 export { COUNTER_MASK } from '../core/storage/bitset.js';

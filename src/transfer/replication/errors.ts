@@ -47,9 +47,9 @@ export function throwClosed(call: string, what: string): never {
   throw new EcsError('REPLICATION_CLOSED', `Cannot call ${call}: the ${what} is closed. Make a new one.`);
 }
 
-export function throwUnsettled(call: string): never {
+export function throwUnsettled(call: string, during: string = 'a flush'): never {
   throw new EcsError(
     'WORLD_UNSETTLED',
-    `Cannot call ${call} in the middle of a flush. Call it from a system, or between frames.`,
+    `Cannot call ${call} in the middle of ${during}. Call it from a system, or between frames.`,
   );
 }

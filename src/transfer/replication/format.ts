@@ -2,6 +2,9 @@
 //
 //   header     u8 `Packet`, u32 the protocol's hash, u16 sequence, u32 tick, varint ticks since the scan before,
 //              and in a fresh packet u8 the number of slot bits in the server's handles
+//   owned      if the protocol predicts: varint the input acknowledged + 1, then for each entity that the peer owns: varint
+//              its handle, varint the input that claims it + 1 or 0, if so varint its place among that input's, and for
+//              each predicted component u8 whether it has it, and if so the bytes of its row. Then a 0
 //   entities   set despawned, set hidden, set arriving, and per arrival: varint generation * 2 + (1 if just spawned)
 //   tables     for each with news: varint its index + 1, u8 its `Section`s, then those in order. Then a 0
 //   resources  for each with news: varint its index + 1, u8 whether it is present, and if so a blob. Then a 0
@@ -51,6 +54,7 @@ export const enum Limit {
   Sequence = 0xffff,
   /** No varint, and so no tick, is above this: larger integers are boxed in a browser. */
   Varint = 0x3fffffff,
+  Input = Varint - 1,
   SlotBits = 24,
   HandleBits = 30,
 }

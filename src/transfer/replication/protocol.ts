@@ -1,7 +1,8 @@
 import type { Component } from '../../core/api/component.js';
 import type { EventType } from '../../core/api/event.js';
+import type { NoFields } from '../../core/api/fields.js';
 import { Branded, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../../core/errors.js';
-import type { Definition } from '../../core/schema/component.js';
+import { component, type Definition } from '../../core/schema/component.js';
 import { Kind } from '../../core/schema/fields.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
 import { definitionOf, eventValue } from '../../core/schema/value.js';
@@ -12,6 +13,9 @@ import { throwMissingCodec } from './errors.js';
 import { FORMAT } from './format.js';
 
 declare const brand: unique symbol;
+
+/** On the client, a tag on the replicas that its peer owns, and on what it has predicted. */
+export const Owned: Component<NoFields, true> = /* @__PURE__ */ component('Owned');
 
 /** What a server and its clients agree on. One serves any number of senders and receivers. */
 export interface Protocol {
@@ -27,6 +31,8 @@ export interface ProtocolOptions {
   readonly quantize?: readonly { component: Component; fields: readonly string[]; step: number }[];
   /** Those of `components` that a peer gets only on the entities that it owns. */
   readonly ownerOnly?: readonly Component[];
+  /** Those of `components` that a client predicts on the entities that it owns. It gets them exactly. */
+  readonly predicted?: readonly Component[];
   readonly events?: readonly EventType[];
   /** From `codec()` of hookwright/snapshot: one for each resource to replicate, and for each `ref` field to send. */
   readonly codecs?: readonly Codec[];
@@ -36,6 +42,7 @@ export interface ProtocolOptions {
 export interface FieldSpec extends ShapeField {
   /** Its place among the fields of its component. */
   readonly index: number;
+  readonly isReference: boolean;
   /** 0 unless it is quantized. */
   readonly step: number;
   readonly codec: CodecDefinition | null;
@@ -49,7 +56,8 @@ export interface TableSpec {
   /** Set for a link. */
   readonly relation: Relation | null;
   readonly ownerOnly: boolean;
-  /** Whether a change sends every field: a link's does, and so does one that replaces objects. */
+  readonly predicted: boolean;
+  /** Whether a change sends every field, as it does for an immutable component that holds objects or entities. */
   readonly wholeOnly: boolean;
 }
 
@@ -69,6 +77,10 @@ export interface EventSpec {
   readonly sendsHops: boolean;
 }
 
+export function isFloat({ type }: ShapeField): boolean {
+  return type.kind <= Kind.F64;
+}
+
 export function listOf<T>(option: string, given: readonly T[] = []): T[] {
   if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);
   return [...new Set<T>(given)];
@@ -85,25 +97,27 @@ export class ProtocolDefinition extends Branded {
 
   constructor(options: ProtocolOptions) {
     super();
-    requireOptions(options, ['version', 'components', 'quantize', 'ownerOnly', 'events', 'codecs']);
+    requireOptions(options, ['version', 'components', 'quantize', 'ownerOnly', 'predicted', 'events', 'codecs']);
     requireInteger('`version`', options.version, 0, 0xffffffff);
     this.version = options.version;
     const given = listOf('components', options.components ?? throwBadArgument('`components`', 'an array', undefined));
     const listed = new Set(given.map(principalOf));
     const ownerOnly = new Set(listOf('ownerOnly', options.ownerOnly).map((one) => listedOf('ownerOnly', one, listed)));
+    const predicted = new Set(listOf('predicted', options.predicted).map((one) => predictedOf(one, listed)));
+    if (listed.has(definitionOf(Owned))) throwBadArgument('`components`', 'without Owned, which is always sent', Owned);
     const steps = stepsOf(listOf('quantize', options.quantize), listed);
     const codecs = checkedCodecs(listOf('codecs', options.codecs));
 
     const addTable = (definition: Definition, isOwnerOnly: boolean): void => {
-      const relation = relationOf(definition);
-      const replacesObjects = !definition.mutable && definition.fields.some(({ type }) => type.kind === Kind.Ref);
-      const fields = fieldsOf(definition, steps, codecs);
       this.tables.push({
         definition,
-        fields,
-        relation,
+        fields: fieldsOf(definition, steps, codecs),
+        relation: relationOf(definition),
         ownerOnly: isOwnerOnly,
-        wholeOnly: replacesObjects || !!relation,
+        predicted: predicted.has(definition),
+        wholeOnly:
+          !definition.mutable &&
+          definition.fields.some(({ type }) => type.kind === Kind.Ref || type.kind === Kind.Entity),
       });
     };
     for (const definition of listed) {
@@ -113,6 +127,7 @@ export class ProtocolDefinition extends Branded {
         for (const part of [definition, type.source.link, type.target.link]) addTable(part, false);
       } else addTable(definition, ownerOnly.has(definition));
     }
+    addTable(definitionOf(Owned), true);
     this.events = listOf('events', options.events).map((type) => eventOf(type, listed));
     this.resources = codecs.filter(({ field }) => field === null).map(sentCodec);
     this.hash = hashOf(JSON.stringify(this.describe()));
@@ -127,9 +142,9 @@ export class ProtocolDefinition extends Branded {
     return [
       FORMAT,
       this.version,
-      this.tables.map(({ definition, fields, relation, ownerOnly }) => [
+      this.tables.map(({ definition, fields, relation, ownerOnly, predicted }) => [
         shapeOf(definition),
-        [definition.mutable, relation?.linkedDespawn, ownerOnly],
+        [definition.mutable, relation?.linkedDespawn, ownerOnly, predicted],
         fields.map(({ index, step }) => [index, step]),
       ]),
       this.pairs.map(({ table, ownerOnly }) => [table, ownerOnly]),
@@ -153,6 +168,14 @@ function listedOf(option: string, component: Component, listed: ReadonlySet<Defi
   return definition;
 }
 
+function predictedOf(component: Component, listed: ReadonlySet<Definition>): Definition {
+  const definition = listedOf('predicted', component, listed);
+  if (!definition.mutable || definition.objectCount > 0 || pairTypeOf(definition) !== null) {
+    throwBadArgument('A component of `predicted`', 'mutable, with no `str` or `ref`, and no pair', component);
+  }
+  return definition;
+}
+
 function stepsOf(
   entries: Required<ProtocolOptions>['quantize'],
   listed: ReadonlySet<Definition>,
@@ -164,7 +187,7 @@ function stepsOf(
     const { step } = entry;
     if (!Number.isFinite(step) || step <= 0) throwBadArgument(`The \`step\` of ${owner}`, 'a positive number', step);
     for (const name of listOf('fields', entry.fields ?? throwBadArgument('`fields`', 'an array', undefined))) {
-      const field = fields.find((one) => one.name === name && one.type.kind <= Kind.F64);
+      const field = fields.find((one) => one.name === name && isFloat(one));
       if (field === undefined) throwBadArgument('A quantized field', `the name of an f32 or f64 of ${owner}`, name);
       if (steps.has(field)) throwBadArgument('The number of steps', `1 for ${owner}.${name}`, 2);
       steps.set(field, step);
@@ -193,7 +216,8 @@ function fieldsOf(
 ): FieldSpec[] {
   return definition.fields.flatMap((field, index) => {
     const codec = codecs.find((one) => one.owner === definition && one.field === field.name) ?? null;
-    if (field.type.kind !== Kind.Ref || codec !== null) return { ...field, index, step: steps.get(field) ?? 0, codec };
+    if (field.type.kind !== Kind.Ref || codec !== null)
+      return { ...field, index, isReference: field.type.kind === Kind.Entity, step: steps.get(field) ?? 0, codec };
     if (field.type.create !== undefined) return [];
     return throwMissingCodec(`${definition.name}.${field.name}`, 'Add a codec to `codecs`, or leave its component out');
   });

@@ -32,6 +32,9 @@ export abstract class StagedColumn {
   /** Writes to the world, once the new rows are attached. A number in a row that the entity lacks does no harm. */
   abstract write(): void;
 
+  /** Writes the numbers alone, and remembers nothing of them. */
+  preview(): void {}
+
   clear(): void {
     this.cells.count = 0;
   }
@@ -73,6 +76,10 @@ class BitsColumn extends StagedColumn {
     const { integers } = this;
     const { items, count } = this.cells;
     for (let k = 0; k < count; k += 2) integers[items[k]] = items[k + 1];
+  }
+
+  override preview(): void {
+    this.write();
   }
 }
 
@@ -133,19 +140,23 @@ class QuantizedColumn extends StagedColumn {
     this.cells.count = top;
   }
 
-  /** The cells of a value that is `Beyond` are the complement of its index, and its place in the packet. */
   write(): void {
-    const { floats, steps, step } = this;
+    const { steps } = this;
+    const { items, count } = this.cells;
+    this.preview();
+    for (let k = 0; k < count; k += 2) {
+      if (items[k] >= 0) steps[items[k]] = items[k + 1];
+      else steps[~items[k]] = 0;
+    }
+  }
+
+  /** The cells of a value that is `Beyond` are the complement of its index, and its place in the packet. */
+  override preview(): void {
+    const { floats, step } = this;
     const { items, count } = this.cells;
     for (let k = 0; k < count; k += 2) {
-      const index = items[k];
-      if (index >= 0) {
-        steps[index] = items[k + 1];
-        floats[index] = items[k + 1] * step;
-      } else {
-        steps[~index] = 0;
-        floats[~index] = this.stage.reader.data.getFloat64(items[k + 1], true);
-      }
+      if (items[k] >= 0) floats[items[k]] = items[k + 1] * step;
+      else floats[~items[k]] = this.stage.reader.data.getFloat64(items[k + 1], true);
     }
   }
 }
@@ -170,7 +181,7 @@ export class ObjectColumn extends StagedColumn {
     for (let k = 0; k < count; k++) {
       const slot = items[k];
       const data = codec === null ? stage.reader.string() : stage.reader.blob();
-      if (slot < 0) continue;
+      if (slot < 0 || stage.isPreview) continue;
       if (codec !== null || array[slot] !== data) setBit(stage.differs, slot);
       this.put(slot, codec === null ? data : stage.decode(codec, data));
     }

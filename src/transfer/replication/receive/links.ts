@@ -140,7 +140,7 @@ export class StagedLinks extends StagedTable {
         column[source] = handle;
         store.written(source, isNew);
         links.adopt(source);
-      } else if (stage.isFresh) this.move(source, -1);
+      } else if (stage.replicas.fates[source] === Fate.Kept) this.move(source, -1);
     }
     for (let k = 0; k < moves.count; k += 2) this.move(moves.items[k], moves.items[k + 1]);
   }

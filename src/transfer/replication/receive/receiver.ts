@@ -4,20 +4,21 @@ import type { Columns, Schema } from '../../../core/api/fields.js';
 import type { WorldMethods } from '../../../core/api/world.js';
 import { requireOptions, throwBadArgument } from '../../../core/errors.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY, requireEntity } from '../../../core/schema/entity.js';
-import { definitionOf } from '../../../core/schema/value.js';
 import { coreOf } from '../../../internal/core.js';
 import { claimHandles, requireCompatible } from '../../../internal/rollback-exclusion.js';
 import { isBytes } from '../arrays.js';
-import { throwClosed, throwUnsettled } from '../errors.js';
+import { throwClosed } from '../errors.js';
+import { blendOf, type Interpolated } from '../interpolate/blend.js';
+import { type Frames, framesOf } from '../interpolate/frames.js';
 import { listOf, type Protocol, protocolOf } from '../protocol.js';
-import type { History } from './history.js';
+import { PacketReader } from './packet-reader.js';
 import { type Cause, Update } from './update.js';
 
 /** The client's end: it keeps replicas of the server's entities in a world, beside that world's own. */
 export interface Receiver {
-  /** Applies the next packet, firing hooks and observers. One that is refused leaves the world as it was. */
+  /** Applies the next packet, firing hooks and observers, or leaves it to a playhead. One that is refused changes nothing. */
   read(packet: Uint8Array | ArrayBuffer): void;
-  /** The server's tick in the last packet, or -1 before the first. */
+  /** The server's tick in the last packet applied, or -1 before the first. */
   readonly tick: number;
   /** In a callback of `read`: why it is running. Otherwise null. */
   readonly cause: Cause | null;
@@ -45,12 +46,16 @@ class ReceiverHandle implements Receiver {
   private lastTick = -1;
   private release: (() => void) | null;
 
-  constructor(private update: Update | null) {
+  private reader = new PacketReader();
+  private frames: Frames[];
+
+  constructor(public update: Update | null) {
+    this.frames = update?.histories.map(({ frames }) => frames) ?? [];
     this.release = update && claimHandles(update.core, 'receiver');
   }
 
   get tick(): number {
-    return this.update?.tick ?? this.lastTick;
+    return this.update?.header.lastTick ?? this.lastTick;
   }
 
   get cause(): Cause | null {
@@ -58,11 +63,13 @@ class ReceiverHandle implements Receiver {
   }
 
   read(packet: Uint8Array | ArrayBuffer): void {
-    const { core, stage, run } = this.update ?? throwClosed('read', 'receiver');
-    core.requireNoCallback('read');
-    if (core.isFlushing) throwUnsettled('read');
-    stage.reader.open(bytesOf(packet));
-    core.traced('read', run);
+    const update = this.update ?? throwClosed('read', 'receiver');
+    update.requireSettled('read');
+    if (update.queue !== null) update.queue.push(bytesOf(packet));
+    else {
+      this.reader.open(bytesOf(packet));
+      update.apply(this.reader);
+    }
   }
 
   localOf(remote: Entity): Entity {
@@ -81,44 +88,48 @@ class ReceiverHandle implements Receiver {
   }
 
   sample<S extends Schema>(component: Component<S>, tick: number): Columns<S, false> {
-    const history = this.historyOf(component);
+    if (this.update === null) throwClosed('sample', 'receiver');
+    const frames = framesOf(this.frames, component, "the receiver's `interpolate`");
     if (typeof tick !== 'number' || Number.isNaN(tick)) throwBadArgument('The tick', 'a number', tick);
-    history.shares[0] = tick;
-    history.sample();
-    return history.columns as Columns<S, false>;
-  }
-
-  private historyOf(component: Component): History {
-    const { histories } = this.update ?? throwClosed('sample', 'receiver');
-    const definition = definitionOf(component);
-    for (let i = 0; i < histories.length; i++)
-      if (histories[i].table.store.definition === definition) return histories[i];
-    throwBadArgument('The component to sample', "one of the receiver's `interpolate`", component);
+    frames.wanted[0] = tick;
+    frames.sample();
+    return frames.columns as Columns<S, false>;
   }
 
   close(): void {
+    const { update } = this;
+    if (update === null) return;
     this.lastTick = this.tick;
     this.release?.();
     this.update = this.release = null;
+    this.reader = new PacketReader();
+    this.frames = [];
+    update.queue?.abandon();
+    update.queue = null;
+    update.predictor?.close();
   }
+}
+
+/** What is behind an open receiver. `call` names the caller in the error. */
+export function updateOf(remote: Receiver, call: string): Update {
+  if (!(remote instanceof ReceiverHandle)) throwBadArgument('The receiver', 'from `receiver()`', remote);
+  return remote.update ?? throwClosed(call, 'receiver');
 }
 
 /** Makes a world the client of one peer. `interpolate` lists the components that `sample` is for. */
 export function receiver(
   world: WorldMethods,
   protocol: Protocol,
-  options: { interpolate?: readonly Component[] } = {},
+  options: { interpolate?: readonly Interpolated[] } = {},
 ): Receiver {
   const core = coreOf(world);
   const definition = protocolOf(protocol);
   requireOptions(options, ['interpolate']);
-  const interpolated = listOf('interpolate', options.interpolate).map((component) => {
-    const index = definition.tables.findIndex(
-      (table) => table.definition === definitionOf(component) && !table.relation,
-    );
-    if (index < 0) throwBadArgument('A component of `interpolate`', "one of the protocol's, and no link", component);
-    return index;
-  });
+  const interpolated = listOf('interpolate', options.interpolate).map(blendOf);
+  for (const blend of interpolated) {
+    if (!definition.tables.some((table) => table.definition === blend.definition))
+      throwBadArgument('A component of `interpolate`', "one of the protocol's", blend.definition.component);
+  }
   requireCompatible(core, 'receiver');
   return new ReceiverHandle(new Update(core, definition, interpolated));
 }

@@ -7,7 +7,7 @@ import { EMPTY, type IntList, withRoom } from '../arrays.js';
 /** What the packet at hand does to a local slot. */
 export const enum Fate {
   None,
-  /** A fresh packet has named it again. */
+  /** It arrives, but has an entity here already. */
   Kept,
   Spawned,
   Shown,

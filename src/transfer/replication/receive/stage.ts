@@ -12,12 +12,16 @@ import { Fate, Replicas } from './replicas.js';
 
 /** The packet at hand: the entities that it brings and takes, and what its tables share while they are read. */
 export class Stage {
-  readonly reader = new PacketReader();
+  reader = new PacketReader();
   readonly replicas: Replicas;
   readonly changes: Changes;
   /** What codecs are given. */
   private readonly context: LoadContext;
   isFresh = false;
+  /** Whether the packet is read only for `sample`, ahead of its time. */
+  isPreview = false;
+  /** Whether any of its arrivals may be `Kept`. */
+  keeps = false;
   /** Whether a replica that the packet brings again is taken for the same entity. */
   mayKeep = true;
   /** How many local slots every array by slot must cover. */
@@ -26,6 +30,8 @@ export class Stage {
   readonly arrivals = new IntList();
   /** Local slots. In a fresh packet, it also has those that turned out to be kept. */
   readonly going = new IntList();
+  /** The local slots of the predicted entities that it makes replicas of. */
+  private readonly adopted = new IntList();
   /** For the table at hand: lists of local slots, with -1 for an entity that the client lacks, and bits by local slot. */
   readonly rows = new IntList();
   readonly someRows = new IntList();
@@ -64,14 +70,23 @@ export class Stage {
     return name === 0 ? -1 : this.replicas.find(name - 1);
   }
 
-  /** Reads who goes and who comes, and reserves the handles of those. */
-  readEntities(): void {
-    const { reader, replicas, rows } = this;
+  readLeavers(): void {
     this.grow(0);
     this.readGoing(Fate.Despawned);
     this.readGoing(Fate.Hidden);
     if (this.isFresh)
-      for (let slot = 0; slot < this.room; slot++) if (replicas.has(slot)) this.dismiss(slot, Fate.Hidden);
+      for (let slot = 0; slot < this.room; slot++) if (this.replicas.has(slot)) this.dismiss(slot, Fate.Hidden);
+  }
+
+  /** Makes an entity of the client's own the replica of one that is about to arrive. */
+  adopt(local: number, remote: number): void {
+    this.adopted.push(local & this.core.entities.slotMask);
+    this.replicas.add(local, remote);
+  }
+
+  /** Reads who comes, and reserves their handles. */
+  readArrivals(): void {
+    const { reader, replicas, rows } = this;
     reader.set(rows, replicas.slotMask + 1);
     reader.requireLeft(rows.count);
     this.grow(rows.count);
@@ -121,12 +136,15 @@ export class Stage {
     for (let k = 0; k < count; k++) {
       const entry = reader.varint();
       if (entry < 2 || entry >> 1 >= 1 << (Limit.HandleBits - slotBits)) throwBadPacket('a handle is out of range');
-      if (replicas.find(items[k]) >= 0) throwBadPacket('it brings an entity to a slot that has one');
       const remote = ((entry >> 1) << slotBits) | items[k];
-      arrivals[k] = isFresh && this.mayKeep ? replicas.findHandle(remote) : -1;
+      const present = replicas.find(items[k]);
+      if (present >= 0 && replicas.remoteAt(present) !== remote)
+        throwBadPacket('it brings an entity to a slot that has one');
+      arrivals[k] = isFresh && this.mayKeep ? replicas.findHandle(remote) : present;
       items[k] = entry & 1 ? -remote : remote;
       if (arrivals[k] < 0) wanted++;
     }
+    this.keeps = isFresh || wanted < count;
     if (wanted > spare) throwNoRoom(wanted, spare, capacity);
   }
 
@@ -157,6 +175,7 @@ export class Stage {
       this.core.giveBack(entityFromNumber(replicas.localAt(slot)));
       replicas.delete(slot);
     }
+    for (let k = 0; k < this.adopted.count; k++) replicas.delete(this.adopted.items[k]);
   }
 
   /** Forgets the packet, applied or not. */
@@ -165,6 +184,7 @@ export class Stage {
     this.replicas.preload(this.going);
     this.forget(this.going);
     this.changes.clear();
+    this.adopted.count = 0;
   }
 
   private forget(slots: IntList): void {

@@ -3,6 +3,7 @@ import { Change, type Store } from '../../../internal/data.js';
 import { hasBit, IntList, setBit } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import { Section } from '../format.js';
+import type { Frames } from '../interpolate/frames.js';
 import type { TableSpec } from '../protocol.js';
 import { ObjectColumn, Rows, type StagedColumn, stagedColumn } from './columns.js';
 import { Fate } from './replicas.js';
@@ -15,7 +16,7 @@ export class StagedTable {
   readonly changed = new IntList();
   readonly removed = new IntList();
   /** The entries of `changed` from here on were as they are now until the packet's last scan. */
-  firstPatched = 0;
+  private firstPatched = 0;
   protected readonly columns: StagedColumn[];
   /** The `ref` fields that the client makes for itself. */
   private readonly made: ObjectColumn[];
@@ -34,7 +35,7 @@ export class StagedTable {
     this.laneCount = this.columns.reduce((sum, { lanes }) => sum + lanes, 0);
   }
 
-  /** `sections` is 0 for a table that a fresh packet does not mention. */
+  /** `sections` is 0 for a table that is not mentioned by a packet that `keeps`. */
   read(sections: number): void {
     const { stage, spec } = this;
     const { reader, rows } = stage;
@@ -46,12 +47,12 @@ export class StagedTable {
     if (sections & Section.Removed) this.readRemoved(this.mention(stage.readRows()));
     if (sections & Section.Arriving) {
       reader.subset(rows, stage.arrivals);
-      this.readWhole(this.mention(rows), stage.isFresh ? Rows.Whole : Rows.New);
+      this.readWhole(this.mention(rows), stage.keeps ? Rows.Whole : Rows.New);
     }
     if (sections & Section.Whole) this.readWhole(this.mention(stage.readRows()), Rows.Whole);
     this.firstPatched = this.changed.count;
     if (sections & Section.Patched) this.readPatches(this.mention(stage.readRows()));
-    if (stage.isFresh) this.removeUnmentioned();
+    if (stage.keeps) this.removeUnmentioned();
   }
 
   private mention(rows: IntList): IntList {
@@ -142,6 +143,28 @@ export class StagedTable {
     if (store.watchers.length === 0) return;
     for (let k = 0; k < added.count; k++) store.written(added.items[k], true);
     for (let k = 0; k < changed.count; k++) store.written(changed.items[k], false);
+  }
+
+  /** Writes its numbers, and tells nobody. */
+  preview(): void {
+    for (let i = 0; i < this.columns.length; i++) this.columns[i].preview();
+  }
+
+  /** Once its rows are written, and before any hook can change them. */
+  record(frames: Frames, tick: number, previousTick: number): void {
+    const { added, changed, removed } = this;
+    this.markLate(frames.capture(tick, previousTick));
+    for (let k = 0; k < removed.count; k++) frames.forget(removed.items[k]);
+    for (let k = 0; k < added.count; k++) {
+      frames.forget(added.items[k]);
+      frames.follow(added.items[k]);
+    }
+    // The client may have inserted a row for itself before the server sent it.
+    for (let k = 0; k < changed.count; k++) frames.follow(changed.items[k]);
+  }
+
+  markLate(late: Int32Array | null): void {
+    for (let k = this.firstPatched; late !== null && k < this.changed.count; k++) setBit(late, this.changed.items[k]);
   }
 
   clear(): void {

@@ -9,12 +9,15 @@ import { followResource } from '../../../internal/states.js';
 import type { CodecDefinition } from '../../shared/codec.js';
 import { putResource } from '../../shared/resources.js';
 import { hasBit } from '../arrays.js';
-import { throwBadPacket, throwOutOfSequence, throwProtocolMismatch, throwRepeated } from '../errors.js';
-import { Limit, Packet } from '../format.js';
+import { throwUnsettled } from '../errors.js';
+import type { Blend } from '../interpolate/blend.js';
+import { Frames } from '../interpolate/frames.js';
 import type { ProtocolDefinition } from '../protocol.js';
 import { StagedEvents } from './events.js';
-import { History } from './history.js';
+import { Header } from './header.js';
 import { StagedLinks } from './links.js';
+import { ExactTable, OwnedRows } from './owned.js';
+import type { PacketReader } from './packet-reader.js';
 import { PairCheck } from './pairs.js';
 import { Fate } from './replicas.js';
 import { type Requirement, requirementsOf } from './requirements.js';
@@ -24,12 +27,42 @@ import { StagedTable } from './table.js';
 /** Why a callback of `read` is running. */
 export type Cause = 'spawned' | 'shown' | 'changed' | 'hidden' | 'despawned';
 
+/** A playhead, as its receiver knows it. */
+export interface Queue {
+  /** The owned section of the last packet to arrive. */
+  readonly newest: OwnedRows;
+  push(packet: Uint8Array): void;
+  /** The receiver has closed. */
+  abandon(): void;
+}
+
+/** A prediction, as its receiver knows it. */
+export interface Predictor {
+  /** Before the arrivals are read, and after. */
+  adopt(): void;
+  suppress(): void;
+  /** Calls the update's `run`, and corrects. */
+  apply(): void;
+  /** For a packet that has arrived, and waits. */
+  correct(): void;
+  close(): void;
+}
+
+/** How many packets `sample` reaches back. */
+const KEPT_PACKETS = 32;
+
 /** Applies packets to one world: it reads and checks all of one, and only then changes anything. */
 export class Update implements Rewrite {
   readonly isRestore = false;
   readonly stage: Stage;
-  readonly histories: History[];
-  tick = -1;
+  readonly header: Header;
+  /** The owned section of the packet at hand. */
+  readonly owned: OwnedRows;
+  readonly histories: { readonly frames: Frames; readonly table: StagedTable }[];
+  queue: Queue | null = null;
+  predictor: Predictor | null = null;
+  /** Whether a prediction's `step` is running. */
+  isStepping = false;
   cause: Cause | null = null;
   private readonly tables: StagedTable[];
   private readonly links: StagedLinks[];
@@ -37,17 +70,14 @@ export class Update implements Rewrite {
   private readonly requirements: Requirement[];
   private readonly events: StagedEvents;
   private readonly resources: { codec: CodecDefinition; isPresent: boolean; value: unknown }[] = [];
-  /** That of the next packet, or -1 while only a fresh one will do. */
-  private sequence = -1;
-  /** That of the first packet of `tick`. */
-  private firstOfTick = 0;
-  private readonly header = { sequence: 0, tick: 0, previousTick: 0 };
+  /** To go back to, if the packet is refused. */
+  private commandMark = 0;
+  private slotMask = 0;
 
-  /** `interpolated` has indices of tables. */
   constructor(
     readonly core: Core,
     private readonly protocol: ProtocolDefinition,
-    interpolated: readonly number[],
+    interpolated: readonly Blend[],
   ) {
     const stage = new Stage(core, protocol.version);
     this.stage = stage;
@@ -56,94 +86,101 @@ export class Update implements Rewrite {
     this.pairs = new PairCheck(stage, protocol.pairs, this.tables);
     this.requirements = requirementsOf(stage, this.tables);
     this.events = new StagedEvents(stage, protocol.events);
-    this.histories = interpolated.map((index) => new History(stage, this.tables[index]));
+    this.header = new Header(protocol.hash);
+    this.owned = new OwnedRows(
+      protocol.tables.flatMap(({ predicted, fields }, i) =>
+        predicted ? new ExactTable(this.tables[i].store, fields) : [],
+      ),
+    );
+    this.histories = interpolated.map((blend) => ({
+      frames: new Frames(core, blend, KEPT_PACKETS),
+      table: this.tables[protocol.tables.findIndex(({ definition }) => definition === blend.definition)],
+    }));
     for (const codec of protocol.resources) followResource(core, codec);
+  }
+
+  requireSettled(call: string): void {
+    this.core.requireNoCallback(call);
+    if (this.core.isFlushing) throwUnsettled(call);
+    if (this.isStepping) throwUnsettled(call, "a prediction's `step`");
+  }
+
+  apply(packet: PacketReader): void {
+    this.stage.reader = packet;
+    if (this.predictor === null) this.core.traced('read', this.run);
+    else this.predictor.apply();
   }
 
   /** Applies the packet that `stage.reader` has open. */
   readonly run = (): void => {
-    const { core, stage, header } = this;
-    const { rewriter, commandMark } = core;
+    const { stage, prepare } = this;
+    const { rewriter } = this.core;
     try {
-      this.admit(true);
+      this.admit(stage.reader, prepare, true);
     } catch (error) {
       // A replica may not be what its handle now stands for, or may be held in a cycle. New ones have no such past.
       if (!stage.isFresh || !(error instanceof EcsError) || error.code !== 'BAD_PACKET') throw error;
-      this.admit(false);
+      this.admit(stage.reader, prepare, false);
     }
-    if (header.tick !== this.tick) this.firstOfTick = header.sequence;
-    this.tick = header.tick;
-    this.sequence = (header.sequence + 1) & Limit.Sequence;
-    rewriter.run(this, commandMark);
+    this.header.accept();
+    rewriter.run(this, this.commandMark);
   };
 
-  /** Stages the packet, or throws and leaves no trace of it. */
-  private admit(mayKeep: boolean): void {
+  /** Stages a packet by `prepare`, or throws and leaves no trace of it. */
+  admit(packet: PacketReader, prepare: () => void, mayKeep: boolean): void {
     const { core, stage } = this;
-    const { commandMark } = core;
-    const { slotMask } = stage.replicas;
+    this.commandMark = core.commandMark;
+    this.slotMask = stage.replicas.slotMask;
+    stage.reader = packet;
     stage.mayKeep = mayKeep;
-    stage.reader.rewind();
     try {
-      core.holdStill(this.prepare);
+      core.holdStill(prepare);
     } catch (error) {
-      core.discardCommands(commandMark);
-      stage.giveBack();
-      stage.replicas.slotMask = slotMask;
-      this.clear();
+      this.withdraw();
       throw error;
     }
+  }
+
+  /** Undoes `admit`. */
+  withdraw(): void {
+    this.core.discardCommands(this.commandMark);
+    this.stage.giveBack();
+    this.stage.replicas.slotMask = this.slotMask;
+    this.clear();
   }
 
   /** Everything that can fail. */
   private readonly prepare = (): void => {
     const { stage, tables, requirements, histories } = this;
-    this.readHeader();
-    stage.readEntities();
-    this.readTables();
+    this.readRows(false);
     this.pairs.run();
     this.readResources();
     this.events.read();
     stage.reader.close();
     for (let i = 0; i < tables.length; i++) tables[i].plan();
     for (let i = 0; i < requirements.length; i++) requirements[i].plan();
-    for (let i = 0; i < histories.length; i++) histories[i].prepare(this.header.tick);
+    for (let i = 0; i < histories.length; i++) histories[i].frames.prepare(this.header.tick, stage.room);
   };
 
-  private readHeader(): void {
-    const { stage, header } = this;
+  /** Reads the packet as far as the end of its tables. */
+  readRows(isPreview: boolean): void {
+    const { stage, header, tables } = this;
     const { reader } = stage;
-    const { data } = reader;
-    const kind = reader.byte();
-    if (kind !== Packet.Fresh && kind !== Packet.Update) throwBadPacket('it is no packet');
-    if (data.getInt32(reader.take(4), true) !== this.protocol.hash) throwProtocolMismatch();
-    stage.isFresh = kind === Packet.Fresh;
-    header.sequence = data.getUint16(reader.take(2), true);
-    if (!stage.isFresh && header.sequence !== this.sequence) throwOutOfSequence(header.sequence, this.sequence);
-    const tick = data.getInt32(reader.take(4), true);
-    const gap = reader.varint();
-    if (gap > tick || tick > Limit.Varint || (!stage.isFresh && tick < this.tick))
-      throwBadPacket('its tick is out of range');
-    header.tick = tick;
-    header.previousTick = tick - gap;
-    if (!stage.isFresh) return;
-    const wasRead =
-      ((header.sequence - this.firstOfTick) & Limit.Sequence) < ((this.sequence - this.firstOfTick) & Limit.Sequence);
-    if (tick < this.tick || (tick === this.tick && wasRead)) throwRepeated(tick);
-    const slotBits = reader.byte();
-    if (slotBits > Limit.SlotBits) throwBadPacket('its handles are too wide');
-    stage.replicas.slotMask = (1 << slotBits) - 1;
-  }
-
-  private readTables(): void {
-    const { tables } = this;
-    const { reader, isFresh } = this.stage;
+    header.read(reader);
+    stage.isFresh = header.isFresh;
+    stage.isPreview = isPreview;
+    if (header.isFresh) stage.replicas.slotMask = header.slotMask;
+    this.owned.read(reader);
+    stage.readLeavers();
+    this.predictor?.adopt();
+    stage.readArrivals();
+    this.predictor?.suppress();
     let next = reader.nextIndex(-1, tables.length);
     for (let i = 0; i < tables.length; i++) {
       if (i === next) {
         tables[i].read(reader.byte());
         next = reader.nextIndex(i, tables.length);
-      } else if (isFresh) tables[i].read(0);
+      } else if (stage.keeps) tables[i].read(0);
     }
   }
 
@@ -186,7 +223,7 @@ export class Update implements Rewrite {
   }
 
   write(rewriter: Rewriter): void {
-    const { tables, requirements, histories, header } = this;
+    const { tables, requirements, histories, header, owned } = this;
     const { arrivals, replicas } = this.stage;
     for (let k = 0; k < arrivals.count; k++) {
       const slot = arrivals.items[k];
@@ -195,7 +232,11 @@ export class Update implements Rewrite {
     }
     for (let i = 0; i < tables.length; i++) tables[i].write();
     for (let i = 0; i < requirements.length; i++) requirements[i].write();
-    for (let i = 0; i < histories.length; i++) histories[i].capture(header.tick, header.previousTick);
+    owned.locate(replicas);
+    owned.translate(replicas);
+    owned.write(this.core.entities);
+    for (let i = 0; i < histories.length; i++)
+      histories[i].table.record(histories[i].frames, header.tick, header.previousTick);
     if (this.resources.length > 0) this.core.holdStill(this.writeResources);
   }
 

@@ -15,6 +15,8 @@ export interface SentColumn {
   readonly width: number;
   /** What the last scan found, as in `Shadow`. It may have bits for slots that are no members. */
   readonly changed: Int32Array;
+  /** The exact values, if they are numbers. */
+  readonly shadow?: Shadow;
   /** All of a scan that can fail. It changes nothing that a packet is made from. */
   prepare(members: Int32Array, words: number): void;
   scan(members: Int32Array, words: number): void;
@@ -24,6 +26,8 @@ export interface SentColumn {
 
 /** Numbers that are sent bit for bit. */
 class BitsColumn extends Shadow implements SentColumn {
+  readonly shadow: Shadow = this;
+
   prepare(_: Int32Array, words: number): void {
     this.grow(words);
   }
@@ -45,7 +49,7 @@ class BitsColumn extends Shadow implements SentColumn {
 /** Floats that are sent as whole steps. A change of less than a step is none. */
 class QuantizedColumn implements SentColumn {
   readonly width = 1;
-  private readonly shadow: Shadow;
+  readonly shadow: Shadow;
   private floats: Float32Array | Float64Array;
   private steps: Int32Array = EMPTY;
   /** For a number that has `changed`: by how many steps. */

@@ -47,7 +47,7 @@ export class Workbench {
 /** What one peer has of one table, a bit per slot, and the writing of what it lacks. */
 export class PeerRows {
   private held: Int32Array = EMPTY;
-  /** Rows that changed in a scan that it missed. */
+  /** Rows that changed in a scan that it missed, or that it has been predicting. */
   private spoiled: Int32Array = EMPTY;
   /** Per reference column, the rows in which it holds an entity. */
   private readonly resolved: Int32Array[];
@@ -76,6 +76,7 @@ export class PeerRows {
   write(words: number, isNews: boolean): void {
     const { bench, table } = this;
     const { out, slots } = bench;
+    if (table.spec.ownerOnly && !this.view.hasEverOwned) return;
     this.findWanted(words, isNews);
     const sections = this.sort(words, isNews);
     if (sections === 0) return;
@@ -120,9 +121,10 @@ export class PeerRows {
   private sort(words: number, isNews: boolean): number {
     const { held, spoiled } = this;
     const { wanted, removed, whole, patched } = this.bench;
-    const { visible, arriving } = this.view;
+    const { visible, arriving, owned } = this.view;
     const { changed, references, siblings, spec } = this.table;
     const patchable = spec.wholeOnly ? 0 : -1;
+    const predicted = spec.predicted ? -1 : 0;
     const news = isNews ? -1 : 0;
     let anyRemoved = 0;
     let anyArriving = 0;
@@ -134,13 +136,15 @@ export class PeerRows {
       const had = held[word] & staying;
       let differs = changed[word] & news;
       for (let i = 0; i < references.length; i++) differs |= references[i].changed[word];
-      const anew = want & staying & (~had | spoiled[word] | (differs & ~patchable));
+      // The owned section has these values.
+      const exact = owned[word] & predicted;
+      const anew = want & staying & (~had | (spoiled[word] & ~exact) | (differs & ~patchable));
       anyRemoved |= removed[word] = had & ~want;
       anyArriving |= want & ~staying;
       anyWhole |= whole[word] = anew;
-      anyPatched |= patched[word] = want & had & differs & ~anew;
+      anyPatched |= patched[word] = want & had & differs & ~anew & ~exact;
       held[word] = want;
-      spoiled[word] = 0;
+      spoiled[word] = exact;
     }
     return (
       (anyRemoved === 0 ? 0 : Section.Removed) |

@@ -5,6 +5,7 @@ import { hasBit, isBytes } from '../arrays.js';
 import { throwClosed } from '../errors.js';
 import { Limit, Packet } from '../format.js';
 import { EventQueue, type HandleFilter } from './event-queue.js';
+import { isInputNumber, OwnedSection } from './owned.js';
 import { PeerRows, type Workbench } from './peer-rows.js';
 import type { Scene } from './scene.js';
 import { View, Wish } from './view.js';
@@ -27,8 +28,12 @@ export interface Peer {
   /** From the next packet on, and until the entity dies. A dead one is ignored. */
   show(entity: Entity): void;
   hide(entity: Entity): void;
-  /** Lets it have the entity's `ownerOnly` components, while it sees the entity. */
+  /** While it sees the entity, it has its `ownerOnly` components, its `predicted` ones exactly, and the tag `Owned`. */
   own(entity: Entity, owned?: boolean): void;
+  /** The world, as the next `scan` finds it, includes this client's inputs up to that number. */
+  acknowledge(input: number): void;
+  /** This entity is the next one that the client predicted for that input. The peer then owns it. */
+  claim(entity: Entity, input: number): void;
   /**
    * All that it has not been sent, up to the last scan. The bytes are fresh, since sockets keep what they queue, unless
    * they fit `into`: the result is then a view of that.
@@ -44,6 +49,7 @@ export interface Peer {
 /** All that a sender keeps for one peer, and the writing of its packets. */
 export class Outlet {
   readonly view: View;
+  readonly owned: OwnedSection;
   isFresh = true;
   private readonly rows: PeerRows[];
   /** The events that it may hear and has not been sent. */
@@ -80,6 +86,7 @@ export class Outlet {
     private readonly eventLimit: number | undefined,
   ) {
     this.view = new View(scene, seesAll);
+    this.owned = new OwnedSection(scene, this.view);
     this.rows = scene.tables.map((table, index) => new PeerRows(table, index, this.view, bench));
     this.events = new EventQueue(scene.protocol.events);
     this.sending = new EventQueue(scene.protocol.events);
@@ -89,6 +96,7 @@ export class Outlet {
 
   grow(words: number): void {
     this.view.grow(words);
+    this.owned.grow(words);
     for (let i = 0; i < this.rows.length; i++) this.rows[i].grow(words);
   }
 
@@ -97,6 +105,11 @@ export class Outlet {
     const { scene, rows } = this;
     this.catchUp();
     if (this.writtenAt !== scene.scans) for (let i = 0; i < rows.length; i++) rows[i].miss(scene.words);
+  }
+
+  enterScan(): void {
+    this.view.advance();
+    this.owned.advance();
   }
 
   /** Events are judged as late as can be, so that `show` counts whether it comes before `scan` or after. */
@@ -124,6 +137,7 @@ export class Outlet {
     this.isFresh = true;
     out.at = 0;
     this.writeHeader(isFresh);
+    this.owned.write(out);
     this.writeEntities(isFresh);
     for (let i = 0; i < rows.length; i++) rows[i].write(scene.words, this.writtenAt !== scene.scans);
     out.varint(0);
@@ -156,12 +170,15 @@ export class Outlet {
     const { words, handles, slotMask } = this.scene;
     const { visible, known, renewed, died, arriving } = this.view;
     const { out, slots, arrivals, removed: hidden, whole: despawned } = this.bench;
+    const { claimed } = this.owned;
+    // The client may have been wrong to predict a death, so what it claims arrives again in every eighth packet.
+    const again = 0x01010101 << (this.sequence & 7);
     for (let word = 0; word < words; word++) {
       const knew = isFresh ? 0 : known[word];
       const staying = knew & visible[word] & ~renewed[word];
       despawned[word] = knew & died[word];
       hidden[word] = knew & ~staying & ~died[word];
-      arriving[word] = visible[word] & ~staying;
+      arriving[word] = visible[word] & (~staying | (claimed[word] & again));
       known[word] = visible[word];
     }
     slots.listBits(despawned, words);
@@ -218,6 +235,18 @@ export class PeerHandle implements Peer {
   own(entity: Entity, owned: boolean = true): void {
     if (typeof owned !== 'boolean') throwBadArgument('`owned`', 'true or false', owned);
     this.wish('own', entity, owned ? Wish.Own : Wish.Disown);
+  }
+
+  acknowledge(input: number): void {
+    const { owned } = this.open('acknowledge');
+    if (isInputNumber(input)) owned.nextAcknowledged = input | 0;
+  }
+
+  claim(entity: Entity, input: number): void {
+    const { owned } = this.open('claim');
+    requireEntity(entity);
+    if (isInputNumber(input)) owned.claim(entityToNumber(entity), input | 0);
+    this.wish('claim', entity, Wish.Own);
   }
 
   write(into?: Uint8Array): PlainBytes {

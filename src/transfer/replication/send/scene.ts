@@ -91,7 +91,7 @@ export class Scene {
     const matches = this.query.peek().words;
     for (let word = 0; word < words; word++) nextMembers[word] = matches[word];
     for (let i = 0; i < protocol.pairs.length; i++) {
-      const pairs = tables[protocol.pairs[i].table].store.words;
+      const pairs = core.storeOf(protocol.pairs[i].type.definition).words;
       for (let word = 0; word < words; word++) nextMembers[word] |= pairs[word];
     }
     for (let i = 0; i < tables.length; i++) tables[i].prepare(nextMembers, words);

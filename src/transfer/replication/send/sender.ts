@@ -70,7 +70,7 @@ class Source {
     for (let i = 0; i < peers.length; i++) peers[i].outlet?.grow(scene.nextWords);
     for (let i = 0; i < peers.length; i++) peers[i].outlet?.leaveScan();
     scene.scan(tick);
-    for (let i = 0; i < peers.length; i++) peers[i].outlet?.view.advance();
+    for (let i = 0; i < peers.length; i++) peers[i].outlet?.enterScan();
     core.deferFaults(this.warn);
   }
 

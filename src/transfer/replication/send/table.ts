@@ -1,13 +1,13 @@
 import type { Core } from '../../../internal/core.js';
 import type { Store } from '../../../internal/data.js';
 import { EMPTY, withRoom } from '../arrays.js';
-import type { TableSpec } from '../protocol.js';
+import { Owned, type TableSpec } from '../protocol.js';
 import { ReferenceColumn, type SentColumn, sentColumn } from './columns.js';
 import { Siblings } from './siblings.js';
 
 /** One component as it was at the last scan. All its arrays but the columns' have a bit per slot. */
 export class SentTable {
-  readonly store: Store;
+  readonly store: Store | null;
   readonly columns: SentColumn[];
   readonly references: ReferenceColumn[];
   /** Set for a link. */
@@ -23,8 +23,9 @@ export class SentTable {
     core: Core,
     readonly spec: TableSpec,
   ) {
-    this.store = core.storeOf(spec.definition);
-    this.columns = spec.fields.map((field) => sentColumn(field, this.store.columns.arrays[field.index]));
+    const store = spec.definition.component === Owned ? null : core.storeOf(spec.definition);
+    this.store = store;
+    this.columns = spec.fields.map((field) => sentColumn(field, (store as Store).columns.arrays[field.index]));
     this.references = this.columns.filter((column) => column instanceof ReferenceColumn);
     this.siblings = spec.relation && new Siblings(core.linksOf(spec.relation), this.references[0].shadow);
   }
@@ -35,7 +36,8 @@ export class SentTable {
     this.changed = withRoom(this.changed, words);
     this.other = withRoom(this.other, words);
     const { other, columns } = this;
-    const held = this.store.words;
+    // Every entity counts as Owned, and the table is `ownerOnly`.
+    const held = this.store?.words ?? replicated;
     for (let word = 0; word < words; word++) other[word] = replicated[word] & held[word];
     for (let i = 0; i < columns.length; i++) columns[i].prepare(other, words);
     this.siblings?.grow(words);

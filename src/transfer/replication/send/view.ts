@@ -30,6 +30,7 @@ export class View implements Sight {
   /** The exceptions to `seesAll`. */
   private flipped: Int32Array = EMPTY;
   private isOutdated = true;
+  hasEverOwned = false;
   /** A handle and a `Wish` for each call about an entity that no scan has met. */
   private readonly waiting = new IntList();
   private readonly stack = new IntList();
@@ -67,6 +68,7 @@ export class View implements Sight {
     const isSet = wish >= Wish.Disown ? wish === Wish.Own : (wish === Wish.Show) !== this.seesAll;
     if (hasBit(bits, slot) === isSet) return;
     bits[slot >> 5] ^= 1 << slot;
+    if (wish === Wish.Own) this.hasEverOwned = true;
     this.isOutdated = true;
   }
 
