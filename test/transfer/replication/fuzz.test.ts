@@ -69,7 +69,7 @@ function play(seed, totals) {
   const packets = [];
   for (let tick = 0; tick < TICKS; tick++) {
     for (let moves = 0; moves < 25; moves++) move();
-    for (const entity of everyone(world)) if (random(3) === 0) peer.own(entity);
+    for (const entity of everyone(world)) if (random(3) === 0) random(2) ? peer.own(entity) : peer.claim(entity, tick);
     world.trigger(Shout({ text: 'hey' }), everyone(world)[random(4)] ?? NO_ENTITY);
     if (random(4) === 0) peer.reset();
     source.scan(tick);

@@ -67,7 +67,8 @@ function play(seed, totals) {
       for (const end of ends) yes ? end.show(entity) : end.hide(entity);
     } else {
       yes ? rights.owned.add(entity) : rights.owned.delete(entity);
-      for (const end of ends) end.own(entity, yes);
+      const input = yes ? random(3) : 0;
+      for (const end of ends) input > 0 ? end.claim(entity, input) : end.own(entity, yes);
     }
   };
   const shouts = [];

@@ -35,7 +35,7 @@ import {
   Without,
   World,
 } from 'hookwright';
-import { protocol, receiver } from 'hookwright/replication';
+import { Owned, protocol, receiver } from 'hookwright/replication';
 import { codec } from 'hookwright/snapshot';
 
 export const STEP = 1 / 16;
@@ -70,13 +70,14 @@ const PAIR_LINKS = PAIRS.flatMap((type) => [
   [type.target, type.incoming],
 ]);
 export const ALL_LINKS = [...LINKS, ...PAIR_LINKS];
-const ALL = [...VALUED, ...PAIRS, ...ALL_LINKS.flat()];
+const ALL = [...VALUED, ...PAIRS, ...ALL_LINKS.flat(), Owned];
 
 export const zoo = protocol({
   version: 1,
   components: [...VALUED, ...LINKS.map(([link]) => link), ...PAIRS],
   quantize: [{ component: Rough, fields: ['x', 'y', 'path'], step: STEP }],
   ownerOnly: [Secret, Owes],
+  predicted: [Rough, Aim, Vectors],
   events: [Shout],
   codecs: [
     codec(Bag, 'items', { encode: (items) => Uint8Array.from(items), decode: (data) => [...data] }),
@@ -137,11 +138,12 @@ export function sightOf(world) {
   };
 }
 
-function describe(world, entities, name, isSent, round?) {
+function describe(world, entities, name, isSent, isOwned, round?) {
   const rows = entities.map((entity) => {
-    const held = {};
+    const held = isOwned(entity) ? { Owned: {} } : {};
     for (const type of [...VALUED, ...PAIRS]) {
-      if (world.has(entity, type) && isSent(entity, type)) held[type.name] = rowOf(world, entity, type, name, round);
+      if (world.has(entity, type) && isSent(entity, type))
+        held[type.name] = rowOf(world, entity, type, name, isOwned(entity) ? undefined : round);
     }
     for (const [link, backlink] of ALL_LINKS) {
       const target = world.has(entity, link) ? name(world.get(entity, link).target) : NO_ENTITY;
@@ -161,7 +163,14 @@ export function viewOf(world, rights) {
   const seen = sightOf(world)(rights);
   const name = (entity) => (seen.has(entity) ? entity : NO_ENTITY);
   const round = (value) => Math.floor(value / STEP + 0.5) * STEP + 0;
-  return describe(world, [...seen], name, (entity, type) => type !== Secret || rights.owned.has(entity), round);
+  return describe(
+    world,
+    [...seen],
+    name,
+    (entity, type) => type !== Secret || rights.owned.has(entity),
+    (entity) => rights.owned.has(entity),
+    round,
+  );
 }
 
 /** A client whose observers keep a model of its world. */
@@ -226,6 +235,7 @@ export function createClient(options = {}) {
         everyone(world).filter((entity) => !world.has(entity, Unsent)),
         name,
         () => true,
+        (entity) => world.has(entity, Owned),
       );
     },
     /** Every entity with all that it holds, by its own handles. */
@@ -236,6 +246,7 @@ export function createClient(options = {}) {
         everyone(world),
         (entity) => entity,
         () => true,
+        (entity) => world.has(entity, Owned),
       ),
       everyone(world).map(remote.remoteOf, remote),
     ],

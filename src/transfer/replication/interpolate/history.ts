@@ -48,7 +48,8 @@ class Recorder implements History {
 
   sample<S extends Schema>(component: Component<S>, tick: number): Columns<S, false> {
     const frames = framesOf(this.frames, component, "the history's");
-    frames.wanted[0] = typeof tick === 'number' && tick <= this.tick ? Math.max(tick, this.tick - this.ticks) : this.tick;
+    frames.wanted[0] =
+      typeof tick === 'number' && tick <= this.tick ? Math.max(tick, this.tick - this.ticks) : this.tick;
     frames.sample();
     return frames.columns as Columns<S, false>;
   }

@@ -31,10 +31,6 @@ export class Inputs {
     this.numbers = allocate(Int32Array, limit);
   }
 
-  get firstNumber(): number {
-    return this.numbers[this.first];
-  }
-
   /** A draft is copied by its numbers, since a fraction that is read by its name is boxed. */
   push(number: number, input: object): void {
     const row = (this.first + this.count) % this.limit;

@@ -152,10 +152,10 @@ class Replayer<S extends Schema> implements Prediction<S>, Predictor {
       throw new EcsError('OUTSIDE_STEP', "Cannot call a prediction's spawn outside its `step`. Use `world.spawn`.");
     }
     const order = this.order++;
-    const known = entityFromNumber(spawns.repeat(running, order));
+    const known = entityFromNumber(spawns.find(running, order));
     if (known === NO_ENTITY) {
       const entity = core.world.spawn(Owned, ...parts);
-      spawns.add(running, order, entityToNumber(entity));
+      spawns.add(running, order, entityToNumber(entity), this.last);
       return entity;
     }
     if (!core.entities.isAlive(known)) return NO_ENTITY;
@@ -221,6 +221,7 @@ class Replayer<S extends Schema> implements Prediction<S>, Predictor {
     core.traced('read', update.run);
     if (update.predictor !== this) return;
     this.applied = this.acknowledgedBy(update.owned);
+    this.spawns.follow(update.owned, this.applied, this.last);
     // The packet may be older than the newest, which has nothing to say of what has died since.
     shown.keep(core.entities, this.tag);
     if (update.queue !== null) shown.write(core.entities);
@@ -241,7 +242,6 @@ class Replayer<S extends Schema> implements Prediction<S>, Predictor {
     const acknowledged = this.acknowledgedBy(newest);
     this.rewind(newest);
     inputs.dropThrough(acknowledged);
-    spawns.beginReplay();
     this.replaying = true;
     for (let index = 0; index < inputs.count; index++) this.run(index);
     this.replaying = false;
@@ -249,7 +249,7 @@ class Replayer<S extends Schema> implements Prediction<S>, Predictor {
       const entity = entityFromNumber(hidden.items[--hidden.count]);
       if (entities.isAlive(entity)) tag.attach(entities.slot(entity));
     }
-    spawns.sweep(this.applied, inputs.count === 0 ? this.last : inputs.firstNumber - 1, this.last);
+    spawns.sweep(this.applied, this.last);
     if (this.shown.differs(entities)) this.corrections++;
     this.settle(false);
   };

@@ -12,20 +12,17 @@ const enum Cell {
   Handle,
   /** The last input at which it was alive. */
   AliveAt,
-  /** The last replay that asked for it. */
-  Replay,
   Count,
 }
 
-/** For so many inputs after a predicted death, the server's word that it lives is taken to be behind the times. */
-const GRACE = 8;
+/** For so many inputs after a predicted death, it stays dead. If the server still has it then, it comes back. */
+const GRACE = 64;
 
 /** The entities that `step` has spawned, sorted by their input and their place in it. Each is kept until a little after its death. */
 export class Spawns {
   private readonly list = new IntList();
   private readonly doomed = new IntList();
   private readonly core: Core;
-  private replay = 0;
 
   constructor(private readonly stage: Stage) {
     this.core = stage.core;
@@ -51,21 +48,14 @@ export class Spawns {
     return at < count && items[at] === input && items[at + Cell.Order] === order ? items[at + Cell.Handle] : 0;
   }
 
-  /** As `find`, for a replay that spawns it again. */
-  repeat(input: number, order: number): number {
-    const handle = this.find(input, order);
-    if (handle !== 0) this.list.items[this.place(input, order) + Cell.Replay] = this.replay;
-    return handle;
-  }
-
-  add(input: number, order: number, handle: number): void {
+  add(input: number, order: number, handle: number, last: number): void {
     const at = this.place(input, order);
     const items = this.list.reserve(Cell.Count).copyWithin(at + Cell.Count, at, this.list.count);
     this.list.count += Cell.Count;
-    items[at + Cell.Input] = items[at + Cell.AliveAt] = input;
+    items[at + Cell.Input] = input;
+    items[at + Cell.AliveAt] = last;
     items[at + Cell.Order] = order;
     items[at + Cell.Handle] = handle;
-    items[at + Cell.Replay] = this.replay;
   }
 
   /** Whether it is alive, and no replica. */
@@ -96,24 +86,26 @@ export class Spawns {
     }
   }
 
-  beginReplay(): void {
-    this.replay = (this.replay + 1) & 0xffff;
+  /** Keeps the claimed replicas that `step` did not foresee too, since it may despawn them. */
+  follow({ entries: { items, count }, stride }: OwnedRows, applied: number, last: number): void {
+    for (let at = 0; at < count; at += stride) {
+      const input = items[at + Entry.Input];
+      const isNew = input >= 0 && input <= applied && this.find(input, items[at + Entry.Order]) === 0;
+      if (isNew && items[at + Entry.Local] !== 0)
+        this.add(input, items[at + Entry.Order], items[at + Entry.Local], last);
+    }
   }
 
-  /**
-   * Despawns the guesses that the server has passed over, up to the input `applied`, and those after the input `replayed`
-   * that the last replay did not spawn. It forgets those, and the long dead. `last` is the newest input.
-   */
-  sweep(applied: number, replayed: number, last: number): void {
+  /** Despawns the guesses up to the input `applied`, and forgets those and the long dead. `last` is the newest input. */
+  sweep(applied: number, last: number): void {
     const { list, doomed, core } = this;
     const { items, count } = list;
     list.count = 0;
     for (let at = 0; at < count; at += Cell.Count) {
       const handle = items[at + Cell.Handle];
-      const isUndone = items[at] > replayed && items[at + Cell.Replay] !== this.replay;
       if (core.entities.isAlive(entityFromNumber(handle))) items[at + Cell.AliveAt] = last;
-      else if (isUndone || applied - GRACE > items[at + Cell.AliveAt]) continue;
-      if ((items[at] <= applied || isUndone) && this.isGuess(handle)) doomed.push(handle);
+      else if (applied - GRACE > items[at + Cell.AliveAt]) continue;
+      if (items[at] <= applied && this.isGuess(handle)) doomed.push(handle);
       else for (let i = at; i < at + Cell.Count; i++) items[list.count++] = items[i];
     }
     const world = core.inCallback ? core.world.commands : core.world;
@@ -122,7 +114,7 @@ export class Spawns {
 
   /** Despawns every guess, and forgets all. */
   clear(): void {
-    this.sweep(Limit.Input, Limit.Input, 0);
+    this.sweep(Limit.Input, 0);
     this.list.count = 0;
   }
 }
