@@ -21,16 +21,20 @@ export function buildBevy(): string | undefined {
   return stdout.trim().split('@').pop();
 }
 
-/** The program ends with its input, and so with this process. */
-export function startBevy(args: readonly string[]): Remote {
-  const child = spawn(PROGRAM, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+/** The program ends with its input: at `end`, or with this process. An object in `args` is passed as `key=value` words. */
+export function startBevy(args: readonly unknown[]): Remote & { end(): void } {
+  const words = args.flatMap((each) =>
+    typeof each === 'object' ? Object.entries(each as object).map((entry) => entry.join('=')) : String(each),
+  );
+  const child = spawn(PROGRAM, words, { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  return async (request) => {
+  const ask: Remote = async (request) => {
     child.stdin.write(`${request}\n`);
     const { done, value } = await lines.next();
     if (done) throw new Error('The Bevy program ended without an answer.');
     return JSON.parse(value);
   };
+  return Object.assign(ask, { end: () => void child.stdin.end() });
 }
 
 /** In the faster of its two storages. A workload that only iterates has nothing to gain from a sparse set. */
@@ -41,7 +45,7 @@ export async function timeBevy(
   effort: Effort,
 ): Promise<Measurement> {
   const storages = structural ? ['table', 'sparse-set'] : ['table'];
-  const remotes = storages.map((storage) => startBevy([storage, ...call.map(String)]));
+  const remotes = storages.map((storage) => startBevy([storage, ...call]));
   const results = await timeRemotes(remotes, operations, effort);
   if (results.some(({ checksum }) => checksum !== results[0].checksum))
     throw new Error("The storages' checksums differ.");

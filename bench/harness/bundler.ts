@@ -8,20 +8,13 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { HostJob } from './on-host.js';
-import { BENCH, install, installedVersion, manifestIn, PEERS_FOLDER, packageOf, ROOT } from './packages.js';
+import { BENCH, packageOf, ROOT } from './packages.js';
 
 /** In a contender's environment: the folder of another build of our package, to use in place of this one. */
 export const BASELINE_FOLDER = 'BENCH_BASELINE_FOLDER';
 
-/** The root's copy will do if it is the version that bench/peers names. */
-function esbuildHome(): URL {
-  const wanted = manifestIn(PEERS_FOLDER).dependencies?.esbuild;
-  return installedVersion('esbuild', ROOT) === wanted ? ROOT : PEERS_FOLDER;
-}
-
-export function installBundler(): void {
-  if (esbuildHome() === PEERS_FOLDER) install(PEERS_FOLDER);
-}
+/** esbuild comes with tsx, at the version that the lock file holds. */
+const besideEsbuild = createRequire(createRequire(createRequire(ROOT).resolve('tsx')).resolve('esbuild'));
 
 /** Runs the program, since esbuild's API would leave a thread in the process that is about to be timed. */
 export function esbuild(entry: URL, flags: readonly string[]): string {
@@ -30,7 +23,7 @@ export function esbuild(entry: URL, flags: readonly string[]): string {
   const ours = `--alias:hookwright=${env[BASELINE_FOLDER] ?? fileURLToPath(ROOT)}dist`;
   const common = ['--bundle', '--format=esm', '--target=es2022', '--log-level=error', ours];
   const { status, stdout, stderr, error } = spawnSync(
-    createRequire(esbuildHome()).resolve(program),
+    besideEsbuild.resolve(program),
     [fileURLToPath(entry), ...common, ...flags],
     { encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY },
   );

@@ -6,9 +6,7 @@ import { libraryOf, OURS } from './suite.js';
 const PEER_PACKAGES: Readonly<Record<string, string>> = {
   koota: 'koota',
   piecs: 'piecs',
-  'wolf-ecs': 'wolf-ecs',
   oecs: '@oasys/oecs',
-  elics: 'elics',
 };
 /** Those in JavaScript. */
 export const PEERS: readonly string[] = ['bitecs', ...Object.keys(PEER_PACKAGES)];
@@ -35,15 +33,3 @@ export function versionOf(contender: string, folder = ROOT): string | undefined 
   if (isInPeersFolder(library)) return installedVersion(PEER_PACKAGES[library], PEERS_FOLDER);
   return installedVersion(library, folder) ?? installedVersion(library, ROOT);
 }
-
-/** The rows that sum the library up. */
-export const HEADLINES = [
-  'move_100k',
-  'move_100k:kernel',
-  'move_100k_churned',
-  'move_100k_churned:kernel',
-  'entity_cycle',
-  'spawn_despawn_100k',
-  'add_remove',
-  'hooks_cycle',
-];

@@ -1,15 +1,5 @@
 /** What a run produces, and `--json` prints. The tables, the verdicts and the chart all come from this alone. */
-import {
-  BASELINE,
-  EMPTY,
-  isOurs,
-  isRival,
-  type Measurement,
-  rowName,
-  type Target,
-  twinOf,
-  type Unit,
-} from './suite.js';
+import { baselineOf, isOurs, isRival, type Measurement, rowName, type Target, type Unit } from './suite.js';
 
 export interface Failure {
   readonly failure: 'timed out' | 'failed' | 'skipped';
@@ -21,6 +11,8 @@ export interface ScenarioResult {
   readonly name: string;
   readonly work: string;
   readonly unit: Unit;
+  /** Each cell is the median of this many. */
+  readonly rounds: number;
   /** By contender. */
   readonly cells: Readonly<Record<string, Cell>>;
 }
@@ -47,7 +39,6 @@ export interface Results {
   readonly cpu: string;
   readonly cores: number;
   readonly effort: string;
-  readonly rounds: number;
   readonly versions: Readonly<Record<string, string>>;
   readonly suites: readonly SuiteResult[];
 }
@@ -57,7 +48,6 @@ export interface Row {
   readonly unit: Unit;
   readonly ours: Cell;
   readonly baseline?: Cell;
-  readonly empty?: Cell;
   readonly rivals: Readonly<Record<string, Cell>>;
 }
 
@@ -75,11 +65,14 @@ export function rowsOf(scenarios: readonly ScenarioResult[]): Row[] {
         name: rowName(name, contender),
         unit,
         ours,
-        baseline: cells[twinOf(BASELINE, contender)],
-        empty: cells[twinOf(EMPTY, contender)],
+        baseline: cells[baselineOf(contender)],
         rivals,
       }));
   });
+}
+
+export function rowsIn({ suites }: Results): Row[] {
+  return rowsOf(suites.flatMap(({ scenarios }) => scenarios));
 }
 
 /** The best of the named rivals, and its value over ours: above 1, we are ahead. */

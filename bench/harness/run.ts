@@ -3,13 +3,23 @@ import { availableParallelism, cpus } from 'node:os';
 import { showProgress } from '../support/text.js';
 import type { Baseline } from './baseline.js';
 import { buildBevy } from './bevy.js';
-import { BASELINE_FOLDER, installBundler } from './bundler.js';
+import { BASELINE_FOLDER } from './bundler.js';
 import { ContenderProcess } from './contender.js';
 import { describeHost, HOST } from './hosts.js';
 import { BEVY, isInPeersFolder, versionOf } from './libraries.js';
 import { BENCH, checkTypes, install, PEERS_FOLDER } from './packages.js';
 import { type Cell, isMeasured, type Results, rowsOf, type ScenarioResult, type SuiteResult } from './results.js';
-import { BASELINE, type Effort, isOurs, isRival, libraryOf, OURS, type Scenario, type Suite, twinOf } from './suite.js';
+import {
+  BASELINE,
+  baselineOf,
+  type Effort,
+  isOurs,
+  isRival,
+  libraryOf,
+  OURS,
+  type Scenario,
+  type Suite,
+} from './suite.js';
 import { judge } from './verdicts.js';
 
 export interface RunOptions {
@@ -87,7 +97,7 @@ function isWorthRepeating(contender: string, attempts: Readonly<Record<string, C
 async function runScenario(scenario: Scenario, options: RunOptions): Promise<ScenarioResult> {
   const { name, work, unit } = scenario;
   const contenders = scenario.contenders.flatMap((each) =>
-    options.baseline && isOurs(each) ? [each, twinOf(BASELINE, each)] : each,
+    options.baseline && isOurs(each) ? [each, baselineOf(each)] : each,
   );
   const attempts: Record<string, Cell[]> = Object.fromEntries(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < options.rounds; round++) {
@@ -95,12 +105,11 @@ async function runScenario(scenario: Scenario, options: RunOptions): Promise<Sce
     for (const [k, cell] of (await runRound(scenario, standing, options)).entries()) attempts[standing[k]].push(cell);
   }
   const cells = Object.fromEntries(contenders.map((contender) => [contender, median(attempts[contender])]));
-  return { name, work, unit, cells };
+  return { name, work, unit, rounds: options.rounds, cells };
 }
 
 /** Installs what the suites need, and returns each library's version. */
 function prepare(suites: readonly Suite[], options: RunOptions): Record<string, string> {
-  installBundler();
   const versions: Record<string, string> = options.baseline ? { [BASELINE]: options.baseline.commit } : {};
   const ready = new Set<string>();
   for (const suite of suites) {
@@ -149,7 +158,6 @@ export async function runSuites(
     cpu: cpus()[0]?.model.trim() ?? 'unknown CPU',
     cores: availableParallelism(),
     effort: options.effort,
-    rounds: options.rounds,
     versions,
     suites: done,
   };

@@ -16,8 +16,16 @@ function rowsMatching(suites: readonly Suite[], filter: string): string[] {
   return matching;
 }
 
-/** Narrows the suites to the rows that the filters pick, and the rivals to `libraries` if that is given. */
-export function select(suites: readonly Suite[], filters: readonly string[], libraries?: readonly string[]): Suite[] {
+/**
+ * Narrows the suites to the rows that the filters pick, and the rivals to `libraries` if that is given.
+ * `whole` keeps every row of a scenario that has one picked.
+ */
+export function select(
+  suites: readonly Suite[],
+  filters: readonly string[],
+  libraries?: readonly string[],
+  whole = false,
+): Suite[] {
   const scenarios = suites.flatMap((suite) => suite.scenarios);
   const known = new Set(scenarios.flatMap(({ contenders }) => contenders.map(libraryOf)));
   for (const library of libraries ?? []) {
@@ -27,6 +35,9 @@ export function select(suites: readonly Suite[], filters: readonly string[], lib
   const rows = new Set((filters.length > 0 ? filters : ['']).flatMap((filter) => rowsMatching(suites, filter)));
   for (const target of suites.flatMap(({ targets }) => targets)) {
     if ('of' in target && rows.has(target.row)) rows.add(target.of);
+  }
+  for (const names of whole ? scenarios.map(rowNamesOf) : []) {
+    if (names.some((name) => rows.has(name))) for (const name of names) rows.add(name);
   }
   const narrow = (scenario: Scenario): Scenario => ({
     ...scenario,

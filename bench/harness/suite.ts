@@ -1,7 +1,7 @@
 /**
  * A suite is a list of scenarios and targets. A scenario is one piece of work, which each of its contenders does in
  * a process of its own. Ours are `hookwright` and its variants, such as `hookwright:kernel`; any other is a rival.
- * Each of ours makes one row, `move_1m` or `move_1m:kernel`, beside all the rivals. Lower is better in every unit.
+ * Each of ours makes one row, `move_100k` or `move_100k:kernel`, beside all the rivals. Lower is better in every unit.
  */
 export interface Suite {
   readonly name: string;
@@ -26,7 +26,7 @@ export interface Scenario {
   measure(contender: string, effort: Effort): Promise<Measurement>;
 }
 
-export type Unit = 'ns' | 'bytes' | 'count';
+export type Unit = 'ns' | 'bytes';
 export type Effort = 'quick' | 'full';
 
 export interface Measurement {
@@ -43,8 +43,6 @@ export type Target =
   | { readonly row: string; readonly times: number; readonly rivals: readonly string[] }
   /** The value of another row in the suite, over this one's, is at least `times`. */
   | { readonly row: string; readonly times: number; readonly of: string }
-  /** The row's value is at most this many times what it is in an empty world. */
-  | { readonly row: string; readonly withinEmpty: number }
   /** The row allocates less than `SOME_GARBAGE`. */
   | { readonly row: string; readonly garbageFree: true }
   /** The row's value is at most this. */
@@ -56,9 +54,8 @@ export type Target =
 export const SOME_GARBAGE = 0.1;
 
 export const OURS = 'hookwright';
-/** Our package at another commit, and in an empty world. These twins have our variants, each for its own row alone. */
+/** Our package at another commit. It has our variants, each for its own row alone. */
 export const BASELINE = 'baseline';
-export const EMPTY = 'empty';
 
 export function libraryOf(contender: string): string {
   return contender.split(':')[0];
@@ -69,11 +66,11 @@ export function isOurs(contender: string): boolean {
 }
 
 export function isRival(contender: string): boolean {
-  return ![OURS, BASELINE, EMPTY].includes(libraryOf(contender));
+  return ![OURS, BASELINE].includes(libraryOf(contender));
 }
 
-export function twinOf(twin: string, contender: string): string {
-  return twin + contender.slice(OURS.length);
+export function baselineOf(contender: string): string {
+  return BASELINE + contender.slice(OURS.length);
 }
 
 export function rowName(scenario: string, contender: string): string {

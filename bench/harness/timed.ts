@@ -3,7 +3,7 @@ import { loadBundled } from './bundler.js';
 import { HOST, onHost } from './hosts.js';
 import { BEVY, moduleOf } from './libraries.js';
 import { timeRemotes } from './remote.js';
-import { EMPTY, isOurs, libraryOf, OURS, rowName, type Scenario, type Target, twinOf } from './suite.js';
+import type { Scenario } from './suite.js';
 import { time, type Workload } from './timing.js';
 
 export interface TimedScenario<Library> {
@@ -37,7 +37,7 @@ function countOf(operations: number | (() => number)): number {
 
 /**
  * A scenario that loads the contender's module, calls its `warmUp` if it has one, builds a workload from it and times
- * that. `warmUp` is told whether the worlds that follow are to be busy.
+ * that.
  */
 export function timed<Library>({
   operations,
@@ -50,11 +50,9 @@ export function timed<Library>({
     unit: 'ns',
     setsUpFirst: true,
     async measure(contender, effort) {
-      const busy = libraryOf(contender) !== EMPTY;
-      const owner = busy ? contender : contender.replace(EMPTY, OURS);
-      const library = await loadBundled<Library & { warmUp?(busy: boolean): object }>(module(owner));
-      warmedUp.push(library.warmUp?.(busy));
-      return time(build(library, owner), countOf(operations), effort);
+      const library = await loadBundled<Library & { warmUp?(): object }>(module(contender));
+      warmedUp.push(library.warmUp?.());
+      return time(build(library, contender), countOf(operations), effort);
     },
   };
 }
@@ -83,17 +81,4 @@ export function portable<Library>({ call, structural = false, ...rest }: Portabl
       return scenario.measure(contender, effort);
     },
   };
-}
-
-/** Runs each of our contenders in an empty world too. */
-export function alsoEmpty(scenario: Scenario): Scenario {
-  const contenders = scenario.contenders.flatMap((each) => (isOurs(each) ? [each, twinOf(EMPTY, each)] : each));
-  return { ...scenario, contenders };
-}
-
-/** For scenarios of `alsoEmpty`: what is unrelated to a row may slow it by a fifth at most. */
-export function busyTargets(scenarios: readonly Scenario[]): Target[] {
-  return scenarios.flatMap(({ name, contenders }) =>
-    contenders.filter(isOurs).map((contender) => ({ row: rowName(name, contender), withinEmpty: 1.2 })),
-  );
 }

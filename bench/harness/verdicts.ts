@@ -18,11 +18,6 @@ function outcome(target: Target, row: Row, rows: readonly Row[]): Omit<Verdict, 
       ? { status: 'not measured' }
       : { status: actual < SOME_GARBAGE ? 'met' : 'missed', actual };
   }
-  if ('withinEmpty' in target) {
-    return isMeasured(row.empty)
-      ? bounded(row.ours.value / row.empty.value, target.withinEmpty)
-      : { status: 'not measured' };
-  }
   if ('of' in target) {
     const base = rows.find(({ name }) => name === target.of)?.ours;
     if (!isMeasured(base)) return { status: 'not measured' };

@@ -1,8 +1,8 @@
 /** koota's methods on entities, and a cached query. */
-import { createQuery, type Entity, type World } from 'koota';
+import { createQuery, type Entity, trait, type World } from 'koota';
 import type { Workload } from '../harness/timing.js';
 import { nthBody, weighted } from '../scenarios/core.js';
-import { ACTORS, summing } from '../scenarios/everyday.js';
+import { ACTORS, OTHER_FIELDS, summing } from '../scenarios/everyday.js';
 import { busyWorld, Position, Velocity } from './koota.js';
 
 export { warmUp } from './koota.js';
@@ -16,6 +16,12 @@ function actors(): { world: World; entities: Entity[] } {
     return world.spawn(Position({ x, y }), ...(n % 2 === 0 ? [Velocity({ x: vx, y: vy })] : []));
   });
   return { world, entities };
+}
+
+function positionChecksum(entities: Entity[]): number {
+  const sum = (axis: keyof Point): number =>
+    entities.reduce((total, entity) => total + (entity.get(Position) as Point)[axis], 0);
+  return weighted([sum('x'), sum('y'), entities.length]);
 }
 
 export function get(): Workload {
@@ -33,9 +39,20 @@ export function set(): Workload {
   const step = (): void => {
     for (let k = 0; k < entities.length; k++) entities[k].set(Position, { x: k * 0.5, y: 1.5 });
   };
-  const sum = (axis: keyof Point): number =>
-    entities.reduce((total, entity) => total + (entity.get(Position) as Point)[axis], 0);
-  return { step, checksum: () => weighted([sum('x'), sum('y'), entities.length]) };
+  return { step, checksum: () => positionChecksum(entities) };
+}
+
+export function setOne(): Workload {
+  const { entities } = actors();
+  for (const [first, second] of OTHER_FIELDS) {
+    const type = trait({ [first]: 0, [second]: 0 });
+    for (const entity of entities) entity.add(type);
+    for (const entity of entities) entity.set(type, { [second]: 0.5 });
+  }
+  const step = (): void => {
+    for (let k = 0; k < entities.length; k++) entities[k].set(Position, { y: k * 0.5 });
+  };
+  return { step, checksum: () => positionChecksum(entities) };
 }
 
 export function has(): Workload {

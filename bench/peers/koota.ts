@@ -3,19 +3,14 @@ import { createQuery, createWorld, type Entity, getStore, Not, type Trait, trait
 import type { Workload } from '../harness/timing.js';
 import {
   CYCLING,
-  DATA,
   DT,
-  FRAGMENTED,
   hooksWorkload,
   type Layout,
   PACKED,
   populate,
-  SIMPLE,
   startValue,
-  swap,
   watcherMatches,
   weighted,
-  Z,
 } from '../scenarios/core.js';
 import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../scenarios/warm-up.js';
 
@@ -96,30 +91,6 @@ export function packed5(): Workload {
     for (let k = 0, found = world.query(withC); k < found.length; k++) c[found[k] & ID_MASK] <<= 1;
     for (let k = 0, found = world.query(withD); k < found.length; k++) d[found[k] & ID_MASK] <<= 1;
     for (let k = 0, found = world.query(withE); k < found.length; k++) e[found[k] & ID_MASK] <<= 1;
-  };
-  return { step, checksum };
-}
-
-export function simpleIter(): Workload {
-  const { world, types, columns, checksum } = layOut(SIMPLE);
-  const [A, B, C, D, E] = types;
-  const [a, b, c, d, e] = columns;
-  const [withAB, withCD, withCE] = [createQuery(A, B), createQuery(C, D), createQuery(C, E)];
-  const step = (): void => {
-    for (let k = 0, found = world.query(withAB); k < found.length; k++) swap(a, b, found[k] & ID_MASK);
-    for (let k = 0, found = world.query(withCD); k < found.length; k++) swap(c, d, found[k] & ID_MASK);
-    for (let k = 0, found = world.query(withCE); k < found.length; k++) swap(c, e, found[k] & ID_MASK);
-  };
-  return { step, checksum };
-}
-
-export function fragIter(): Workload {
-  const { world, types, columns, checksum } = layOut(FRAGMENTED);
-  const [data, z] = [columns[DATA], columns[Z]];
-  const [withData, withZ] = [createQuery(types[DATA]), createQuery(types[Z])];
-  const step = (): void => {
-    for (let k = 0, found = world.query(withData); k < found.length; k++) data[found[k] & ID_MASK] <<= 1;
-    for (let k = 0, found = world.query(withZ); k < found.length; k++) z[found[k] & ID_MASK] <<= 1;
   };
   return { step, checksum };
 }

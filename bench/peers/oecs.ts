@@ -3,19 +3,14 @@ import { type ComponentDef, ECS, type EntityID, type Query } from '@oasys/oecs';
 import type { Workload } from '../harness/timing.js';
 import {
   CYCLING,
-  DATA,
   DT,
-  FRAGMENTED,
   inTurn,
   type Layout,
   PACKED,
   populate,
-  SIMPLE,
   startValue,
-  swap,
   watcherMatches,
   weighted,
-  Z,
 } from '../scenarios/core.js';
 import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../scenarios/warm-up.js';
 
@@ -78,30 +73,9 @@ function doubling(world: ECS, type: Valued): () => void {
   return () => query.for_each(visit);
 }
 
-function swapping(world: ECS, first: Valued, second: Valued): () => void {
-  const query = world.query(first, second);
-  const visit = (archetype: Archetype): void => {
-    const left = archetype.get_column_mut(first, 'value', TICK);
-    const right = archetype.get_column_mut(second, 'value', TICK);
-    for (let k = 0, n = archetype.entity_count; k < n; k++) swap(left, right, k);
-  };
-  return () => query.for_each(visit);
-}
-
 export function packed5(): Workload {
   const { world, types, checksum } = layOut(PACKED);
   return { step: inTurn(types.map((type) => doubling(world, type))), checksum };
-}
-
-export function simpleIter(): Workload {
-  const { world, types, checksum } = layOut(SIMPLE);
-  const [A, B, C, D, E] = types;
-  return { step: inTurn([swapping(world, A, B), swapping(world, C, D), swapping(world, C, E)]), checksum };
-}
-
-export function fragIter(): Workload {
-  const { world, types, checksum } = layOut(FRAGMENTED);
-  return { step: inTurn([doubling(world, types[DATA]), doubling(world, types[Z])]), checksum };
 }
 
 type Vector = ComponentDef<typeof VECTOR>;

@@ -3,19 +3,14 @@ import { buildQuery, createArchetypeSystem, type Query, type QueryBuilder, World
 import type { Workload } from '../harness/timing.js';
 import {
   CYCLING,
-  DATA,
   DT,
-  FRAGMENTED,
   type Layout,
   PACKED,
   populate,
-  SIMPLE,
   startValue,
   sumAt,
-  swap,
   watcherMatches,
   weighted,
-  Z,
 } from '../scenarios/core.js';
 import { CAST, CAST_ENTITIES, RESIDENTS } from '../scenarios/warm-up.js';
 
@@ -109,29 +104,6 @@ export function packed5(): Workload {
     for (const { entities } of withC) for (let k = 0, n = entities.length; k < n; k++) c[entities[k]] *= 2;
     for (const { entities } of withD) for (let k = 0, n = entities.length; k < n; k++) d[entities[k]] *= 2;
     for (const { entities } of withE) for (let k = 0, n = entities.length; k < n; k++) e[entities[k]] *= 2;
-  };
-  return { step, checksum };
-}
-
-export function simpleIter(): Workload {
-  const { world, types, columns, checksum } = layOut(SIMPLE);
-  const [A, B, C, D, E] = types;
-  const [a, b, c, d, e] = columns;
-  const [withAB, withCD, withCE] = [every(world, A, B), every(world, C, D), every(world, C, E)];
-  const step = (): void => {
-    for (const { entities } of withAB) for (let k = 0, n = entities.length; k < n; k++) swap(a, b, entities[k]);
-    for (const { entities } of withCD) for (let k = 0, n = entities.length; k < n; k++) swap(c, d, entities[k]);
-    for (const { entities } of withCE) for (let k = 0, n = entities.length; k < n; k++) swap(c, e, entities[k]);
-  };
-  return { step, checksum };
-}
-
-export function fragIter(): Workload {
-  const { columns, holders, checksum } = layOut(FRAGMENTED);
-  const [data, z, withData, withZ] = [columns[DATA], columns[Z], holders[DATA], holders[Z]];
-  const step = (): void => {
-    for (const { entities } of withData) for (let k = 0, n = entities.length; k < n; k++) data[entities[k]] *= 2;
-    for (const { entities } of withZ) for (let k = 0, n = entities.length; k < n; k++) z[entities[k]] *= 2;
   };
   return { step, checksum };
 }

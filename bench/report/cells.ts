@@ -4,7 +4,7 @@ import { type Cell, isMeasured, type Results, type Row, rowsOf, type SuiteResult
 import type { Target, Unit } from '../harness/suite.js';
 import { duration, rounded, size } from '../support/text.js';
 
-const FORMATS: Readonly<Record<Unit, (value: number) => string>> = { ns: duration, bytes: size, count: rounded };
+const FORMATS: Readonly<Record<Unit, (value: number) => string>> = { ns: duration, bytes: size };
 
 export function valueText(cell: Cell, unit: Unit): string {
   return isMeasured(cell) ? FORMATS[unit](cell.value) : cell.failure;
@@ -19,8 +19,19 @@ export function bytesText(bytes: number): string {
   return size(Math.round(bytes * 10) / 10);
 }
 
-export function machineText({ node, host, cpu, cores, effort }: Results): string {
-  return `${host ?? `Node ${node}`}, ${cpu}, ${cores} cores${effort === 'quick' ? ', quick run' : ''}`;
+const NAMES: Readonly<Record<string, string>> = { bevy: 'Bevy', bitecs: 'bitECS', bun: 'Bun', firefox: 'Firefox' };
+
+/** A library or a host, as its makers spell it. */
+export function nameOf(name: string): string {
+  return NAMES[name] ?? name;
+}
+
+export function hostText({ node, host }: Results): string {
+  return host?.replace(/^\w+/, nameOf) ?? `Node ${node}`;
+}
+
+export function machineText(results: Results): string {
+  return `${hostText(results)}, ${results.cpu}, ${results.cores} cores${results.effort === 'quick' ? ', quick run' : ''}`;
 }
 
 function rivalsText(rivals: readonly string[]): string {
@@ -33,7 +44,6 @@ function targetText(target: Target, unit: Unit): string {
   if ('atMost' in target) return `at most ${FORMATS[unit](target.atMost)}`;
   if ('within' in target) return `within ${ratioText(target.within)} of ${target.of}`;
   if ('garbageFree' in target) return 'no garbage';
-  if ('withinEmpty' in target) return `within ${ratioText(target.withinEmpty)} of an empty world`;
   if ('of' in target) return `${ratioText(target.times)} ${target.of}`;
   const { times, rivals } = target;
   return `${ratioText(times)} ${rivalsText(rivals)}`;

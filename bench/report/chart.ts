@@ -1,15 +1,14 @@
 /** A panel of bars for each scenario. The chart paints its own background, so it is legible on any page. */
-import { BEVY } from '../harness/libraries.js';
 import { type Cell, isMeasured, type Results, type ScenarioResult } from '../harness/results.js';
 import { isOurs, isRival } from '../harness/suite.js';
-import { rounded } from '../support/text.js';
-import { machineText } from './cells.js';
+import { machineText, nameOf, valueText } from './cells.js';
+import { CHARTED } from './rows.js';
 
 const MARGIN = 24;
 const PANEL_WIDTH = 400;
 const GUTTER = 32;
 const LABEL_WIDTH = 144;
-const BAR_WIDTH = PANEL_WIDTH - LABEL_WIDTH - 44;
+const BAR_WIDTH = PANEL_WIDTH - LABEL_WIDTH - 60;
 const LINE_HEIGHT = 19;
 const WIDTH = 2 * (MARGIN + PANEL_WIDTH) + GUTTER;
 
@@ -45,19 +44,22 @@ function panel(scenario: ScenarioResult, left: number, top: number): string[] {
     const width = speed > 0 ? Math.max(1, Math.round((BAR_WIDTH * speed) / bars[0].speed)) : 0;
     const side = `class="${isOurs(contender) ? 'ours' : 'rival'}"`;
     return [
-      text(x - 8, y, contender === BEVY ? 'Bevy (Rust)' : contender.replace(':', ' '), `${side} text-anchor="end"`),
+      text(x - 8, y, nameOf(contender).replace(':', ', '), `${side} text-anchor="end"`),
       `<rect ${side} x="${x}" y="${y - 11}" width="${width}" height="13" rx="2"/>`,
-      text(x + width + 6, y, isMeasured(cell) ? rounded(speed) : cell.failure, side),
+      text(x + width + 6, y, valueText(cell, scenario.unit), side),
     ];
   });
-  return [text(left, top, scenario.name, 'class="heading"'), ...shapes];
+  return [text(left, top, scenario.work, 'class="heading"'), ...shapes];
 }
 
-/** `scenarios` are timed ones from `results`. */
-export function chart(results: Results, scenarios: readonly ScenarioResult[]): string {
-  const title = 'Millions of operations per second in a busy world: longer is faster';
+export function chart(results: Results): string {
+  const all = results.suites.flatMap((suite) => suite.scenarios);
+  const scenarios = CHARTED.flatMap(([name, work]) =>
+    all.flatMap((each) => (each.name === name ? { ...each, work } : [])),
+  );
+  const title = 'Speed in a busy world: longer is faster';
   const shapes = [text(MARGIN, 36, title, 'class="title"')];
-  shapes.push(text(MARGIN, 56, `${machineText(results)}. Each panel has its own scale.`));
+  shapes.push(text(MARGIN, 56, `${machineText(results)}. Each panel has its own scale, and each bar has its time.`));
   let top = 92;
   for (let k = 0; k < scenarios.length; k += 2) {
     const pair = scenarios.slice(k, k + 2);

@@ -1,4 +1,4 @@
-import { isMeasured, lead, type Results, rowsOf, type ScenarioResult } from '../harness/results.js';
+import { isMeasured, lead, type Results, rowsIn, rowsOf, type ScenarioResult } from '../harness/results.js';
 import { isRival, SOME_GARBAGE } from '../harness/suite.js';
 import { aligned } from '../support/text.js';
 import { bytesText, machineText, ratioText, valueText, verdictLines } from './cells.js';
@@ -28,8 +28,8 @@ export function scenarioText(scenario: ScenarioResult): string {
 const SLOWER = 1.1;
 
 /** Our figure over the baseline's: above 1×, we have become slower or larger. */
-function baselineLines({ suites, versions }: Results): string[][] {
-  const lines = rowsOf(suites.flatMap(({ scenarios }) => scenarios)).flatMap(({ name, unit, ours, baseline }) => {
+function baselineLines(results: Results): string[][] {
+  const lines = rowsIn(results).flatMap(({ name, unit, ours, baseline }) => {
     if (!baseline) return [];
     const values = [name, valueText(ours, unit), valueText(baseline, unit)];
     if (!isMeasured(ours) || !isMeasured(baseline)) return [[...values, '', '', '', '']];
@@ -39,7 +39,7 @@ function baselineLines({ suites, versions }: Results): string[][] {
     const remarks = [ratio > SLOWER ? 'WORSE' : '', litters ? 'NEW GARBAGE' : ''];
     return [[...values, ratioText(ratio), ...heap, remarks.join(' ').trim()]];
   });
-  return [['Row', 'Now', versions.baseline, 'Now ÷ then', 'Heap now', 'Heap then', ''], ...lines];
+  return [['Row', 'Now', results.versions.baseline, 'Now ÷ then', 'Heap now', 'Heap then', ''], ...lines];
 }
 
 export function summaryText(results: Results): string {

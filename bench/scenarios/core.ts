@@ -5,8 +5,6 @@ import { pickToFront, seededRandom } from '../support/random.js';
 /** What a library's module exports. The suite in suites/core.ts says what each workload does. */
 export interface CoreLibrary {
   packed5(): Workload;
-  simpleIter(): Workload;
-  fragIter(): Workload;
   move(count: number, churned: boolean): Workload;
   entityCycle(): Workload;
   addRemove(watchers: number): Workload;
@@ -20,26 +18,9 @@ export interface Layout {
   readonly entities: readonly (readonly number[])[];
 }
 
-function layout(types: number, each: number, kinds: readonly number[][]): Layout {
-  return { types, entities: kinds.flatMap((kind) => Array<number[]>(each).fill(kind)) };
-}
-
-export const PACKED = layout(5, 1000, [[0, 1, 2, 3, 4]]);
-export const SIMPLE = layout(5, 1000, [
-  [0, 1],
-  [0, 1, 2],
-  [0, 1, 2, 3],
-  [0, 1, 2, 4],
-]);
-export const Z = 25;
-export const DATA = 26;
-export const FRAGMENTED = layout(
-  27,
-  100,
-  Array.from({ length: 26 }, (_, letter) => [letter, DATA]),
-);
+export const PACKED: Layout = { types: 5, entities: Array(1000).fill([0, 1, 2, 3, 4]) };
 /** 1,000 entities with A. The second type, B, is the one that comes and goes. */
-export const CYCLING = layout(2, 1000, [[0]]);
+export const CYCLING: Layout = { types: 2, entities: Array(1000).fill([0]) };
 
 export function startValue(entity: number, type: number): number {
   return (entity % 100) + 7 * type + 1;
@@ -48,12 +29,6 @@ export function startValue(entity: number, type: number): number {
 /** One checksum from several totals, which changes if two of them trade places. */
 export function weighted(totals: readonly number[]): number {
   return totals.reduce((sum, total, k) => sum + total * (k + 1), 0);
-}
-
-export function swap(first: Int32Array | number[], second: Int32Array | number[], index: number): void {
-  const value = first[index];
-  first[index] = second[index];
-  second[index] = value;
 }
 
 /** Watcher `k` is a query for B and a tag of its own, which one entity without B holds. Every other one wants it absent. */

@@ -1,13 +1,4 @@
-/** Pairs, orders and indexes. The suite in suites/gameplay.ts says what each workload does. */
-import type { Workload } from '../harness/timing.js';
 import { pickToFront, seededRandom } from '../support/random.js';
-
-export interface GameplayLibrary {
-  pairs(count: number, perSource: number): Workload;
-  transforms(count: number): Workload;
-  sort(count: number): Workload;
-  index(count: number, keys: number): Workload;
-}
 
 export interface PairPlan {
   readonly sources: number;

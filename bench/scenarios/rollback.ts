@@ -5,15 +5,15 @@ export const TICKS_BACK = 9;
 export const CROWD = 100_000;
 export const REPLAYED_TICKS = 8;
 
-/** How a workload of ours is done: by a timeline, by `save` and `load`, or by a bare copy of the five columns. */
-export type Means = 'timeline' | 'busy' | 'save' | 'copy';
+/** How a workload of ours is done: by a timeline, in a busy world or not, or by a bare copy of the five columns. */
+export type Means = 'timeline' | 'busy' | 'copy';
 
 /** What a library's module exports. The suite in suites/rollback.ts says what each workload does. */
 export interface RollbackLibrary {
   checkpoint(means: Means): Workload;
   restore(means: Means, hooked: boolean): Workload;
-  checksum?(means: Means): Workload;
-  replay?(means: Means): Workload;
+  checksum(means: Means): Workload;
+  replay(means: Means): Workload;
 }
 
 export interface Fighter {
@@ -34,7 +34,7 @@ export function replacedIn(tick: number): number[] {
   return Array.from({ length: ENTITIES / 100 }, (_, k) => 100 * k + (((tick % 8) * 13 + 7 * k) % 100));
 }
 
-/** The five columns, as both libraries have them. */
+/** The five columns. */
 export interface FighterColumns {
   readonly x: Float32Array;
   readonly y: Float32Array;

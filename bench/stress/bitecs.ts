@@ -9,17 +9,22 @@ import {
   registerQuery,
   removeEntity,
 } from 'bitecs';
-import { bodiesFor, spawnerFor } from '../libraries/bitecs/worlds.js';
+import type { Workload } from '../harness/timing.js';
+import { bodiesFor, rowsFor, spawnerFor } from '../libraries/bitecs/worlds.js';
 import type { Engine } from './engine.js';
+import { framesOf } from './frames.js';
 import { Ledger } from './ledger.js';
 import type { Load } from './options.js';
 
-export function bitecsEngine(load: Load, observed: Int32Array): Engine<number> {
-  const bodies = bodiesFor(load.entities, createWorld());
+export function bitecsEngine(
+  load: Load,
+  observed: Int32Array,
+  bodies = bodiesFor(load.entities, createWorld()),
+): Engine<number> {
   const { world, Position, Velocity } = bodies;
   const tracked = Array.from({ length: load.hooks }, () => {
-    const type = { serial: new Int32Array(load.entities + 1) };
-    const ledger = new Ledger(load.entities + 1);
+    const type = { serial: new Int32Array(rowsFor(load.entities)) };
+    const ledger = new Ledger(rowsFor(load.entities));
     observe(world, onAdd(type), (id) => ledger.add(id, type.serial[id]));
     observe(world, onRemove(type), (id) => ledger.remove(id, type.serial[id]));
     return { type, ledger };
@@ -53,4 +58,9 @@ export function bitecsEngine(load: Load, observed: Int32Array): Engine<number> {
       return { slots, count: slots.length, serials: tracked[k].type.serial };
     },
   };
+}
+
+/** In the benchmark's busy world. */
+export function stress(load: Load): Workload {
+  return framesOf((_, observed) => bitecsEngine(load, observed, bodiesFor(load.entities)), load);
 }

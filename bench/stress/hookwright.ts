@@ -31,12 +31,20 @@ export function hookwrightEngine(load: Load, observed: Int32Array, world = world
   const body = bundle(position, Velocity({ x: 0.5, y: 0.25 }), ...serials);
   const bodies = world.query(Position, Velocity);
   const via = load.deferred ? world.commands : world;
+  const byDrafts = (serial: number): Entity => {
+    position.x = serial * 0.5;
+    for (let k = 0; k < serials.length; k++) serials[k].serial = serial;
+    return via.spawn(body);
+  };
+  const Tracked = tracked[0]?.type;
+  const byLiterals = (serial: number): Entity => {
+    const at = Position({ x: serial * 0.5, y: 0 });
+    const velocity = Velocity({ x: 0.5, y: 0.25 });
+    if (tracked.length === 1) return via.spawn(at, velocity, Tracked({ serial }));
+    return via.spawn(at, velocity, ...tracked.map(({ type }) => type({ serial })));
+  };
   return {
-    spawn(serial) {
-      position.x = serial * 0.5;
-      for (let k = 0; k < serials.length; k++) serials[k].serial = serial;
-      return via.spawn(body);
-    },
+    spawn: load.literals ? byLiterals : byDrafts,
     despawn: (entity) => void via.despawn(entity),
     endFrame() {
       world.flush();

@@ -13,8 +13,10 @@ Despawns and spawns entities frame after frame, then checks the ledger that hook
   --hooks [N]      components on each entity whose hooks keep the ledger, 0 to 32 (default 1)
   --observers [N]  pairs of add and remove observers, 0 to 32 (default 0, or 1 with no number)
   --deferred       queue the changes as commands, and flush them once a frame
+  --literals       spawn values such as Position({ x, y }), in place of a bundle of drafts
   --seed N         decides which entities are replaced (default 1)
-  --against bitecs run bitECS too, with observers in place of hooks; it has no commands to defer
+  --against A,B    run bitecs or bevy too. bitECS has observers in place of hooks, and no commands to defer.
+                   Bevy needs cargo, and 0, 1, 2, 4 or 8 --hooks
   --json           print the results as JSON
   --help           show this
 
@@ -29,6 +31,7 @@ const FLAGS = {
   hooks: 'optional',
   observers: 'optional',
   deferred: 'switch',
+  literals: 'switch',
   seed: 'value',
   against: 'value',
   json: 'switch',
@@ -43,12 +46,13 @@ export interface Load {
   readonly hooks: number;
   readonly observers: number;
   readonly deferred: boolean;
+  readonly literals: boolean;
   readonly seed: number;
 }
 
 export interface Options {
   readonly load: Load;
-  readonly againstBitecs: boolean;
+  readonly against: readonly string[];
   readonly json: boolean;
   readonly help: boolean;
 }
@@ -74,9 +78,9 @@ function secondsOf(text: string): number {
 export function parseOptions(args: readonly string[]): Options {
   const { flags, words } = readCommandLine(args, FLAGS);
   if (words.length > 0) throw new UsageError(`${quoted(words[0])} belongs to no flag.`);
-  if (flags.against !== undefined && flags.against.toLowerCase() !== 'bitecs') {
-    throw new UsageError(`--against takes only bitecs, not ${quoted(flags.against)}.`);
-  }
+  const against = [...new Set(flags.against?.toLowerCase().split(/\s*,\s*/))];
+  const unknown = against.find((name) => name !== 'bitecs' && name !== 'bevy');
+  if (unknown !== undefined) throw new UsageError(`--against takes bitecs or bevy, not ${quoted(unknown)}.`);
   const entities = wholeNumber('entities', flags.entities ?? '100k', 1, MOST_ENTITIES);
   const load: Load = {
     entities,
@@ -85,6 +89,7 @@ export function parseOptions(args: readonly string[]): Options {
     hooks: wholeNumber('hooks', flags.hooks || '1', 0, 32),
     observers: wholeNumber('observers', (flags.observers ?? '0') || '1', 0, 32),
     deferred: 'deferred' in flags,
+    literals: 'literals' in flags,
     seed: wholeNumber('seed', flags.seed ?? '1', 0, 2 ** 32 - 1),
   };
   if (load.deferred && entities + load.churn > MOST_ENTITIES) {
@@ -93,5 +98,10 @@ export function parseOptions(args: readonly string[]): Options {
       `With --deferred, --entities plus --churn must be at most ${most}: a queued spawn holds a slot.`,
     );
   }
-  return { load, againstBitecs: 'against' in flags, json: 'json' in flags, help: 'help' in flags };
+  if (against.includes('bevy') && ![0, 1, 2, 4, 8].includes(load.hooks)) {
+    throw new UsageError(
+      `Bevy's bundles are compiled in, so --hooks takes 0, 1, 2, 4 or 8 against it, not ${load.hooks}.`,
+    );
+  }
+  return { load, against, json: 'json' in flags, help: 'help' in flags };
 }

@@ -6,13 +6,14 @@ function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
 }
 
-export function loadText({ entities, churn, seconds, hooks, observers, deferred, seed }: Load): string {
+export function loadText({ entities, churn, seconds, hooks, observers, deferred, literals, seed }: Load): string {
   return [
     counted(entities, 'entity', 'entities'),
     `${churn.toLocaleString('en-US')} replaced per frame`,
     counted(hooks, 'hooked component'),
     counted(observers, 'observer pair'),
     deferred ? 'deferred' : 'direct',
+    literals ? 'object literals' : 'drafts',
     `seed ${seed}`,
     `${seconds} s`,
   ].join(', ');
@@ -27,13 +28,15 @@ export function outcomesText(outcomes: readonly Outcome[], load: Load): string {
     line('frame time, p50', ({ frameMs }) => duration(frameMs.p50 * 1e6)),
     line('frame time, p99', ({ frameMs }) => duration(frameMs.p99 * 1e6)),
     line('frame time, max', ({ frameMs }) => duration(frameMs.max * 1e6)),
-    line('GCs', ({ gc }) => (gc.count === 0 ? '0' : `${gc.count}, in ${duration(gc.pauseMs * 1e6)}`)),
-    line('heap per operation', ({ memory }) => `${memory.heapBytesPerOperation.toFixed(2)} B`),
-    line('resident memory added', ({ memory }) => size(memory.residentGrowthBytes)),
+    line('GCs', ({ gc }) => (!gc ? '' : gc.count === 0 ? '0' : `${gc.count}, in ${duration(gc.pauseMs * 1e6)}`)),
+    line('heap per operation', ({ memory }) => (memory ? `${memory.heapBytesPerOperation.toFixed(2)} B` : '')),
+    line('resident memory added', ({ memory }) => (memory ? size(memory.residentGrowthBytes) : '')),
     line('ledger', ({ mismatches }) => (mismatches.length > 0 ? 'MISMATCH' : load.hooks > 0 ? 'exact' : 'not kept')),
   ]);
-  const [ours, rival] = outcomes;
-  if (!rival) return table;
-  const ratio = rounded(ours.operationsPerSecond / rival.operationsPerSecond);
-  return `${table}\n\n${ours.library} ran at ${ratio}× the speed of ${rival.library}.`;
+  const [ours, ...rivals] = outcomes;
+  const ratios = rivals.map(
+    ({ library, operationsPerSecond }) =>
+      `${rounded(ours.operationsPerSecond / operationsPerSecond)}× the speed of ${library}`,
+  );
+  return rivals.length === 0 ? table : `${table}\n\n${ours.library} ran at ${ratios.join(', and ')}.`;
 }

@@ -1,3 +1,4 @@
+import { startBevy } from '../harness/bevy.js';
 import { collectYoungGarbage, heapActivityOf } from '../support/heap.js';
 import { rounded, showProgress } from '../support/text.js';
 import type { EngineFactory } from './engine.js';
@@ -13,8 +14,9 @@ export interface Outcome {
   readonly operations: number;
   readonly operationsPerSecond: number;
   readonly frameMs: { readonly p50: number; readonly p99: number; readonly max: number };
-  readonly gc: { readonly count: number; readonly pauseMs: number };
-  readonly memory: {
+  /** These two are for JavaScript alone. */
+  readonly gc?: { readonly count: number; readonly pauseMs: number };
+  readonly memory?: {
     readonly heapBytesPerOperation: number;
     /** Of the whole process, at the end. */
     readonly residentBytes: number;
@@ -48,22 +50,45 @@ export function stress<Handle>(library: string, create: EngineFactory<Handle>, l
   const residentBytes = process.memoryUsage.rss();
   showProgress();
 
-  const operations = 2 * churn * times.count;
+  const timing = timingOf(library, load, times, seconds);
   return {
-    library,
-    seconds,
-    frames: times.count,
-    operations,
-    operationsPerSecond: operations / seconds,
-    frameMs: { p50: times.quantile(0.5), p99: times.quantile(0.99), max: times.longest },
+    ...timing,
     gc: { count: heap.collections, pauseMs: heap.pauseMs },
     memory: {
-      heapBytesPerOperation: heap.allocatedBytes / operations,
+      heapBytesPerOperation: heap.allocatedBytes / timing.operations,
       residentBytes,
       residentGrowthBytes: Math.max(0, residentBytes - residentBefore),
     },
     mismatches: mismatches(),
   };
+}
+
+/** The same in bench/bevy, which times its own frames. */
+export async function stressBevy(load: Load): Promise<Outcome> {
+  const ask = startBevy(['table', 'stress', load]);
+  const times = new FrameTimes();
+  let seconds = 0;
+  await ask(`sample 1 ${Math.min(WARM_UP_MS, load.seconds * 100)}`);
+  while (seconds < load.seconds) {
+    showProgress(`bevy: ${seconds.toFixed(1)} of ${load.seconds} s`);
+    for (const ns of await ask(`sample 1 ${Math.min(PROGRESS_MS, (load.seconds - seconds) * 1000)}`)) {
+      times.record(ns / 1e6);
+      seconds += ns / 1e9;
+    }
+  }
+  const [checksum] = await ask('checksum');
+  ask.end();
+  showProgress();
+  return {
+    ...timingOf('bevy', load, times, seconds),
+    mismatches: checksum < 0 ? ['the ledger and the world differ'] : [],
+  };
+}
+
+function timingOf(library: string, load: Load, times: FrameTimes, seconds: number): Omit<Outcome, 'mismatches'> {
+  const operations = 2 * load.churn * times.count;
+  const frameMs = { p50: times.quantile(0.5), p99: times.quantile(0.99), max: times.longest };
+  return { library, seconds, frames: times.count, operations, operationsPerSecond: operations / seconds, frameMs };
 }
 
 /** Plays at least one frame, and returns the seconds taken. Progress is reported only to a terminal. */

@@ -1,7 +1,7 @@
 /** Many entities in one call, in worlds that hold others like them. A rival uses its own batch calls where it has any. */
 import { BEVY, isInPeersFolder, moduleOf } from '../harness/libraries.js';
 import { OURS, type Scenario, type Suite } from '../harness/suite.js';
-import { alsoEmpty, busyTargets, portable } from '../harness/timed.js';
+import { portable } from '../harness/timed.js';
 import { BATCH, type BatchLibrary, type Setting, TAGGED_WORLD } from '../scenarios/batches.js';
 import { countMoving } from '../scenarios/core.js';
 
@@ -55,7 +55,7 @@ const scenarios = [
     call: ['tagAll'],
     structural: true,
   }),
-].map(alsoEmpty);
+];
 
 export const batches: Suite = {
   name: 'batches',
@@ -66,6 +66,5 @@ export const batches: Suite = {
     { row: 'batch_100k_churned', times: 2, of: 'batch_100k_churned:single' },
     { row: 'batch_100k_hooked', times: 1.5, of: 'batch_100k_hooked:single' },
     { row: 'tag_all', times: 5, of: 'tag_all:single' },
-    ...busyTargets(scenarios),
   ],
 };

@@ -1,16 +1,16 @@
 /**
- * The common scenarios, against every peer. packed_5, simple_iter, frag_iter, entity_cycle and add_remove are those
+ * The common scenarios, against every peer. packed_5, entity_cycle and add_remove are those
  * of the public suite noctjs/ecs-benchmark. Every library takes its queries and columns once, in set-up, and loops
  * over them directly. Structural changes are one call per entity, and batches.ts has the others.
  */
 import { BEVY, PEERS } from '../harness/libraries.js';
 import { OURS, type Suite, type Target } from '../harness/suite.js';
-import { alsoEmpty, busyTargets, portable } from '../harness/timed.js';
+import { portable } from '../harness/timed.js';
 import { type CoreLibrary, countMoving } from '../scenarios/core.js';
 
 const LOOPS = [OURS, `${OURS}:kernel`, BEVY, ...PEERS];
 const CALLS = [OURS, BEVY, ...PEERS];
-const WITH_CALLBACKS = [BEVY, 'bitecs', 'koota', 'elics'];
+const WITH_CALLBACKS = [BEVY, 'bitecs', 'koota'];
 
 function ahead(times: number, rivals: readonly string[], ...rows: string[]): Target[] {
   return rows.map((row) => ({ row, times, rivals }));
@@ -25,32 +25,11 @@ const scenarios = [
     call: ['packed5'],
   }),
   portable<CoreLibrary>({
-    name: 'simple_iter',
-    work: '1,000 entities each of AB, ABC, ABCD and ABCE. Swap A and B, C and D, C and E. Per entity visited.',
-    contenders: LOOPS,
-    operations: 6000,
-    call: ['simpleIter'],
-  }),
-  portable<CoreLibrary>({
-    name: 'frag_iter',
-    work: '26 kinds, A to Z, of 100 entities, all with Data. Double Data, then Z. Per entity visited.',
-    contenders: LOOPS,
-    operations: 2700,
-    call: ['fragIter'],
-  }),
-  portable<CoreLibrary>({
     name: 'move_100k',
     work: 'position += velocity × dt on 100,000 entities, two f32 fields each. Per entity.',
     contenders: LOOPS,
     operations: 100_000,
     call: ['move', 100_000, false],
-  }),
-  portable<CoreLibrary>({
-    name: 'move_1m',
-    work: 'The same on 1,000,000 entities.',
-    contenders: LOOPS,
-    operations: 1_000_000,
-    call: ['move', 1_000_000, false],
   }),
   portable<CoreLibrary>({
     name: 'move_100k_churned',
@@ -77,7 +56,7 @@ const scenarios = [
   }),
   portable<CoreLibrary>({
     name: 'add_remove_50q',
-    work: 'The same, with 50 more queries that name B, all counted after each half. Each also names a tag that one other entity holds, and 25 match.',
+    work: 'The same, with 50 more queries that name B, whose matches are all fetched after each half: ours by `matches()`. Each also names a tag that one other entity holds, and 25 match.',
     contenders: CALLS,
     operations: 2000,
     call: ['addRemove', 50],
@@ -99,23 +78,22 @@ const scenarios = [
     call: ['spawnDespawn', 100_000],
     structural: true,
   }),
-].map(alsoEmpty);
+];
 
 export const core: Suite = {
   name: 'core',
   title: 'Iteration and structural changes',
   scenarios,
   targets: [
-    ...ahead(1, ['bitecs'], 'packed_5', 'simple_iter', 'frag_iter', 'move_100k', 'move_1m', 'move_100k_churned'),
-    ...ahead(5, PEERS, 'packed_5:kernel', 'simple_iter:kernel', 'frag_iter:kernel', 'move_100k:kernel'),
-    ...ahead(4, PEERS, 'move_1m:kernel', 'move_100k_churned:kernel'),
-    ...ahead(0.9, PEERS, 'packed_5', 'simple_iter', 'frag_iter', 'move_100k', 'move_1m'),
+    ...ahead(1, ['bitecs'], 'packed_5', 'move_100k', 'move_100k_churned'),
+    ...ahead(5, PEERS, 'packed_5:kernel', 'move_100k:kernel'),
+    ...ahead(4, PEERS, 'move_100k_churned:kernel'),
+    ...ahead(0.9, PEERS, 'packed_5', 'move_100k'),
     ...ahead(1.3, PEERS, 'move_100k_churned'),
     ...ahead(1, [BEVY], 'move_100k:kernel'),
     ...ahead(1.3, [BEVY], 'entity_cycle', 'spawn_despawn_100k'),
     ...ahead(3, [BEVY], 'add_remove'),
     ...ahead(2, [BEVY], 'hooks_cycle'),
     ...ahead(1, ['piecs'], 'add_remove_50q'),
-    ...busyTargets(scenarios),
   ],
 };

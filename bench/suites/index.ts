@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { BENCH } from '../harness/packages.js';
 import type { Suite } from '../harness/suite.js';
 
-const FIRST = ['core', 'everyday', 'batches', 'stress', 'weak-spots', 'footprint', 'parallel', 'snapshot'];
+const FIRST = ['army', 'core', 'everyday', 'batches', 'stress', 'weak-spots', 'footprint', 'parallel', 'snapshot'];
 
 const names = readdirSync(new URL('suites/', BENCH))
   .filter((file) => file.endsWith('.ts') && file !== 'index.ts')

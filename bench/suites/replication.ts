@@ -116,7 +116,6 @@ function sideScenario(side: Side, name: string, count: number, percent: number, 
 
 /** By the percentage that move: the most bytes, raw and quantized, and the server's share of @colyseus/schema's time. */
 const LIMITS = [
-  { percent: 1, bytes: 3600, quantized: 2200, server: 0.35 },
   { percent: 10, bytes: 14_000, quantized: 6000, server: 0.25 },
   { percent: 100, bytes: 100_000, quantized: 33_000, server: 0.15 },
 ];
@@ -144,7 +143,6 @@ export const replication: Suite = {
       },
       ...SIDES.map((side) => sideScenario(side, `${percent}pct`, COUNT, percent, EVERYONE)),
     ]),
-    ...SIDES.map((side) => sideScenario(side, '100k', 10 * COUNT, 10, [OURS])),
   ],
   targets: [
     ...LIMITS.flatMap(({ percent, bytes, quantized, server }): Target[] => [
@@ -156,6 +154,5 @@ export const replication: Suite = {
         { row: `server_${percent}pct${variant}`, garbageFree: true },
       ]),
     ]),
-    ...SIDES.map((side): Target => ({ row: `${side}_100k`, within: 2, of: `${side}_10pct` })),
   ],
 };

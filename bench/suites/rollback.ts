@@ -1,24 +1,24 @@
-/** Timelines, beside a bare copy of the same columns, `save` and `load`, and bitECS's snapshots. */
-import { libraryOf, OURS, type Scenario, type Suite, type Target } from '../harness/suite.js';
+/** Timelines, beside a bare copy of the same columns. */
+import { OURS, type Scenario, type Suite, type Target } from '../harness/suite.js';
 import { timed } from '../harness/timed.js';
 import type { Workload } from '../harness/workload.js';
 import type { Means, RollbackLibrary } from '../scenarios/rollback.js';
 
 const WORLD = '10,000 entities with position, velocity and health, of which each tick replaces 1%';
-const [COPY, BUSY, SAVE] = ['copy', 'busy', 'save'].map((means) => `${OURS}:${means}`);
+const [COPY, BUSY] = ['copy', 'busy'].map((means) => `${OURS}:${means}`);
 
 function scenario(
   name: string,
   work: string,
   others: string[],
-  build: (library: Required<RollbackLibrary>, means: Means) => Workload,
+  build: (library: RollbackLibrary, means: Means) => Workload,
 ): Scenario {
-  return timed<Required<RollbackLibrary>>({
+  return timed<RollbackLibrary>({
     name,
     work,
     operations: 1,
     contenders: [OURS, COPY, ...others],
-    module: (contender) => `libraries/${libraryOf(contender)}/rollback.ts`,
+    module: () => 'libraries/hookwright/rollback.ts',
     build: (library, contender) => build(library, (contender.split(':')[1] ?? 'timeline') as Means),
   });
 }
@@ -33,19 +33,19 @@ export const rollback: Suite = {
     scenario(
       'checkpoint_10k',
       `Take a checkpoint of ${WORLD}, keeping ten. \`copy\` is a bare \`set\` of the five columns (180 kB), and \`busy\` lists 40 more components, with listeners. Per checkpoint.`,
-      [BUSY, SAVE, 'bitecs'],
+      [BUSY],
       (library, means) => library.checkpoint(means),
     ),
     scenario(
       'restore_10k',
       'Go back nine ticks of that world, or forward again. Per restore.',
-      [BUSY, SAVE, 'bitecs'],
+      [BUSY],
       (library, means) => library.restore(means, false),
     ),
     scenario(
       'restore_hooks_10k',
       'The same, with `onAdd` and `onRemove` hooks, of which a timeline calls 1,600. Per restore.',
-      [SAVE, 'bitecs'],
+      [],
       (library, means) => library.restore(means, true),
     ),
     scenario('checksum_10k', 'The checksum of a checkpoint of that world. Per checksum.', [], (library, means) =>

@@ -1,15 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { test } from 'uvu';
 import { ContenderProcess } from '../../bench/harness/contender.js';
 import { problemsOf, rowsOf } from '../../bench/harness/results.js';
 import { forOtherHost, rowNamesOf, select } from '../../bench/harness/select.js';
 import { judge } from '../../bench/harness/verdicts.js';
 import { chart } from '../../bench/report/chart.js';
-import { markdown } from '../../bench/report/markdown.js';
+import { fullTables, losses } from '../../bench/report/markdown.js';
 import { summaryText } from '../../bench/report/terminal.js';
 import { SUITES } from '../../bench/suites/index.js';
 
@@ -25,10 +22,8 @@ const race = scenario('race', {
 const twins = scenario('twins', {
   hookwright: { value: 10, bytes: 8, checksum: 7 },
   baseline: { value: 5, bytes: 0, checksum: 7 },
-  empty: { value: 8, bytes: 0, checksum: 7 },
   'hookwright:batch': { value: 2, bytes: 0, checksum: 7 },
   'baseline:batch': { failure: 'skipped', note: 'No matching export' },
-  'empty:batch': { value: 2, bytes: 0, checksum: 7 },
   bevy: { value: 5, checksum: 7 },
   bitecs: { value: 30, bytes: 0, checksum: 7 },
 });
@@ -49,7 +44,6 @@ test('every target names a row of its suite, and rivals that run in it', () => {
       const owner = suite.scenarios.find((each) => rowNamesOf(each).includes(target.row));
       assert.ok(owner, target.row);
       for (const rival of target.rivals ?? []) assert.ok(owner.contenders.includes(rival), `${target.row}: ${rival}`);
-      if (target.withinEmpty) assert.ok(owner.contenders.includes(target.row.replace(owner.name, 'empty')), target.row);
       if (target.of) assert.ok(rowsIn([suite]).includes(target.of), target.of);
     }
   }
@@ -59,7 +53,8 @@ test('every target names a row of its suite, and rivals that run in it', () => {
 test('a filter picks a row by its whole name, else by a part, and brings the row that its target needs', () => {
   assert.deepEqual(rowsIn(select(SUITES, ['add_remove'])), ['add_remove']);
   assert.deepEqual(rowsIn(select(SUITES, ['hooks_c'])), ['hooks_cycle', 'hooks_cycle:queued']);
-  assert.deepEqual(rowsIn(select(SUITES, ['scale_life_10m'])), ['scale_life_1m', 'scale_life_10m']);
+  assert.deepEqual(rowsIn(select(SUITES, ['tag_all'])), ['tag_all', 'tag_all:single']);
+  assert.deepEqual(rowsIn(select(SUITES, ['hooks_cycle'], undefined, true)), ['hooks_cycle', 'hooks_cycle:queued']);
   assert.deepEqual(select(SUITES, ['add_remove'], ['piecs'])[0].scenarios[0].contenders, ['hookwright', 'piecs']);
   assert.throws(() => select(SUITES, ['nothing']), /No suite or row matches "nothing"/);
   assert.throws(() => select(SUITES, [], ['flecs']), /--libs takes .* not "flecs"/);
@@ -73,7 +68,6 @@ test('a target is judged against the best of its rivals', () => {
     [{ row: 'race', times: 1, rivals: ['oecs'] }, 'not measured', undefined],
     [{ row: 'race:batch', times: 5, of: 'race' }, 'met', 5],
     [{ row: 'race:batch', times: 6, of: 'race' }, 'missed', 5],
-    [{ row: 'race', withinEmpty: 1.2 }, 'not measured', undefined],
     [{ row: 'race', garbageFree: true }, 'met', 0],
     [{ row: 'race', atMost: 10 }, 'met', 10],
     [{ row: 'race', within: 2, of: 'race:batch' }, 'missed', 5],
@@ -110,75 +104,31 @@ test('a process that pauses, crashes or hangs gives a cell that says so', async 
 });
 
 test('the tables and the chart show ratios, time-outs and names as text', () => {
-  const results = resultsOf(race);
-  assert.ok(markdown(results).includes('| `race` | 10 ns | 10× | **0.8×** | timed out |'));
-  const svg = chart(results, [race]);
-  for (const part of ['>hookwright batch<', '>500<', '>timed out<', '&#60;CPU&#62;'])
+  assert.ok(fullTables([resultsOf(race)]).includes('| `race` | Some work. | 10 ns | 10× | **0.8×** | timed out |'));
+  const svg = chart(resultsOf({ ...race, name: 'add_remove' }));
+  for (const part of ['>hookwright, batch<', '>2 ns<', '>timed out<', '&#60;CPU&#62;'])
     assert.ok(svg.includes(part), part);
 });
 
-test('the baseline and the empty world are compared with their own row alone, and are no rivals', () => {
-  const rows = rowsOf([twins]);
-  const verdicts = judge(
-    rows.map(({ name }) => ({ row: name, withinEmpty: 1.2 })),
-    rows,
+test('every loss is listed once, whether it has a reason or not, and on whichever host it is', () => {
+  const onBun = { ...resultsOf(race, { ...twins, name: 'move_100k' }), host: 'bun 1.5' };
+  assert.match(
+    losses([resultsOf(race), onBun]),
+    /^- Also lost\.\n {2}\(`race` 0\.8× piecs\)\n- Rust's compiler.*\n {2}\(`move_100k` 0\.5× Bevy on Bun 1\.5\)$/,
   );
-  assert.deepEqual(
-    verdicts.map(({ status, actual }) => [status, actual]),
-    [
-      ['missed', 1.25],
-      ['met', 1],
-    ],
-  );
-  assert.equal(judge([{ row: 'twins', garbageFree: true }], rows)[0].status, 'missed');
+});
+
+test('the baseline is compared with its own row alone, and is no rival', () => {
+  assert.equal(judge([{ row: 'twins', garbageFree: true }], rowsOf([twins]))[0].status, 'missed');
   assert.deepEqual(problemsOf([twins]), []);
   const results = resultsOf(twins);
   assert.match(summaryText(results), /twins +10 ns +5 ns +2× +8 B +0 B +WORSE NEW GARBAGE\ntwins:batch +2 ns +skipped/);
-  assert.ok(markdown(results).includes('| `twins` | 10 ns, 8 B | 1.25× | **0.5×** | 3× |'));
-  assert.doesNotMatch(chart(results, [twins]), />(empty|baseline)/);
-  const picked = select(SUITES, ['hooks_cycle:queued'], ['empty'])[0].scenarios[0];
-  assert.deepEqual(picked.contenders, ['hookwright:queued', 'empty:queued']);
+  assert.ok(fullTables([results]).includes('| 10 ns, 8 B of garbage | **0.5×** | 3× |'));
 });
 
 test('another host runs ours against bitECS alone', () => {
   assert.deepEqual(select(forOtherHost(SUITES), ['add_remove'])[0].scenarios[0].contenders, ['hookwright', 'bitecs']);
   assert.throws(() => select(forOtherHost(SUITES), ['memory_1m']), /No suite or row matches/);
-});
-
-test('bench:tables replaces what is between the markers, and writes nothing if a page has none', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'tables-'));
-  const [results, bun, page, bare] = ['a.json', 'b.json', 'page.md', 'bare.md'].map((name) => join(folder, name));
-  const before = 'Above\n<!-- bench:tables -->\nstale\n<!-- /bench:tables -->\nBelow\n';
-  writeFileSync(results, JSON.stringify(resultsOf(race)));
-  writeFileSync(bun, JSON.stringify({ ...resultsOf(race), host: 'bun 1.5' }));
-  writeFileSync(page, before);
-  writeFileSync(bare, 'No markers');
-  assert.equal(run('tables', [results, '--pages', `${page},${bare}`]).status, 2);
-  assert.equal(readFileSync(page, 'utf8'), before);
-  assert.equal(run('tables', [results, bun, '--pages', page]).status, 0);
-  const after = readFileSync(page, 'utf8');
-  rmSync(folder, { recursive: true });
-  assert.match(
-    after,
-    /^Above\n<!-- bench:tables -->\n\nNode 20.* bun 1\.5 \|.*timed out \| 10 ns, 0\.8× \|.*\n<!-- \/bench:tables -->\nBelow\n$/s,
-  );
-  assert.doesNotMatch(after, /stale/);
-});
-
-test('bench:tables puts the features on their own page, and leaves it alone after a run with none', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'tables-'));
-  const [file, core, features] = ['a.json', 'core.md', 'features.md'].map((name) => join(folder, name));
-  writeFileSync(core, '<!-- bench:tables --><!-- /bench:tables -->');
-  writeFileSync(features, '<!-- bench:features --><!-- /bench:features -->');
-  const both = resultsOf(race);
-  both.suites.push({ name: 'rollback', title: 'Rollback', scenarios: [twins], verdicts: [] });
-  const rowsWritten = [both, resultsOf(race)].map((results) => {
-    writeFileSync(file, JSON.stringify(results));
-    assert.equal(run('tables', [file, '--pages', `${core},${features}`]).status, 0);
-    return [core, features].map((page) => readFileSync(page, 'utf8').match(/`(race|twins)`/g));
-  });
-  rmSync(folder, { recursive: true });
-  for (const rows of rowsWritten) assert.deepEqual(rows, [['`race`'], ['`twins`']]);
 });
 
 test('an unknown commit or host exits with 2', () => {

@@ -27,7 +27,7 @@ test('every way to write a number means the same', () => {
 
 test('the defaults are those of the help', () => {
   const expected = { entities: 100_000, churn: 10_000, seconds: 5, hooks: 1, observers: 0, deferred: false, seed: 1 };
-  assert.deepEqual(load(), expected);
+  assert.deepEqual(load(), { ...expected, literals: false });
 });
 
 test('churn is a count or a share of the entities', () => {
@@ -62,7 +62,8 @@ test('a bad flag or value is named', () => {
     [['--churn', '0'], /--churn .* not "0"/],
     [['--seconds', '1e999'], /--seconds .* not "1e999"/],
     [['--hooks', '33'], /--hooks .* 0 to 32, not "33"/],
-    [['--against', 'koota'], /--against takes only bitecs, not "koota"/],
+    [['--against', 'koota'], /--against takes bitecs or bevy, not "koota"/],
+    [['--against', 'bitecs, Bevy', '--hooks', '3'], /--hooks takes 0, 1, 2, 4 or 8 against it, not 3/],
     [['--entities', '16m', '--deferred'], /--entities plus --churn/],
     [['--seed', '\x1b[2J\x9b'], /not "\\u001b\[2J\\u009b"/],
   ];
@@ -90,12 +91,32 @@ test('a bad flag exits with 2 and no stack trace', () => {
 });
 
 test('--json prints the results of both libraries and nothing else', () => {
-  const flags = ['--hooks', '2', '--observers', '--deferred', '--seed', '7', '--against', 'bitecs', '--json'];
+  const flags = [
+    '--hooks',
+    '2',
+    '--observers',
+    '--deferred',
+    '--literals',
+    '--seed',
+    '7',
+    '--against',
+    'bitecs',
+    '--json',
+  ];
   const { status, stdout, stderr } = stress([...SHORT, ...flags]);
   assert.deepEqual([status, stderr], [0, '']);
   const { ok, load, results } = JSON.parse(stdout);
   assert.equal(ok, true);
-  assert.deepEqual(load, { entities: 500, churn: 50, seconds: 0.05, hooks: 2, observers: 1, deferred: true, seed: 7 });
+  assert.deepEqual(load, {
+    entities: 500,
+    churn: 50,
+    seconds: 0.05,
+    hooks: 2,
+    observers: 1,
+    deferred: true,
+    literals: true,
+    seed: 7,
+  });
   assert.deepEqual(
     results.map(({ library }) => library),
     ['hookwright', 'bitecs'],
@@ -107,6 +128,12 @@ test('--json prints the results of both libraries and nothing else', () => {
     assert.ok(Number.isInteger(gc.count) && memory.residentBytes > 0);
     assert.deepEqual(mismatches, []);
   }
+});
+
+test('--against bevy with no cargo exits with 2, and says how to get it', () => {
+  const { status, stdout, stderr } = stress([...SHORT, '--against', 'bevy'], { PATH: '' });
+  assert.deepEqual([status, stdout], [2, '']);
+  assert.match(stderr, /needs cargo.*rustup/);
 });
 
 test('a hook call that goes missing exits with 1', () => {

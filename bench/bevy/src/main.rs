@@ -5,6 +5,7 @@ mod army;
 mod batches;
 mod iteration;
 mod scenario;
+mod stress;
 mod structure;
 mod worlds;
 
@@ -17,14 +18,13 @@ fn build<const SPARSE: bool>(call: &[&str]) -> Box<dyn Workload> {
     match *call {
         ["army", helpers, opening] => army::army(number(helpers), opening),
         ["packed5"] => iteration::packed5(),
-        ["simpleIter"] => iteration::simple_iter(),
-        ["fragIter"] => iteration::frag_iter(),
         ["move", count, churned] => iteration::movement(number(count), churned == "true"),
         ["entityCycle"] => structure::entity_cycle::<SPARSE>(),
         ["addRemove", watchers] => structure::add_remove::<SPARSE>(number(watchers)),
         ["hooksCycle"] => structure::hooks_cycle::<SPARSE>(),
         ["spawnDespawn", count] => structure::spawn_despawn::<SPARSE>(number(count)),
         ["batch", setting] => batches::batch::<SPARSE>(setting),
+        ["stress", ref load @ ..] => stress::stress::<SPARSE>(load),
         ["tagAll"] => batches::tag_all::<SPARSE>(),
         _ => panic!("no workload is called {call:?}"),
     }

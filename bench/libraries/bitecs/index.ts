@@ -1,6 +1,6 @@
-export { gameFrame } from './game.js';
-export { fragIter, move, packed5, simpleIter } from './iteration.js';
+export { stress } from '../../stress/bitecs.js';
+export { move, packed5 } from './iteration.js';
 export { saver } from './snapshot.js';
 export { addRemove, entityCycle, hooksCycle, spawnDespawn } from './structure.js';
 export { warmUp } from './warm-up.js';
-export { churn, countingObserver, manyTypes, oneChange, sparse, tenKinds, wide } from './weak-spots.js';
+export { manyTypes, oneChange, sparse, tenKinds } from './weak-spots.js';

@@ -1,18 +1,7 @@
-import {
-  addComponent,
-  addEntity,
-  commitRemovals,
-  observe,
-  onAdd,
-  query,
-  registerQuery,
-  removeComponent,
-  removeEntity,
-} from 'bitecs';
+import { addComponent, addEntity, commitRemovals, query, registerQuery, removeComponent, removeEntity } from 'bitecs';
 import type { Workload } from '../../harness/timing.js';
 import { inTurn, nthBody, sumAt, weighted } from '../../scenarios/core.js';
 import {
-  agedChurn,
   CROWD,
   crowd,
   driftLoop,
@@ -23,8 +12,6 @@ import {
   TYPE_COUNT,
   TYPED_ENTITIES,
   tagsOfKind,
-  WIDE_FIELDS,
-  wideLoop,
 } from '../../scenarios/weak-spots.js';
 import { moveSystem } from './iteration.js';
 import { type Bodies, bodiesFor, positionChecksum, rowsFor, spawnerFor } from './worlds.js';
@@ -35,7 +22,7 @@ function sumAndCount({ world, Position }: Bodies, terms: object[]): number[] {
   return [sumAt(Position.x, ids, ids.length), ids.length];
 }
 
-export function sparse(changing: boolean): Workload {
+export function sparse(): Workload {
   const bodies = bodiesFor(MILLION);
   const { world, Position, Velocity } = bodies;
   const Rare = {};
@@ -50,7 +37,7 @@ export function sparse(changing: boolean): Workload {
     ids[n] = spawner.spawn(nthBody(n), true);
   };
   return {
-    step: changing ? inTurn([replaceOne, move]) : move,
+    step: inTurn([replaceOne, move]),
     checksum: () => weighted(sumAndCount(bodies, [Position, Velocity, Rare])),
   };
 }
@@ -79,34 +66,6 @@ export function oneChange(iterate: boolean): Workload {
     read();
   };
   return { step, checksum: () => weighted([total, sumAndCount(bodies, [Position, Velocity])[0]]) };
-}
-
-export function churn(): Workload {
-  const bodies = bodiesFor(CROWD);
-  const move = moveSystem(bodies);
-  const step = inTurn([agedChurn(spawnerFor(bodies)), move]);
-  return { step, checksum: () => weighted(sumAndCount(bodies, [bodies.Position, bodies.Velocity])) };
-}
-
-export function countingObserver(count: number): Workload {
-  const { world, Position, Velocity } = bodiesFor(count);
-  const movers = registerQuery(world, [Position, Velocity]).dense;
-  let total = 0;
-  observe(world, onAdd(Position, Velocity), () => {
-    commitRemovals(world);
-    total = (total + movers.length) | 0;
-  });
-  const step = (): void => {
-    for (let k = 0; k < count; k++) {
-      const id = addEntity(world);
-      Position.x[id] = Position.y[id] = Velocity.x[id] = Velocity.y[id] = 0;
-      addComponent(world, id, Position);
-      addComponent(world, id, Velocity);
-    }
-    for (const id of movers) removeEntity(world, id);
-    commitRemovals(world);
-  };
-  return { step, checksum: () => total };
 }
 
 export function manyTypes(): Workload {
@@ -148,20 +107,4 @@ export function tenKinds(): Workload {
     };
   });
   return { step: inTurn(systems), checksum: () => positionChecksum(bodies) };
-}
-
-export function wide(): Workload {
-  const { world } = bodiesFor(0);
-  const types = WIDE_FIELDS.map((length) => ({
-    columns: Array.from({ length }, () => new Float32Array(rowsFor(CROWD))),
-  }));
-  const columns = types.flatMap((type) => type.columns);
-  for (let n = 0; n < CROWD; n++) addEntity(world, ...types);
-  const ids = registerQuery(world, types).dense;
-  const loop = wideLoop(columns, ids, CROWD);
-  const step = (): void => {
-    commitRemovals(world);
-    loop(ids, ids.length);
-  };
-  return { step, checksum: () => weighted(columns.map((column) => sumAt(column, ids, ids.length))) };
 }

@@ -7,8 +7,8 @@ import { warmUp as warmUpCore } from './warm-up.js';
 import { Position, positionChecksum, worldFor } from './worlds.js';
 
 /** Also uses the accessors of every field of the cast, so that the code that they share has seen many. */
-export function warmUp(busy = true): object {
-  const core = warmUpCore(busy);
+export function warmUp(): object {
+  const core = warmUpCore();
   const world = worldFor(castTypes.length);
   const fields = castTypes.map((type) => {
     const entity = world.spawn(type);

@@ -9,7 +9,7 @@ import { taggingWorkload, waveWorkload } from './waves.js';
 import { Position, Velocity } from './worlds.js';
 
 /** Also makes these calls on every type of the cast. */
-export function warmUp(busy = true): object {
+export function warmUp(): object {
   const world = new World({ capacity: 1024 });
   castTypes.forEach((type, n) => {
     const next = castTypes[(n + 1) % castTypes.length];
@@ -19,7 +19,7 @@ export function warmUp(busy = true): object {
     removeAll(world, query, next);
     world.despawnAll(query.matches());
   });
-  return [warmUpCore(busy), world];
+  return [warmUpCore(), world];
 }
 
 export function batch(setting: Setting): Workload {

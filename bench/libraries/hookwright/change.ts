@@ -1,4 +1,4 @@
-/** Inboxes, and the arrays of objects that a game would keep in their place. */
+/** Inboxes, beside the arrays of objects that a game would keep in their place; `onEnter`; an App's frame. */
 import {
   App,
   component,
@@ -11,9 +11,9 @@ import {
   i32,
   inbox,
   insertAll,
+  onEnter,
   onRemove,
   removeAll,
-  type System,
   system,
   Update,
 } from 'hookwright';
@@ -99,20 +99,25 @@ export function removals(count: number, contender: string): Workload {
   return { step, checksum: () => total[0] };
 }
 
-export function chain(count: number): Workload {
-  let ran = 0;
-  const make = (name: string, after: System[], before: System[]): System =>
-    system(name, () => () => void ran++, { after, before });
-  const last = make('last', [], []);
-  const systems: System[] = [];
-  for (let n = 1; n < count; n++) systems.push(make(`system${n}`, systems.slice(-1), [last]));
-  // Every other one, and backwards, so that each of the later half joins two stretches that are the wrong way round.
-  const arrivals = [0, 1].flatMap((odd) => systems.filter((_, n) => n % 2 === odd).reverse());
+export function enter(count: number): Workload {
+  const world = worldFor(1);
+  let entered = 0;
+  world.observe(onEnter(Thing), () => {
+    entered = (entered + 1) | 0;
+  });
   const step = (): void => {
-    ran = 0;
-    const app = new App({ capacity: 64, memory: 'plain' }).addSystems(Update, last);
-    for (const each of arrivals) app.addSystems(Update, each);
-    app.update(0);
+    for (let k = 0; k < count; k++) world.despawn(world.spawn(Thing));
   };
-  return { step, checksum: () => ran / count };
+  return { step, checksum: () => entered };
+}
+
+export function frame(systems: number): Workload {
+  const ran = new Int32Array(1);
+  const app = new App();
+  for (let n = 0; n < systems; n++)
+    app.addSystems(
+      Update,
+      system(`system${n}`, () => () => void ran[0]++),
+    );
+  return { step: () => app.update(1 / 60), checksum: () => ran[0] };
 }

@@ -1,7 +1,7 @@
-import type { Entity, World } from 'hookwright';
+import { component, type Entity, f32, type World } from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { nthBody } from '../../scenarios/core.js';
-import { ACTORS, summing } from '../../scenarios/everyday.js';
+import { ACTORS, OTHER_FIELDS, summing } from '../../scenarios/everyday.js';
 import { Position, positionChecksum, spawnerFor, Velocity, worldFor } from './worlds.js';
 
 export function actors(): { world: World; entities: Entity[] } {
@@ -24,6 +24,19 @@ export function set(): Workload {
   const { world, entities } = actors();
   const step = (): void => {
     for (let k = 0; k < entities.length; k++) world.set(entities[k], Position, { x: k * 0.5, y: 1.5 });
+  };
+  return { step, checksum: () => positionChecksum(world) };
+}
+
+export function setOne(): Workload {
+  const { world, entities } = actors();
+  for (const [first, second] of OTHER_FIELDS) {
+    const type = component(first, { [first]: f32, [second]: f32 });
+    for (const entity of entities) world.insert(entity, type);
+    for (const entity of entities) world.set(entity, type, { [second]: 0.5 });
+  }
+  const step = (): void => {
+    for (let k = 0; k < entities.length; k++) world.set(entities[k], Position, { y: k * 0.5 });
   };
   return { step, checksum: () => positionChecksum(world) };
 }

@@ -2,6 +2,7 @@ import {
   byDepth,
   ChildOf,
   type Component,
+  clone,
   component,
   connect,
   disconnect,
@@ -17,6 +18,7 @@ import {
   sorted,
   u16,
   type World,
+  withChildren,
 } from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { weighted } from '../../scenarios/core.js';
@@ -77,6 +79,12 @@ export function transforms(size: number): Workload {
     }
   };
   return { step, checksum: () => weighted([sumOver(children, x), sumOver(children, y)]) };
+}
+
+export function cloneShip(): Workload {
+  const world = worldFor(8);
+  const ship = world.spawn(Position, withChildren(Position, Position, Position));
+  return { step: () => void world.despawn(clone(world, ship)), checksum: () => world.entityCount };
 }
 
 const HEIGHT = 4096;

@@ -1,7 +1,7 @@
 import { type Component, component, f32, i32, World } from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import type { Workload } from '../../harness/timing.js';
-import { DATA, DT, FRAGMENTED, PACKED, SIMPLE, Z } from '../../scenarios/core.js';
+import { DT, PACKED } from '../../scenarios/core.js';
 import { CAST_ENTITIES } from '../../scenarios/warm-up.js';
 import { warmUp as warmUpCore } from './warm-up.js';
 import { layOut, movingWorld, Position, positionChecksum, Velocity } from './worlds.js';
@@ -13,14 +13,6 @@ function doubling(world: World, type: Valued): Runnable {
   return kernel(world.query(type), {}, (row) => row(type).value.mulAssign(2));
 }
 
-function swapping(world: World, first: Valued, second: Valued): Runnable {
-  return kernel(world.query(first, second), {}, (row) => {
-    const [left, right] = [row(first).value, row(second).value];
-    row(first).value.assign(right);
-    row(second).value.assign(left);
-  });
-}
-
 function runAll(kernels: readonly Runnable[]): () => void {
   return () => {
     for (const each of kernels) each.run();
@@ -28,7 +20,7 @@ function runAll(kernels: readonly Runnable[]): () => void {
 }
 
 /** Also runs several kernels, so that the code that they share has seen more than one. */
-export function warmUp(busy = true): object {
+export function warmUp(): object {
   const world = new World({ capacity: 1024 });
   const kernels = Array.from({ length: 8 }, (_, n) => {
     const type = component(`Doubled${n}`, { value: i32 });
@@ -37,23 +29,12 @@ export function warmUp(busy = true): object {
   });
   if (kernels[0].backend !== 'simd') throw new Error('This host does not run kernels as WebAssembly SIMD.');
   for (let round = 0; round < 20; round++) for (const each of kernels) each.run();
-  return [warmUpCore(busy), kernels];
+  return [warmUpCore(), kernels];
 }
 
 export function packed5(): Workload {
   const { world, types, checksum } = layOut(PACKED);
   return { step: runAll(types.map((type) => doubling(world, type))), checksum };
-}
-
-export function simpleIter(): Workload {
-  const { world, types, checksum } = layOut(SIMPLE);
-  const [A, B, C, D, E] = types;
-  return { step: runAll([swapping(world, A, B), swapping(world, C, D), swapping(world, C, E)]), checksum };
-}
-
-export function fragIter(): Workload {
-  const { world, types, checksum } = layOut(FRAGMENTED);
-  return { step: runAll([doubling(world, types[DATA]), doubling(world, types[Z])]), checksum };
 }
 
 export function move(count: number, churned: boolean): Workload {

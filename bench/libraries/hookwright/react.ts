@@ -1,31 +1,15 @@
 import { createRequire } from 'node:module';
-import { component, type Entity, f32, u8, type World } from 'hookwright';
+import { component, type Entity, f32, u8 } from 'hookwright';
 import { refresh, useComponent, WorldProvider } from 'hookwright/react';
 import { createElement, type ReactNode } from 'react';
 import type { Workload } from '../../harness/timing.js';
-import { ROWS } from '../../scenarios/react.js';
 import { worldFor } from './worlds.js';
 
 export { warmUp } from './warm-up.js';
 
 const Unit = component('Unit', { health: f32, hunger: f32, rank: u8 });
 
-/** The rows are evenly spaced, so in a large world each is in a cache line of its own. */
-function populate(count: number): { world: World; shown: Entity[]; hurtSome(): void } {
-  const world = worldFor(count);
-  const { health, hunger, rank } = world.columns(Unit);
-  const shown: Entity[] = [];
-  world.spawnBatch(count, Unit, (slot, k, entity) => {
-    health[slot] = (k % 97) + 0.5;
-    hunger[slot] = (k % 13) / 16;
-    rank[slot] = k % 5;
-    if (k % (count / ROWS) === 0) shown.push(entity);
-  });
-  const hurtSome = (): void => {
-    for (let k = 0; k < ROWS; k += 7) health[world.slotOf(shown[k])] -= 1;
-  };
-  return { world, shown, hurtSome };
-}
+const ENTITIES = 100_000;
 
 /** Mounts components that draw nothing, so react-dom needs next to no document. Returns its `flushSync`. */
 function mount(element: ReactNode): (run: () => void) => void {
@@ -39,9 +23,15 @@ function mount(element: ReactNode): (run: () => void) => void {
   return flushSync;
 }
 
-/** In both workloads the checksum is the sum of the health in the rows that were redrawn, once some have been hurt. */
-export function refreshRows(count: number): Workload {
-  const { world, shown, hurtSome } = populate(count);
+/** The checksum is the sum of the health in the rows that were redrawn, once some have been hurt. */
+export function refreshRows(rows: number): Workload {
+  const world = worldFor(ENTITIES);
+  const { health } = world.columns(Unit);
+  const shown: Entity[] = [];
+  world.spawnBatch(ENTITIES, Unit, (slot, k, entity) => {
+    health[slot] = (k % 97) + 0.5;
+    if (k % (ENTITIES / rows) === 0) shown.push(entity);
+  });
   let drawn = 0;
   const Row = ({ entity }: { entity: Entity }): null => {
     drawn += useComponent(entity, Unit)?.health ?? 0;
@@ -54,32 +44,8 @@ export function refreshRows(count: number): Workload {
   return {
     step: () => refresh(world),
     checksum() {
-      hurtSome();
+      for (let k = 0; k < rows; k += 7) health[world.slotOf(shown[k])] -= 1;
       flushSync(() => refresh(world));
-      return drawn;
-    },
-  };
-}
-
-export function compareByGet(count: number): Workload {
-  const { world, shown, hurtSome } = populate(count);
-  const last = shown.map((entity) => world.get(entity, Unit));
-  let drawn = 0;
-  const step = (): void => {
-    for (let k = 0; k < ROWS; k++) {
-      if (!world.has(shown[k], Unit)) continue;
-      const now = world.get(shown[k], Unit);
-      const was = last[k];
-      if (now.health === was.health && now.hunger === was.hunger && now.rank === was.rank) continue;
-      last[k] = now;
-      drawn += now.health;
-    }
-  };
-  return {
-    step,
-    checksum() {
-      hurtSome();
-      step();
       return drawn;
     },
   };

@@ -1,6 +1,5 @@
 import { bundle, component, f32, i16, type World } from 'hookwright';
 import { type Timeline, timeline } from 'hookwright/rollback';
-import { load, save } from 'hookwright/snapshot';
 import type { Workload } from '../../harness/workload.js';
 import {
   CROWD,
@@ -78,17 +77,8 @@ class Arena {
   }
 
   keeper(frames: number): Keeper {
-    const { world, means, count } = this;
-    if (means === 'timeline' || means === 'busy') return this.timeline(frames);
-    if (means === 'save') {
-      const saves: Uint8Array[] = [];
-      return {
-        checkpoint(tick) {
-          saves[tick % frames] = save(world, { components });
-        },
-        restore: (tick) => void load(world, saves[tick % frames], { components, replace: true }),
-      };
-    }
+    const { means, count } = this;
+    if (means !== 'copy') return this.timeline(frames);
     // As bytes, so that each call is the same memcpy.
     const live = Object.values(this.columns).map(
       (one) => new Uint8Array(one.buffer, one.byteOffset, count * one.BYTES_PER_ELEMENT),

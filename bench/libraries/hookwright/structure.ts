@@ -11,7 +11,6 @@ import {
 } from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { CYCLING, hooksWorkload, watcherMatches, weighted } from '../../scenarios/core.js';
-import { holdTags } from './busy.js';
 import { layOut, Position, sumOver, Velocity, worldFor } from './worlds.js';
 
 export function entityCycle(): Workload {
@@ -40,12 +39,12 @@ export function addRemove(watcherCount: number): Workload {
   const B = component('B');
   const [withA, withB] = [world.query(types[0]), world.query(B)];
   const tags = Array.from({ length: watcherCount }, (_, k) => component(`Tag${k}`));
-  holdTags(world, tags);
+  world.spawn(...tags);
   const watchers = tags.map((tag, k) => world.query(B, watcherMatches(k) ? Without(tag) : tag));
   let total = 0;
   const countAll = (): void => {
-    total = (total + withB.count()) | 0;
-    for (let k = 0; k < watchers.length; k++) total = (total + watchers[k].count()) | 0;
+    total = (total + withB.matches().count) | 0;
+    for (let k = 0; k < watchers.length; k++) total = (total + watchers[k].matches().count) | 0;
   };
   const add = (entity: Entity): void => world.insert(entity, B);
   const remove = (entity: Entity): void => world.remove(entity, B);

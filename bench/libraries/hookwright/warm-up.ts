@@ -1,10 +1,8 @@
 import { bundle, draft, onAdd, onRemove, World } from 'hookwright';
 import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../../scenarios/warm-up.js';
-import { setBusy, castTypes as types } from './busy.js';
+import { castTypes as types } from './busy.js';
 
-/** `busy` is for the worlds that are made afterwards. */
-export function warmUp(busy = true): object {
-  setBusy(busy);
+export function warmUp(): object {
   const world = new World({ capacity: 1024 });
   const drafts = types.map((type, n) => Object.assign(draft(type), sampleValues(CAST[n])));
   for (let n = 0; n < types.length; n += 3) {
@@ -15,6 +13,7 @@ export function warmUp(busy = true): object {
   types.forEach((type, n) => {
     const [next, afterNext] = [1, 2].map((offset) => drafts[(n + offset) % drafts.length]);
     const parts = [next, bundle(next, afterNext), types[(n + 1) % types.length]];
+    const values = sampleValues(CAST[n]);
     const query = world.query(type);
     for (const via of [world, world.commands]) {
       const entities = Array.from({ length: CAST_ENTITIES }, (_, k) => via.spawn(parts[k % parts.length]));
@@ -26,6 +25,7 @@ export function warmUp(busy = true): object {
       query.each(callbackFor(n));
       for (const entity of entities) via.remove(entity, type);
       for (const entity of entities) via.despawn(entity);
+      for (let k = 0; k < CAST_ENTITIES; k++) via.despawn(via.spawn(type(values), parts[k % parts.length]));
       world.flush();
       query.count();
     }

@@ -1,8 +1,7 @@
-import { bundle, component, draft, type Entity, f32, onAdd } from 'hookwright';
+import { bundle, component, draft, type Entity, f32 } from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { inTurn, nthBody, weighted } from '../../scenarios/core.js';
 import {
-  agedChurn,
   CROWD,
   crowd,
   driftLoop,
@@ -13,13 +12,11 @@ import {
   TYPE_COUNT,
   TYPED_ENTITIES,
   tagsOfKind,
-  WIDE_FIELDS,
-  wideLoop,
 } from '../../scenarios/weak-spots.js';
 import { moveSystem } from './iteration.js';
 import { Position, positionChecksum, spawnerFor, sumOver, Velocity, worldFor } from './worlds.js';
 
-export function sparse(changing: boolean): Workload {
+export function sparse(): Workload {
   const world = worldFor(MILLION);
   const Rare = component('Rare');
   const rare = world.query(Position, Velocity, Rare);
@@ -34,7 +31,7 @@ export function sparse(changing: boolean): Workload {
     entities[n] = spawner.spawn(nthBody(n), true);
   };
   return {
-    step: changing ? inTurn([replaceOne, move]) : move,
+    step: inTurn([replaceOne, move]),
     checksum: () => weighted([sumOver(rare, world.columns(Position).x), rare.count()]),
   };
 }
@@ -58,30 +55,6 @@ export function oneChange(iterate: boolean): Workload {
     read();
   };
   return { step, checksum: () => weighted([total, sumOver(movers, world.columns(Position).x)]) };
-}
-
-export function churn(): Workload {
-  const world = worldFor(CROWD);
-  const move = moveSystem(world);
-  const step = inTurn([agedChurn(spawnerFor(world)), move]);
-  const movers = world.query(Position, Velocity);
-  return { step, checksum: () => weighted([sumOver(movers, world.columns(Position).x), movers.count()]) };
-}
-
-export function countingObserver(count: number): Workload {
-  const world = worldFor(count);
-  const movers = world.query(Position, Velocity);
-  const body = bundle(Position, Velocity);
-  let total = 0;
-  world.observe(onAdd(Velocity), () => {
-    total = (total + movers.count()) | 0;
-  });
-  const despawn = (entity: Entity): void => void world.despawn(entity);
-  const step = (): void => {
-    for (let k = 0; k < count; k++) world.spawn(body);
-    movers.each(despawn);
-  };
-  return { step, checksum: () => total };
 }
 
 export function manyTypes(): Workload {
@@ -115,20 +88,4 @@ export function tenKinds(): Workload {
     };
   });
   return { step: inTurn(systems), checksum: () => positionChecksum(world) };
-}
-
-export function wide(): Workload {
-  const world = worldFor(CROWD);
-  const types = WIDE_FIELDS.map((length, n) =>
-    component(`Wide${n}`, Object.fromEntries(Array.from({ length }, (_, k) => [`field${k}`, f32]))),
-  );
-  const columns = types.flatMap((type) => Object.values(world.columns(type)));
-  world.spawnBatch(CROWD, bundle(...types));
-  const query = world.query(...types);
-  const loop = wideLoop(columns, query.matches().slots, CROWD);
-  const step = (): void => {
-    const { slots, count } = query.matches();
-    loop(slots, count);
-  };
-  return { step, checksum: () => weighted(columns.map((column) => sumOver(query, column))) };
 }
