@@ -69,6 +69,25 @@ test('a reloaded page takes its seat back', async () => {
   assert.deepEqual([...desk.problems, ...phone.problems], []);
 });
 
+test('on a slow link the ship moves in the frame of the key, and the page shows the round trip', async () => {
+  const { page, problems } = await play(browser, `${servers[0].url}/?delay=400&jitter=40`, 'Cat');
+  await page.evaluate(() => {
+    window.moved = new Promise((resolve) => {
+      addEventListener('keydown', () => {
+        const from = labels.Cat.x;
+        requestAnimationFrame(() => resolve(labels.Cat.x - from));
+      });
+    });
+  });
+  await page.keyboard.press('d');
+  assert.ok((await page.evaluate('moved')) > 0);
+  await page.getByText(/^Round trip ([3-9]\d\d|\d{4}) ms.* corrections: \d+$/).waitFor();
+  await page.getByText('Added lag: 400 ± 40 ms').click();
+  await page.getByText('Added lag: none').waitFor();
+  assert.deepEqual(problems, []);
+  await page.close();
+});
+
 test('when the server stops, the page says so', async () => {
   await Promise.all(servers.map((server) => server.stop('SIGTERM')));
   await desk.page.getByText('The server was shut down.').waitFor();

@@ -3,10 +3,20 @@ import assert from 'node:assert/strict';
 import { related } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { test } from 'uvu';
-import { Game } from '../../examples/arena/src/game/index.js';
+import { Game, REWIND_TICKS } from '../../examples/arena/src/game/index.js';
 import { addPlayer } from '../../examples/arena/src/game/players.js';
-import { IDLE } from '../../examples/arena/src/shared/flight.js';
-import { Downed, Flies, Gem, Gun, Hold, Player, Position } from '../../examples/arena/src/shared/protocol.js';
+import { BOLT_INPUTS, IDLE, TOP_SPEED } from '../../examples/arena/src/shared/flight.js';
+import {
+  Bolt,
+  Downed,
+  Flies,
+  Gem,
+  Gun,
+  Hold,
+  Player,
+  Position,
+  Ship,
+} from '../../examples/arena/src/shared/protocol.js';
 import { ARENA_RADIUS, TICKS_PER_SECOND } from '../../examples/arena/src/shared/rules.js';
 
 function duel() {
@@ -18,7 +28,7 @@ function duel() {
   world.set(shipOf(bob), Position, { x: 100, y: 0 });
   function run(ticks, input = IDLE) {
     for (let k = 0; k < ticks; k++) {
-      game.play(ann, input, game.tick);
+      game.play(ann, input);
       game.step();
     }
   }
@@ -58,7 +68,7 @@ test('a full room stays within its capacity and its wall, and the bots score', (
   const people = Array.from({ length: 8 }, () => addPlayer(world, 'Pilot', false));
   for (let tick = 0; tick < 3000; tick++) {
     for (const [k, one] of people.entries()) {
-      game.play(one, { ...IDLE, moveX: Math.cos(k + tick / 90), moveY: Math.sin(k + tick / 90), fire: true }, tick);
+      game.play(one, { ...IDLE, moveX: Math.cos(k + tick / 90), moveY: Math.sin(k + tick / 90), fire: true });
       world.set(one, Hold, { gems: 12 });
       for (const ship of related(world, one, Flies)) world.set(ship, Gun, { energy: 100 });
     }
@@ -69,6 +79,45 @@ test('a full room stays within its capacity and its wall, and the bots score', (
     assert.ok(Math.hypot(world.get(one, Position).x, world.get(one, Position).y) < ARENA_RADIUS + 70);
   }
   assert.ok([...world.query(Player)].some((one) => world.get(one, Player).isBot && world.get(one, Player).score > 0));
+});
+
+test('a shot is tested against the tick that its player saw, and none further back than the limit', () => {
+  /** Bob leaves the line of fire, and Ann's bolt gets there some ticks later. */
+  function isHit(ticksLater, seenOf) {
+    const { game, world, ann, bob, shipOf, run } = duel();
+    world.set(shipOf(bob), Position, { x: -60 });
+    run(4 * TICKS_PER_SECOND);
+    const lastInLine = game.tick;
+    world.set(shipOf(bob), Position, { y: 100 });
+    run(ticksLater - 1);
+    run(1, { ...IDLE, fire: true });
+    game.play(ann, IDLE, seenOf(lastInLine, game.tick));
+    return world.get(shipOf(bob), Ship).hull < 4;
+  }
+  assert.ok(isHit(REWIND_TICKS - 1, (then) => then));
+  assert.ok(!isHit(REWIND_TICKS - 1, (_, now) => now));
+  for (const lie of [(then) => then, () => 0, () => -1e300, () => 1e300, () => Number.NaN]) {
+    assert.ok(!isHit(REWIND_TICKS + 1, lie), `${lie}`);
+  }
+});
+
+test('no input flies a ship faster than its top speed', () => {
+  for (const moveX of [1, 1.5, 3e38]) {
+    const { world, ann, shipOf, run } = duel();
+    run(20, { ...IDLE, moveX, moveY: moveX });
+    const from = world.get(shipOf(ann), Position);
+    run(1, { ...IDLE, moveX, moveY: moveX });
+    const to = world.get(shipOf(ann), Position);
+    assert.ok(Math.abs(Math.hypot(to.x - from.x, to.y - from.y) - TOP_SPEED) < 0.1);
+  }
+});
+
+test('a bolt goes even if its shooter sends no more inputs', () => {
+  const { game, world, run } = duel();
+  run(1, { ...IDLE, fire: true });
+  assert.equal(world.query(Bolt).count(), 1);
+  for (let k = 0; k < 2 * BOLT_INPUTS; k++) game.step();
+  assert.equal(world.query(Bolt).count(), 0);
 });
 
 test.run();

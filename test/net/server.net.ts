@@ -1,11 +1,13 @@
 // One process, with no Redis.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import { MOST_BUFFERED_BYTES } from '../../examples/arena/src/server/seat.js';
 import { settingsFrom } from '../../examples/arena/src/server/settings.js';
 import { ACK } from '../../examples/arena/src/shared/messages.js';
+import { read } from '../docs/pages.js';
 import { assertInStep, enter, leaveAll, socketOf } from './support/cases.js';
 import { until } from './support/clients.js';
 import { writeListings } from './support/listings.js';
@@ -61,6 +63,36 @@ test("the manual's server and client run", async () => {
   const server = await startNode([join(folder, 'server.js')], 'Listening');
   const options = { env: serverEnv({ PORT: new URL(server.url).port }), encoding: 'utf8' };
   assert.equal(execFileSync(process.execPath, [join(folder, 'client.js')], options), 'A dot got to 10\n');
+});
+
+test("the manual's predicted game runs, and its server rewinds for a tag", async () => {
+  const folder = writeListings('predicted', 'servers', 'prediction');
+  const server = await startNode([join(folder, 'server.js')], 'Listening');
+  const options = { env: serverEnv({ PORT: new URL(server.url).port }), encoding: 'utf8' };
+  const [, printed] = /^```text\n([\s\S]*?)^```/m.exec(read('docs/prediction.md'));
+  assert.equal(execFileSync(process.execPath, [join(folder, 'client.js')], options), printed);
+
+  // The room with no socket, so that no tick is late.
+  writeFileSync(
+    join(folder, 'tag.js'),
+    `import { DotRoom } from './room.js';
+    import { Tags } from './shared.js';
+    const room = new DotRoom();
+    const commands = {};
+    room.inputs = { get: (id) => ({ next: () => commands[id], consumedCount: 0 }) };
+    for (const sessionId of ['ann', 'bob']) room.onJoin({ sessionId, ref: { on() {} } });
+    const tags = [];
+    // Bob is beside Ann in tick 0, and then runs away.
+    for (let tick = 0; tick < 14; tick++) {
+      commands.bob = { steer: tick === 0 ? 0 : 1 };
+      commands.ann = { steer: 0, tag: [5, 6, 13].includes(tick), seen: tick === 5 ? 4 : 0 };
+      room.play(tick);
+      if (commands.ann.tag) tags.push(room.world.get(room.seats.get('ann').dot, Tags).count);
+    }
+    console.log(tags.join());
+    process.exit();`,
+  );
+  assert.equal(execFileSync(process.execPath, [join(folder, 'tag.js')], options), '0,1,1\n');
 });
 
 test('the demo says when Redis is not there', async () => {

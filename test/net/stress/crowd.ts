@@ -31,7 +31,10 @@ export class Crowd {
     for (let k = this.turn++ % STEER_GROUPS; k < this.clients.length; k += STEER_GROUPS) {
       const angle = k + this.turn / 250 + Math.random();
       const [x, y] = [Math.cos(angle), Math.sin(angle)];
-      this.clients[k].update(TICK_MS, () => ({ moveX: x, moveY: y, aimX: y, aimY: -x, fire: Math.random() < 0.1 }));
+      const { room, receiver } = this.clients[k];
+      const command = { moveX: x, moveY: y, aimX: y, aimY: -x, fire: Math.random() < 0.1, seen: receiver.tick - 2 };
+      Object.assign(room.input<object>().data, command);
+      room.input().send();
     }
   }
 

@@ -8,6 +8,8 @@ import { ArenaRoom } from '../../../examples/arena/src/server/room.js';
 import type { Seat } from '../../../examples/arena/src/server/seat.js';
 import { startServer } from '../../../examples/arena/src/server/server.js';
 import { settingsFrom } from '../../../examples/arena/src/server/settings.js';
+import { shipOf } from '../../../examples/arena/src/shared/flight.js';
+import { Hit, Position, Ship } from '../../../examples/arena/src/shared/protocol.js';
 import { expectedView, VIEW } from './views.js';
 
 const rooms = new Map<string, ProbedRoom>();
@@ -17,6 +19,7 @@ let timing = { times: new FrameTimes(), from: 0, cpu: process.cpuUsage(), entiti
 
 class ProbedRoom extends ArenaRoom {
   timedFromTick = 0;
+  private hits = 0;
   private readonly asking = new Set<string>();
   private readonly sent = new WeakMap<Seat, number>();
   /** Spent on the ticks that have not been sent yet. */
@@ -27,6 +30,7 @@ class ProbedRoom extends ArenaRoom {
     this.reconnectSeconds = 300;
     this.onMessage(VIEW, ({ sessionId }) => this.asking.add(sessionId));
     this.onMessage('throw', () => assert.fail('a planted fault in a handler'));
+    this.game.world.observe(Hit, () => void this.hits++);
     rooms.set(this.roomId, this);
   }
 
@@ -72,12 +76,29 @@ class ProbedRoom extends ArenaRoom {
     };
   }
 
+  /** Sets fields of a client's ship. */
+  setShip(id: string, { hull, ...position }: { hull?: number; x?: number; y?: number }): void {
+    const { world } = this.game;
+    const ship = shipOf(world, (this.seats.get(id) as Seat).player);
+    world.set(ship, Position, position);
+    if (hull !== undefined) world.set(ship, Ship, { hull });
+  }
+
   status() {
     const seats = [...this.seats].map(([id, seat]) => {
       const { bufferedBytes, isReady, client } = seat;
-      return [id, { sent: this.sent.get(seat) ?? 0, bufferedBytes, isReady, isConnected: client !== null }] as const;
+      return [
+        id,
+        {
+          sent: this.sent.get(seat) ?? 0,
+          bufferedBytes,
+          isReady,
+          isConnected: client !== null,
+          backlog: this.inputs.get(id).size,
+        },
+      ] as const;
     });
-    return { ticks: this.game.tick, seats: Object.fromEntries(seats) };
+    return { ticks: this.game.tick, hits: this.hits, seats: Object.fromEntries(seats) };
   }
 }
 
@@ -86,6 +107,9 @@ const roomOf = (id: string): ProbedRoom => rooms.get(id) as ProbedRoom;
 const calls = {
   rooms: () => Object.fromEntries([...rooms].map(([id, room]) => [id, room.status()])),
   configure: (id: string, fields: object) => void Object.assign(roomOf(id), fields),
+  /** From now on, only `fastForward` plays it. */
+  stopClock: (id: string) => roomOf(id).setTimestep(),
+  setShip: (id: string, ...args: Parameters<ProbedRoom['setShip']>) => roomOf(id).setShip(...args),
   breakGame: (id: string) => roomOf(id).breakGame(),
 
   /** Runs ticks without waiting for their time. Sockets have a turn after each. */

@@ -1,7 +1,16 @@
 // What a client should see, worked out from the server's world with neither the sender nor the game's fog.
 import { type Component, componentsOf, type Entity, entityToNumber, NO_ENTITY, type World } from 'hookwright';
+import { Owned } from 'hookwright/replication';
 import { Eye } from '../../../examples/arena/src/game/components.js';
-import { Flies, FlownBy, Position, REPLICATED, Rock, SECRET } from '../../../examples/arena/src/shared/protocol.js';
+import {
+  Bolt,
+  Flies,
+  FlownBy,
+  Position,
+  REPLICATED,
+  Rock,
+  SECRET,
+} from '../../../examples/arena/src/shared/protocol.js';
 import { SIGHT } from '../../../examples/arena/src/shared/rules.js';
 
 /** By the server's handle, and then by `Component` or `Component.field`. */
@@ -33,6 +42,7 @@ function rowOf(world: World, entity: Entity, components: Component[], remoteOf: 
 }
 
 function ownerOf(world: World, entity: Entity): Entity {
+  if (world.has(entity, Bolt)) return world.get(entity, Bolt).shooter;
   return world.has(entity, FlownBy) ? world.get(entity, FlownBy).target : entity;
 }
 
@@ -48,15 +58,15 @@ export function expectedView(world: World, player: Entity): View {
     const held = REPLICATED.filter(
       (one) => world.has(entity, one) && (isOwn || !(SECRET as Component[]).includes(one)),
     );
-    view[entityToNumber(entity)] = rowOf(world, entity, held, (same) => same);
+    view[entityToNumber(entity)] = rowOf(world, entity, held, (one) => (world.isAlive(one) ? one : NO_ENTITY));
   }
   return view;
 }
 
-/** Every entity and component of a client's world, but for the backlink that the client keeps itself. */
+/** Every entity and component of a client's world, but for the backlink and the tag that the client keeps itself. */
 export function actualView(world: World, remoteOf: (local: Entity) => Entity): View {
   const rows = entitiesOf(world).map((entity) => {
-    const held = componentsOf(world, entity).filter((one) => one !== Flies);
+    const held = componentsOf(world, entity).filter((one) => one !== Flies && one !== Owned);
     return [entityToNumber(remoteOf(entity)), rowOf(world, entity, held, remoteOf)];
   });
   return Object.fromEntries(rows);

@@ -1,5 +1,6 @@
 // The rules. They know nothing of Colyseus, sockets or who sees what.
 import { App, type Entity, FixedUpdate, NO_ENTITY, type World } from 'hookwright';
+import { type History, history } from 'hookwright/replication';
 import { BOLT_INPUTS, flight, type Input } from '../shared/flight.js';
 import { Position, Rock } from '../shared/protocol.js';
 import { TICKS_PER_SECOND } from '../shared/rules.js';
@@ -19,6 +20,8 @@ export interface GameOptions {
 
 export const MOST_BOTS = BOT_NAMES.length;
 export const DEFAULT_GAME: GameOptions = { entities: 200, bots: 5 };
+/** A shot is tested against what its player saw, but no further back than this. */
+export const REWIND_TICKS = 10;
 const ROCKS = 14;
 /** A bolt flies by its shooter's inputs. If those stop, it must not hang there for good. */
 const BOLT_TIME = Countdown({ ticks: 2 * BOLT_INPUTS });
@@ -29,6 +32,8 @@ export class Game {
   tick = 0;
   private readonly app: App;
   private readonly fly: (player: Entity, input: Input) => void;
+  private readonly past: History;
+  private seen: number | null = null;
   private fired = NO_ENTITY;
 
   constructor({ entities, bots }: GameOptions) {
@@ -44,15 +49,19 @@ export class Game {
     }
     for (const name of BOT_NAMES.slice(0, bots)) addPlayer(world, name, true);
     this.app.addSystems(FixedUpdate, respawn, think, expire, drift, followShips, collectGems, sowGems(entities));
+    this.past = history(world, [Position], { ticks: REWIND_TICKS });
+    this.past.record(this.tick);
     this.fly = flight(world, {
+      own: [],
       spawn: (bolt) => (this.fired = world.spawn(bolt, BOLT_TIME)),
-      targets: () => world.columns(Position),
+      targets: () => (this.seen === null ? world.columns(Position) : this.past.sample(Position, this.seen)),
       hit: (ship, shooter) => damage(world, ship, shooter),
     });
   }
 
-  /** Returns the bolt that it fired, or NO_ENTITY. */
-  play(player: Entity, input: Input, _seenTick: number): Entity {
+  /** `seen` is the tick that its player was looking at, or null for now. Returns the bolt that it fired, or NO_ENTITY. */
+  play(player: Entity, input: Input, seen: number | null = null): Entity {
+    this.seen = seen;
     this.fired = NO_ENTITY;
     this.fly(player, input);
     return this.fired;
@@ -60,8 +69,8 @@ export class Game {
 
   step(): void {
     const { world } = this;
-    for (const bot of world.query(Controls)) this.play(bot, world.get(bot, Controls), this.tick);
+    for (const bot of world.query(Controls)) this.play(bot, world.get(bot, Controls));
     this.app.step();
-    this.tick++;
+    this.past.record(++this.tick);
   }
 }

@@ -1,7 +1,8 @@
 import { type Entity, NO_ENTITY } from 'hookwright';
 import type { Connection } from '../client/connection.js';
+import type { Pilot } from '../client/pilot.js';
 import { Downed, Gun, Hold, Player, Position } from '../shared/protocol.js';
-import { FULL_ENERGY, FULL_HOLD } from '../shared/rules.js';
+import { FULL_ENERGY, FULL_HOLD, TICK_MS } from '../shared/rules.js';
 import { byId, setText, textElement } from './dom.js';
 import { color } from './shapes.js';
 
@@ -9,11 +10,13 @@ const FEED_LINES = 4;
 
 /** The panels over the field. */
 export class Hud {
+  private readonly connection: Connection;
   private scores = '';
-  private counted = { at: performance.now(), bytes: 0 };
+  private counted = { at: performance.now(), bytes: 0, frames: 0, delays: 0 };
 
-  constructor(private readonly connection: Connection) {
-    const { world } = connection;
+  constructor(private readonly pilot: Pilot) {
+    this.connection = pilot.connection;
+    const { world } = pilot.connection;
     const nameOf = (player: Entity): HTMLElement => {
       if (!world.has(player, Player)) return textElement('b', 'Somebody');
       const { name, hue } = world.get(player, Player);
@@ -41,7 +44,7 @@ export class Hud {
   }
 
   private notice(gems: number): string {
-    if (this.connection.status === 'reconnecting') return 'The server is not answering. Trying to reach it…';
+    if (this.connection.status === 'reconnecting') return 'The server is not answering. Still trying…';
     if (this.connection.ship === NO_ENTITY) return 'Shot down. A new ship is on its way.';
     return gems === FULL_HOLD ? 'Your hold is full. Follow the arrow to your vault.' : '';
   }
@@ -65,10 +68,17 @@ export class Hud {
   private showTraffic(): void {
     const { bytes, room, world } = this.connection;
     const now = performance.now();
+    this.counted.frames++;
+    this.counted.delays += this.pilot.playhead.delay;
     if (now - this.counted.at < 1000) return;
     const rate = (bytes - this.counted.bytes) / (now - this.counted.at);
     const known = world.query(Position).count();
     setText('traffic', `Room ${room.roomId} · ${known} things in view · ${rate.toFixed(1)} kB/s`);
-    this.counted = { at: now, bytes };
+    const roundTrip = `Round trip ${Math.round(room.clock.smoothedRtt()) || '?'} ms`;
+    const behind = `others ${Math.round((TICK_MS * this.counted.delays) / this.counted.frames)} ms behind`;
+    setText('timing', `${roundTrip} · ${behind} · corrections: ${this.pilot.prediction.corrections}`);
+    // The clock ignores a sample of over four times its mean, so it would never follow a link that has become slow.
+    (room.clock as { reset?(): void }).reset?.();
+    this.counted = { at: now, bytes, frames: 0, delays: 0 };
   }
 }

@@ -1,6 +1,6 @@
 import { NO_ENTITY } from 'hookwright';
-import type { Connection } from '../client/connection.js';
 import { addLag } from '../client/lag.js';
+import { Pilot } from '../client/pilot.js';
 import { listenToControls } from './controls.js';
 import { byId } from './dom.js';
 import { Hud } from './hud.js';
@@ -14,10 +14,11 @@ const pen = field.getContext('2d') as Pen;
 const mapPen = byId<HTMLCanvasElement>('map').getContext('2d') as Pen;
 const controls = listenToControls(field);
 const lag = lagButton(byId('lag'));
-let game: { connection: Connection; scene: Scene; hud: Hud } | null = null;
+let game: { pilot: Pilot; scene: Scene; hud: Hud } | null = null;
 
 openLobby((connection) => {
-  game = connection && { connection, scene: new Scene(connection), hud: new Hud(connection) };
+  const pilot = connection && new Pilot(connection);
+  game = pilot && { pilot, scene: new Scene(pilot), hud: new Hud(pilot) };
   if (connection) addLag(connection.room, lag);
   // What was tapped in the lobby is not for the ship.
   controls.take();
@@ -28,12 +29,12 @@ requestAnimationFrame(function frame(now: number): void {
   requestAnimationFrame(frame);
   const milliseconds = now - lastFrame;
   lastFrame = now;
-  game?.connection.update(milliseconds, controls.take);
-  if (!game || game.connection.player === NO_ENTITY) return;
+  game?.pilot.update(milliseconds, controls.take);
+  if (!game || game.pilot.connection.player === NO_ENTITY) return;
   const density = Math.min(2, devicePixelRatio);
   const [width, height] = [Math.round(innerWidth * density), Math.round(innerHeight * density)];
   if (field.width !== width || field.height !== height) Object.assign(field, { width, height });
-  game.scene.draw(pen, Math.min(0.25, milliseconds / 1000));
+  game.scene.draw(pen, Math.min(0.25, milliseconds / 1000), controls.peek());
   game.scene.drawMap(mapPen);
   game.hud.update();
 });

@@ -1,8 +1,10 @@
 import { type Component, NO_ENTITY } from 'hookwright';
 import type { Connection } from '../client/connection.js';
-import { Bolt, FlownBy, Gem, Heading, Hold, Player, Position, Rock, Shielded, Ship } from '../shared/protocol.js';
+import type { Pilot } from '../client/pilot.js';
+import type { Input } from '../shared/flight.js';
+import { Bolt, FlownBy, Gem, Hold, Player, Position, Rock, Shielded, Ship } from '../shared/protocol.js';
 import { ARENA_RADIUS, SIGHT } from '../shared/rules.js';
-import { Playhead } from './playhead.js';
+import { type Poses, poses } from './poses.js';
 import * as shapes from './shapes.js';
 import { circle, color, type Pen } from './shapes.js';
 import { sparks } from './sparks.js';
@@ -13,36 +15,37 @@ const GRID = 80;
 const CLEAR_SIGHT = 0.72 * SIGHT;
 const LAST_SIGHT = 0.95 * SIGHT;
 
-/** Draws a client's world, a little behind the newest packet. */
+/** Draws a client's world. */
 export class Scene {
-  private readonly playhead = new Playhead();
+  private readonly connection: Connection;
+  private readonly pose: (next: Input) => Poses;
   private readonly camera = { x: 0, y: 0 };
   private readonly drawSparks: (pen: Pen, seconds: number) => void;
   private elapsed = 0;
 
-  constructor(private readonly connection: Connection) {
-    this.drawSparks = sparks(connection);
+  constructor(pilot: Pilot) {
+    this.connection = pilot.connection;
+    this.pose = poses(pilot);
+    this.drawSparks = sparks(pilot.connection);
   }
 
   private each(kind: Component, visit: (slot: number) => void): void {
     this.connection.world.query(kind).each((_, slot) => visit(slot));
   }
 
-  draw(pen: Pen, seconds: number): void {
-    const { camera, playhead } = this;
-    const { world, receiver, ship, player } = this.connection;
+  /** `next` is the input that the player is making now. */
+  draw(pen: Pen, seconds: number, next: Input): void {
+    const { camera } = this;
+    const { world, ship, player } = this.connection;
     this.elapsed += seconds;
-    playhead.advance(seconds, receiver.tick);
-    // Columns like the world's own, with the values between two packets.
-    const { x, y } = receiver.sample(Position, playhead.tick);
-    const heading = receiver.sample(Heading, playhead.tick);
+    const { x, y, angle: angles } = this.pose(next);
     if (ship !== NO_ENTITY) Object.assign(camera, { x: x[world.slotOf(ship)], y: y[world.slotOf(ship)] });
 
     this.drawFloor(pen);
     const inFog = (kind: Component, draw: (slot: number, angle: number) => void): void => {
       this.each(kind, (slot) => {
         pen.globalAlpha = this.clarityAt(x[slot], y[slot]);
-        draw(slot, Math.atan2(heading.y[slot], heading.x[slot]));
+        draw(slot, angles[slot]);
       });
       pen.globalAlpha = 1;
     };

@@ -28,7 +28,8 @@ export function sparks({ world, receiver }: Connection): (pen: Pen, seconds: num
     if (receiver.cause === 'despawned') burst(world.get(entity, Position), GEM_HUE, 8, 90);
   });
   world.observe(onRemove(Bolt), (_, { entity }) => {
-    if (receiver.cause === 'despawned') burst(world.get(entity, Position), world.get(entity, Bolt).hue, 3, 70);
+    // One of ours ends here first, in no packet.
+    if (receiver.cause !== 'hidden') burst(world.get(entity, Position), world.get(entity, Bolt).hue, 3, 70);
   });
 
   return (pen, seconds) => {

@@ -1,6 +1,6 @@
 import type { Client } from '@colyseus/core';
 import { schema, t } from '@colyseus/schema';
-import { AnyOf } from 'hookwright';
+import { AnyOf, NO_ENTITY } from 'hookwright';
 import { type Sender, sender } from 'hookwright/replication';
 import { Game, type GameOptions } from '../game/index.js';
 import { addPlayer } from '../game/players.js';
@@ -49,10 +49,12 @@ export class ArenaRoom extends GuardedRoom {
 
   /** One input of each client, however many it has sent: that is the limit on its speed and its rate of fire. */
   protected play(): number {
-    for (const [id, { player }] of this.seats) {
+    for (const [id, { player, peer }] of this.seats) {
       const inputs = this.inputs.get(id);
       const command = inputs.next();
-      if (command) this.game.play(player, command, command.seen);
+      const bolt = command ? this.game.play(player, command, command.seen) : NO_ENTITY;
+      if (bolt !== NO_ENTITY) peer.claim(bolt, inputs.consumedCount);
+      peer.acknowledge(inputs.consumedCount);
       this.game.world.set(player, Backlog, { inputs: inputs.size });
     }
     this.game.step();

@@ -7,6 +7,7 @@ import {
   NO_ENTITY,
   type Part,
   related,
+  type Term,
   Without,
   type World,
 } from 'hookwright';
@@ -38,6 +39,8 @@ export const IDLE: Readonly<Input> = { moveX: 0, moveY: 0, aimX: 0, aimY: 0, fir
 
 /** What the server and a client do differently. */
 export interface End {
+  /** Narrows a query to the ships and bolts that this end may move. */
+  readonly own: Term[];
   spawn(bolt: Part): void;
   /** Where the shooter sees the ships, or null to hit none. */
   targets(): Columns<typeof Position.schema, false> | null;
@@ -70,7 +73,8 @@ export function steering(world: World): (ship: number, input: Input) => Body & {
 
 /** Returns the function that plays one input of a player. */
 export function flight(world: World, end: End): (player: Entity, input: Input) => void {
-  const [bolts, unshielded] = [world.query(Bolt, Fuse), world.query(Ship, Without(Shielded))];
+  const [ships, bolts] = [world.query(Ship, ...end.own), world.query(Bolt, ...end.own)];
+  const unshielded = world.query(Ship, Without(Shielded));
   const [at, velocity, heading] = [world.columns(Position), world.columns(Velocity), world.columns(Heading)];
   const { target: pilots } = world.columns(FlownBy);
   const { shooter } = world.columns(Bolt);
@@ -128,7 +132,7 @@ export function flight(world: World, end: End): (player: Entity, input: Input) =
   return (player, input) => {
     current = player;
     bolts.each(flyBolt);
-    const ship = shipOf(world, player);
-    if (ship !== NO_ENTITY) flyShip(world.slotOf(ship), input);
+    const { slots, count } = ships.matches();
+    for (let k = 0; k < count; k++) if (pilots[slots[k]] === player) flyShip(slots[k], input);
   };
 }

@@ -38,6 +38,7 @@ export const PROTOCOL = protocol({
   version: 2,
   components: REPLICATED,
   ownerOnly: SECRET,
+  predicted: [Position, Heading, Velocity, Gun, Fuse],
   quantize: [
     { component: Position, fields: ['x', 'y'], step: 1 / 16 },
     { component: Heading, fields: ['x', 'y'], step: 1 / 64 },
