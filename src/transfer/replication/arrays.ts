@@ -54,8 +54,3 @@ export class IntList {
     this.count = count;
   }
 }
-
-/** By tag and not by `instanceof`, which fails on bytes from an iframe or a test runner's sandbox. */
-export function isBytes(given: unknown): given is Uint8Array {
-  return ArrayBuffer.isView(given) && (given as Uint8Array)[Symbol.toStringTag] === 'Uint8Array';
-}

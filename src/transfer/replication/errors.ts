@@ -36,10 +36,10 @@ export function throwNoRoom(count: number, spare: number, capacity: number): nev
   );
 }
 
-export function throwMissingCodec(path: string, remedy: string): never {
+export function throwMissingCodec(path: string, what: string, remedy: string): never {
   throw new EcsError(
     'MISSING_CODEC',
-    `Cannot replicate ${show(path)}: it is a ref with no codec and no \`create\`. ${remedy}.`,
+    `Cannot replicate ${show(path)}: it is a ref with no codec and ${what}. Give a component's ref a codec, make an event's a \`str\`, or ${remedy}.`,
   );
 }
 

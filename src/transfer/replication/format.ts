@@ -16,7 +16,7 @@
 //
 // A set is ascending numbers: varint count * 2 + (1 for a bitmap), then either the varint gap before each, or the varint
 // index of the bitmap's first byte and its bytes. A subset is a set of indices into a list, or only its count if it is
-// all of them. A blob is varint length * 2 + (1 for bytes), then the bytes, or a varint per code unit.
+// all of them. Varints and blobs are as in a snapshot.
 //
 // Values go lane by lane, a lane being one number of a row: a field, an element of a `vec`, or half of an `f64`.
 

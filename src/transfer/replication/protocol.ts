@@ -2,13 +2,14 @@ import type { Component } from '../../core/api/component.js';
 import type { EventType } from '../../core/api/event.js';
 import type { NoFields } from '../../core/api/fields.js';
 import { Branded, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../../core/errors.js';
+import { isData } from '../../core/plain/objects.js';
 import { component, type Definition } from '../../core/schema/component.js';
-import { Kind } from '../../core/schema/fields.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
 import { definitionOf, eventValue } from '../../core/schema/value.js';
 import { type PairType, pairTypeOf, type Relation, relationOf } from '../../internal/data.js';
 import type { DispatchedEvent } from '../../internal/replication.js';
-import { type Codec, CodecDefinition, sentCodec } from '../shared/codec.js';
+import { attempt, type Codec, CodecDefinition, sentCodec } from '../shared/codec.js';
+import { ByOwner, listOf, principalOf } from '../shared/options.js';
 import { throwMissingCodec } from './errors.js';
 import { FORMAT } from './format.js';
 
@@ -36,16 +37,24 @@ export interface ProtocolOptions {
   readonly events?: readonly EventType[];
   /** From `codec()` of hookwright/snapshot: one for each resource to replicate, and for each `ref` field to send. */
   readonly codecs?: readonly Codec[];
+  /** `ref` fields of plain data, as 'Bag.items', that each end makes for itself. */
+  readonly drop?: readonly string[];
 }
 
 /** A field that is sent. */
 export interface FieldSpec extends ShapeField {
   /** Its place among the fields of its component. */
   readonly index: number;
-  readonly isReference: boolean;
   /** 0 unless it is quantized. */
   readonly step: number;
   readonly codec: CodecDefinition | null;
+}
+
+/** A `ref` with no codec that `drop` does not name, so that it may hold only what its `create` can make again. */
+export interface UnsentRef {
+  readonly path: string;
+  readonly at: number;
+  readonly create: () => unknown;
 }
 
 /** A component that is sent. */
@@ -53,6 +62,8 @@ export interface TableSpec {
   readonly definition: Definition;
   /** All but the `ref` fields that each end makes for itself. */
   readonly fields: readonly FieldSpec[];
+  readonly indices: readonly number[];
+  readonly unsent: readonly UnsentRef[];
   /** Set for a link. */
   readonly relation: Relation | null;
   readonly ownerOnly: boolean;
@@ -73,17 +84,9 @@ export interface EventSpec {
   readonly definition: DispatchedEvent;
   /** Where its `entityRef` fields are among its numbers. */
   readonly references: readonly number[];
+  readonly unsent: readonly UnsentRef[];
   /** Whether it bubbles along a link that is sent. Each of its hops is then sent too. */
   readonly sendsHops: boolean;
-}
-
-export function isFloat({ type }: ShapeField): boolean {
-  return type.kind <= Kind.F64;
-}
-
-export function listOf<T>(option: string, given: readonly T[] = []): T[] {
-  if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);
-  return [...new Set<T>(given)];
 }
 
 /** What a `Protocol` is at run time. */
@@ -97,27 +100,46 @@ export class ProtocolDefinition extends Branded {
 
   constructor(options: ProtocolOptions) {
     super();
-    requireOptions(options, ['version', 'components', 'quantize', 'ownerOnly', 'predicted', 'events', 'codecs']);
+    requireOptions(options, [
+      'version',
+      'components',
+      'quantize',
+      'ownerOnly',
+      'predicted',
+      'events',
+      'codecs',
+      'drop',
+    ]);
     requireInteger('`version`', options.version, 0, 0xffffffff);
     this.version = options.version;
-    const given = listOf('components', options.components ?? throwBadArgument('`components`', 'an array', undefined));
-    const listed = new Set(given.map(principalOf));
-    const ownerOnly = new Set(listOf('ownerOnly', options.ownerOnly).map((one) => listedOf('ownerOnly', one, listed)));
-    const predicted = new Set(listOf('predicted', options.predicted).map((one) => predictedOf(one, listed)));
+    const listed = new Set(listOf('components', options.components).map(principalOf));
+    const drop = listOf('drop', options.drop ?? []);
+    const ownerOnly = new Set(
+      listOf('ownerOnly', options.ownerOnly ?? []).map((one) => listedOf('ownerOnly', one, listed)),
+    );
+    const predicted = new Set(listOf('predicted', options.predicted ?? []).map((one) => predictedOf(one, listed)));
     if (listed.has(definitionOf(Owned))) throwBadArgument('`components`', 'without Owned, which is always sent', Owned);
-    const steps = stepsOf(listOf('quantize', options.quantize), listed);
-    const codecs = checkedCodecs(listOf('codecs', options.codecs));
+    const steps = stepsOf(listOf('quantize', options.quantize ?? []), listed);
+    const codecs = new ByOwner('codec', options.codecs ?? [], CodecDefinition);
 
     const addTable = (definition: Definition, isOwnerOnly: boolean): void => {
+      const fields = definition.fields
+        .map((field, index) => ({
+          ...field,
+          index,
+          step: steps.get(field) ?? 0,
+          codec: codecs.find(definition, field.name),
+        }))
+        .filter(({ type, codec }) => !type.isRef || codec !== null);
       this.tables.push({
         definition,
-        fields: fieldsOf(definition, steps, codecs),
+        fields,
+        indices: fields.map(({ index }) => index),
+        unsent: unsentOf(definition, fields, drop),
         relation: relationOf(definition),
         ownerOnly: isOwnerOnly,
         predicted: predicted.has(definition),
-        wholeOnly:
-          !definition.mutable &&
-          definition.fields.some(({ type }) => type.kind === Kind.Ref || type.kind === Kind.Entity),
+        wholeOnly: !definition.mutable && definition.fields.some(({ type }) => type.isRef || type.isEntity),
       });
     };
     for (const definition of listed) {
@@ -128,8 +150,8 @@ export class ProtocolDefinition extends Branded {
       } else addTable(definition, ownerOnly.has(definition));
     }
     addTable(definitionOf(Owned), true);
-    this.events = listOf('events', options.events).map((type) => eventOf(type, listed));
-    this.resources = codecs.filter(({ field }) => field === null).map(sentCodec);
+    this.events = listOf('events', options.events ?? []).map((type) => eventOf(type, listed, drop));
+    this.resources = codecs.resources.map(sentCodec);
     this.hash = hashOf(JSON.stringify(this.describe()));
   }
 
@@ -152,12 +174,6 @@ export class ProtocolDefinition extends Branded {
       this.resources.map(({ owner }) => owner.name),
     ];
   }
-}
-
-/** A backlink stands for its link, and a part of a pair for its type. */
-function principalOf(component: Component): Definition {
-  const definition = definitionOf(component);
-  return pairTypeOf(definition)?.definition ?? relationOf(definition)?.link ?? definition;
 }
 
 function listedOf(option: string, component: Component, listed: ReadonlySet<Definition>): Definition {
@@ -186,8 +202,8 @@ function stepsOf(
     const { name: owner, fields } = listedOf('quantize', entry.component, listed);
     const { step } = entry;
     if (!Number.isFinite(step) || step <= 0) throwBadArgument(`The \`step\` of ${owner}`, 'a positive number', step);
-    for (const name of listOf('fields', entry.fields ?? throwBadArgument('`fields`', 'an array', undefined))) {
-      const field = fields.find((one) => one.name === name && isFloat(one));
+    for (const name of listOf('fields', entry.fields)) {
+      const field = fields.find((one) => one.name === name && one.type.isFloat);
       if (field === undefined) throwBadArgument('A quantized field', `the name of an f32 or f64 of ${owner}`, name);
       if (steps.has(field)) throwBadArgument('The number of steps', `1 for ${owner}.${name}`, 2);
       steps.set(field, step);
@@ -196,42 +212,35 @@ function stepsOf(
   return steps;
 }
 
-function checkedCodecs(given: readonly unknown[]): CodecDefinition[] {
-  const codecs: CodecDefinition[] = [];
-  for (const codec of given) {
-    if (!(codec instanceof CodecDefinition)) throwBadArgument('An entry of `codecs`', 'from `codec()`', codec);
-    const { owner, field } = codec;
-    if (codecs.some((one) => one.owner === owner && one.field === field)) {
-      throwBadArgument('The number of codecs', `1 for ${owner.name}${field === null ? '' : `.${field}`}`, 2);
-    }
-    codecs.push(codec);
-  }
-  return codecs;
-}
-
-function fieldsOf(
-  definition: Definition,
-  steps: ReadonlyMap<ShapeField, number>,
-  codecs: readonly CodecDefinition[],
-): FieldSpec[] {
-  return definition.fields.flatMap((field, index) => {
-    const codec = codecs.find((one) => one.owner === definition && one.field === field.name) ?? null;
-    if (field.type.kind !== Kind.Ref || codec !== null)
-      return { ...field, index, isReference: field.type.kind === Kind.Entity, step: steps.get(field) ?? 0, codec };
-    if (field.type.create !== undefined) return [];
-    return throwMissingCodec(`${definition.name}.${field.name}`, 'Add a codec to `codecs`, or leave its component out');
+function unsentOf({ name: owner, fields }: Shape, sent: readonly ShapeField[], drop: readonly string[]): UnsentRef[] {
+  return fields.flatMap(({ name, type, at }) => {
+    if (!type.isRef || sent.some((one) => one.name === name)) return [];
+    const path = `${owner}.${name}`;
+    const create = type.create ?? throwMissingCodec(path, 'no `create`', 'give it a `create`');
+    return drop.includes(path) ? [] : { path, at, create };
   });
 }
 
-function eventOf(type: EventType, listed: ReadonlySet<Definition | null>): EventSpec {
+/** Refuses a value that the client would lack. */
+export function requireRemade({ path, create }: UnsentRef, value: unknown): void {
+  const isLost = attempt(`\`create\` of ${path}`, () =>
+    (value ?? null) === null ? create() !== value : isData(value, create),
+  );
+  if (isLost) throwMissingCodec(path, 'data that a client would lack', `add '${path}' to \`drop\``);
+}
+
+function eventOf(type: EventType, listed: ReadonlySet<Definition | null>, drop: readonly string[]): EventSpec {
   if (typeof type !== 'function') throwBadArgument('An entry of `events`', 'the bare type from `event()`', type);
   const definition = eventValue(type).event as DispatchedEvent;
   requireOwn(definition);
-  const bare = definition.fields.find(({ type: { kind, create } }) => kind === Kind.Ref && create === undefined);
-  if (bare !== undefined)
-    throwMissingCodec(`${definition.name}.${bare.name}`, 'An event has no codecs: make the field a `str`');
-  const references = definition.fields.filter((field) => field.type.kind === Kind.Entity).map(({ at }) => at);
-  return { type, definition, references, sendsHops: listed.has(definition.bubbles) };
+  const references = definition.fields.filter((field) => field.type.isEntity).map(({ at }) => at);
+  return {
+    type,
+    definition,
+    references,
+    unsent: unsentOf(definition, [], drop),
+    sendsHops: listed.has(definition.bubbles),
+  };
 }
 
 /** FNV-1a, cut to a small integer. */

@@ -216,7 +216,7 @@ roomTest('what a callback queues is applied after the packet, as the client’s 
 test('what is required and not listed is added by the client, with refs of its own', () => {
   const Mesh = component('Mesh', { size: u8, parts: ref(() => []) });
   const Ship = component('Ship', { cache: ref(() => new Map()) }, { requires: [Mesh({ size: 7 }), Health] });
-  const { server, client, sync, local } = createRoom({ components: [Ship, Health] });
+  const { server, client, sync, local } = createRoom({ components: [Ship, Health], drop: ['Ship.cache'] });
   const [a, b] = [server.spawn(Net, Ship, Mesh({ size: 1 })), server.spawn(Net)];
   sync();
   server.insert(b, Ship);
@@ -246,7 +246,7 @@ test('an immutable row with a ref is replaced whole, so no Insert sees an object
       onReplace: (_, { columns, slot }) => void Object.assign(columns.handle[slot], { isFreed: true }),
     },
   );
-  const { server, client, sync, local } = createRoom({ components: [Body] });
+  const { server, client, sync, local } = createRoom({ components: [Body], drop: ['Body.handle'] });
   const entity = server.spawn(Net, Body);
   sync();
   server.insert(entity, Body({ mass: 2 }));

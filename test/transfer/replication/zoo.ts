@@ -78,6 +78,7 @@ export const zoo = protocol({
   quantize: [{ component: Rough, fields: ['x', 'y', 'path'], step: STEP }],
   ownerOnly: [Secret, Owes],
   predicted: [Rough, Aim, Vectors],
+  drop: ['Bag.cache'],
   events: [Shout],
   codecs: [
     codec(Bag, 'items', { encode: (items) => Uint8Array.from(items), decode: (data) => [...data] }),

@@ -3,7 +3,7 @@ import { requireOptions, throwBadArgument } from '../../../core/errors.js';
 import type { Definition } from '../../../core/schema/component.js';
 import { definitionOf } from '../../../core/schema/value.js';
 import { relationOf } from '../../../internal/data.js';
-import { isFloat, listOf } from '../protocol.js';
+import { listOf } from '../../shared/options.js';
 
 /** A component to sample between ticks, bare or with the rules for its floats. */
 export type Interpolated =
@@ -30,11 +30,11 @@ export function blendOf(given: Interpolated): Blend {
   requireOptions(entry, ['component', 'angles', 'teleport']);
   const { component, teleport = Number.POSITIVE_INFINITY } = entry;
   const definition = definitionOf(component);
-  const angles = listOf('angles', entry.angles);
+  const angles = listOf('angles', entry.angles ?? []);
   if (relationOf(definition)) throwBadArgument('A component to interpolate', 'no link', component);
   if (typeof teleport !== 'number' || !(teleport > 0)) throwBadArgument('`teleport`', 'a positive number', teleport);
   for (const name of angles) {
-    if (!definition.fields.some((field) => field.name === name && isFloat(field)))
+    if (!definition.fields.some((field) => field.name === name && field.type.isFloat))
       throwBadArgument('An angle', `the name of an f32 or f64 of ${definition.name}`, name);
   }
   return { definition, angles, teleport };

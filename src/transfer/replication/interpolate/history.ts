@@ -3,9 +3,9 @@ import type { Columns, Schema } from '../../../core/api/fields.js';
 import type { DeferredWorld } from '../../../core/api/world.js';
 import { requireInteger, requireOptions } from '../../../core/errors.js';
 import { type Core, coreOf } from '../../../internal/core.js';
+import { listOf } from '../../shared/options.js';
 import { hasBit } from '../arrays.js';
 import { Limit } from '../format.js';
-import { listOf } from '../protocol.js';
 import { blendOf, type Interpolated } from './blend.js';
 import { Frames, framesOf } from './frames.js';
 

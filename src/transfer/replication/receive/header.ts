@@ -24,16 +24,15 @@ export class Header {
   }
 
   read(reader: PacketReader): void {
-    const { data } = reader;
     const { lastTick, next, firstOfTick } = this;
-    reader.rewind();
+    reader.at = 0;
     const kind = reader.byte();
     if (kind !== Packet.Fresh && kind !== Packet.Update) throwBadPacket('it is no packet');
-    if (data.getInt32(reader.take(4), true) !== this.hash) throwProtocolMismatch();
+    if (reader.int() !== this.hash) throwProtocolMismatch();
     const isFresh = kind === Packet.Fresh;
-    const sequence = data.getUint16(reader.take(2), true);
+    const sequence = reader.data.getUint16(reader.take(2), true);
     if (!isFresh && sequence !== next) throwOutOfSequence(sequence, next);
-    const tick = data.getInt32(reader.take(4), true);
+    const tick = reader.int();
     const gap = reader.varint();
     if (gap > tick || tick > Limit.Varint || (!isFresh && tick < lastTick)) throwBadPacket('its tick is out of range');
     if (isFresh) {

@@ -17,10 +17,10 @@ export class ExactTable {
     readonly store: Store,
     fields: readonly FieldSpec[],
   ) {
-    for (const { index, type, isReference } of fields) {
-      const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT } = store.columns.arrays[index] as NumberArray;
-      const size = BYTES_PER_ELEMENT * (type.length || 1);
-      if (isReference) this.references.push(this.size);
+    for (const { index, type } of fields) {
+      const { buffer, byteOffset, byteLength } = store.columns.arrays[index] as NumberArray;
+      const size = type.bytes * type.stride;
+      if (type.isEntity) this.references.push(this.size);
       this.columns.push({ bytes: new Uint8Array(buffer, byteOffset, byteLength), size });
       this.size += size;
     }

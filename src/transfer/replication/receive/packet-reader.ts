@@ -1,19 +1,16 @@
 import { allocate } from '../../../core/errors.js';
-import { Kind } from '../../../core/schema/fields.js';
+import type { FieldType } from '../../../core/schema/fields.js';
 import type { Shape } from '../../../core/schema/shape.js';
 import type { Value } from '../../../core/schema/value.js';
-import { ARRAY_TYPES } from '../../../internal/data.js';
-import type { Encoded } from '../../shared/bytes.js';
+import { ByteReader } from '../../shared/bytes.js';
 import { type IntList, withRoom } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
-import { Limit } from '../format.js';
 
 /** Reads a copy of a packet, which has no alignment and which no other code can change. No read passes its end. */
-export class PacketReader {
-  bytes: Uint8Array = allocate(Uint8Array, 64);
-  data: DataView = new DataView(this.bytes.buffer);
-  private at = 0;
-  private end = 0;
+export class PacketReader extends ByteReader {
+  constructor() {
+    super(allocate(Uint8Array, 64), throwBadPacket);
+  }
 
   open(packet: Uint8Array): void {
     if (packet.length > this.bytes.length) {
@@ -26,39 +23,8 @@ export class PacketReader {
     this.end = packet.length;
   }
 
-  rewind(): void {
-    this.at = 0;
-  }
-
-  /** Passes `length` bytes, and returns where they start. */
-  take(length: number): number {
-    this.requireLeft(length);
-    this.at += length;
-    return this.at - length;
-  }
-
-  /** Refuses a count of things, each of at least a byte, that the rest of the packet cannot hold. */
-  requireLeft(count: number): void {
-    if (count > this.end - this.at) throwBadPacket('it is cut short');
-  }
-
-  byte(): number {
-    return this.bytes[this.take(1)];
-  }
-
-  varint(): number {
-    const { bytes, end } = this;
-    let { at } = this;
-    let value = 0;
-    for (let shift = 0; at < end; shift += 7) {
-      const byte = bytes[at++];
-      if (shift === 28 && byte > Limit.Varint >> 28) throwBadPacket('a number is too large');
-      value |= (byte & 0x7f) << shift;
-      if (byte >= 0x80) continue;
-      this.at = at;
-      return value;
-    }
-    throwBadPacket('it is cut short');
+  override varint(bits: number = 30): number {
+    return super.varint(bits);
   }
 
   /** The next of a list of ascending indices below `count`, or -1 at its end. */
@@ -71,36 +37,19 @@ export class PacketReader {
   /** An event's fields. Its refs are left for their `create`. */
   fields({ fields }: Shape, { numbers, at, objects, objectAt }: Value): void {
     for (let i = 0; i < fields.length; i++) {
-      const { kind, length } = fields[i].type;
-      if (kind >= Kind.Str) objects[objectAt + fields[i].at] = kind === Kind.Str ? this.string() : undefined;
-      else for (let k = 0; k < (length || 1); k++) this.number(kind, numbers, at + fields[i].at + k);
+      const { type } = fields[i];
+      if (type.isObject) objects[objectAt + fields[i].at] = type.isString ? this.string() : undefined;
+      else for (let k = 0; k < type.stride; k++) this.number(type, numbers, at + fields[i].at + k);
     }
   }
 
   /** An integer comes signed, and its field converts it. */
-  private number(kind: Kind, numbers: Float64Array, index: number): void {
+  private number({ isFloat, bytes }: FieldType, numbers: Float64Array, index: number): void {
     const { data } = this;
-    const width = ARRAY_TYPES[kind].BYTES_PER_ELEMENT;
-    const at = this.take(width);
-    if (kind === Kind.F32) numbers[index] = data.getFloat32(at, true);
-    else if (kind === Kind.F64) numbers[index] = data.getFloat64(at, true);
+    const at = this.take(bytes);
+    if (isFloat) numbers[index] = bytes === 4 ? data.getFloat32(at, true) : data.getFloat64(at, true);
     else
-      numbers[index] = width === 4 ? data.getInt32(at, true) : width === 2 ? data.getInt16(at, true) : data.getInt8(at);
-  }
-
-  blob(): Encoded {
-    const prefix = this.varint();
-    const length = prefix >> 1;
-    this.requireLeft(length);
-    if (prefix & 1) return this.bytes.slice(this.take(length), this.at);
-    let text = '';
-    for (let i = 0; i < length; i++) text += String.fromCharCode(this.varint());
-    return text;
-  }
-
-  string(): string {
-    const data = this.blob();
-    return typeof data === 'string' ? data : throwBadPacket('there are bytes in place of a string');
+      numbers[index] = bytes === 4 ? data.getInt32(at, true) : bytes === 2 ? data.getInt16(at, true) : data.getInt8(at);
   }
 
   /** Reads a set of numbers below `bound`. */

@@ -6,11 +6,12 @@ import { requireOptions, throwBadArgument } from '../../../core/errors.js';
 import { entityFromNumber, entityToNumber, NO_ENTITY, requireEntity } from '../../../core/schema/entity.js';
 import { coreOf } from '../../../internal/core.js';
 import { claimHandles, requireCompatible } from '../../../internal/rollback-exclusion.js';
-import { isBytes } from '../arrays.js';
+import { bytesOf } from '../../shared/bytes.js';
+import { listOf } from '../../shared/options.js';
 import { throwClosed } from '../errors.js';
 import { blendOf, type Interpolated } from '../interpolate/blend.js';
 import { type Frames, framesOf } from '../interpolate/frames.js';
-import { listOf, type Protocol, protocolOf } from '../protocol.js';
+import { type Protocol, protocolOf } from '../protocol.js';
 import { PacketReader } from './packet-reader.js';
 import { type Cause, Update } from './update.js';
 
@@ -30,15 +31,6 @@ export interface Receiver {
   sample<S extends Schema>(component: Component<S>, tick: number): Columns<S, false>;
   /** The replicas stay, as the world's own entities. Harmless twice. */
   close(): void;
-}
-
-function bytesOf(packet: unknown): Uint8Array {
-  if (isBytes(packet)) return packet;
-  if (!/ArrayBuffer]$/.test(Object.prototype.toString.call(packet))) {
-    throwBadArgument('The packet', 'a Uint8Array or an ArrayBuffer', packet);
-  }
-  // A buffer that has been transferred away is empty, and can have no view.
-  return (packet as ArrayBuffer).byteLength === 0 ? new Uint8Array(0) : new Uint8Array(packet as ArrayBuffer);
 }
 
 /** What users hold. Once it is closed it keeps nothing alive. */
@@ -65,9 +57,10 @@ class ReceiverHandle implements Receiver {
   read(packet: Uint8Array | ArrayBuffer): void {
     const update = this.update ?? throwClosed('read', 'receiver');
     update.requireSettled('read');
-    if (update.queue !== null) update.queue.push(bytesOf(packet));
+    const bytes = bytesOf(packet) ?? throwBadArgument('The packet', 'a Uint8Array or an ArrayBuffer', packet);
+    if (update.queue !== null) update.queue.push(bytes);
     else {
-      this.reader.open(bytesOf(packet));
+      this.reader.open(bytes);
       update.apply(this.reader);
     }
   }
@@ -125,7 +118,7 @@ export function receiver(
   const core = coreOf(world);
   const definition = protocolOf(protocol);
   requireOptions(options, ['interpolate']);
-  const interpolated = listOf('interpolate', options.interpolate).map(blendOf);
+  const interpolated = listOf('interpolate', options.interpolate ?? []).map(blendOf);
   for (const blend of interpolated) {
     if (!definition.tables.some((table) => table.definition === blend.definition))
       throwBadArgument('A component of `interpolate`', "one of the protocol's", blend.definition.component);

@@ -3,12 +3,12 @@ import type { Resource } from '../../../core/api/resource.js';
 import { EcsError } from '../../../core/errors.js';
 import { entityFromNumber } from '../../../core/schema/entity.js';
 import type { Core } from '../../../internal/core.js';
-import type { Rewrite, Rewriter } from '../../../internal/data.js';
+import type { Keeper, Rewrite, Rewriter } from '../../../internal/data.js';
 import { abandon } from '../../../internal/replication.js';
 import { followResource } from '../../../internal/states.js';
 import type { CodecDefinition } from '../../shared/codec.js';
-import { putResource } from '../../shared/resources.js';
-import { hasBit } from '../arrays.js';
+import { keepResource, putResource } from '../../shared/resources.js';
+import { hasBit, setBit } from '../arrays.js';
 import { throwUnsettled } from '../errors.js';
 import type { Blend } from '../interpolate/blend.js';
 import { Frames } from '../interpolate/frames.js';
@@ -96,6 +96,7 @@ export class Update implements Rewrite {
       frames: new Frames(core, blend, KEPT_PACKETS),
       table: this.tables[protocol.tables.findIndex(({ definition }) => definition === blend.definition)],
     }));
+    for (const { store } of this.tables) core.rewriter.keeper.reserve(store);
     for (const codec of protocol.resources) followResource(core, codec);
   }
 
@@ -270,6 +271,17 @@ export class Update implements Rewrite {
     this.prune(rewriter);
     // Before the commands that callbacks have queued, which are the client's own doing.
     this.clear();
+  }
+
+  /** All that the server has sent is carried, since a hook can spoil a total that this packet does not mention. */
+  keep(keeper: Keeper): void {
+    const { tables, protocol } = this;
+    const { replicas, mentioned: slots, room } = this.stage;
+    slots.fill(0);
+    for (let slot = 0; slot < room; slot++) if (replicas.has(slot)) setBit(slots, slot);
+    for (let i = 0; i < tables.length; i++) keeper.rows(tables[i].store, slots, protocol.tables[i].indices);
+    for (let i = 0; i < protocol.resources.length; i++)
+      keepResource(this.core, keeper, protocol.resources[i], protocol.version);
   }
 
   private prune(rewriter: Rewriter): void {

@@ -1,11 +1,11 @@
-import { Kind } from '../../../core/schema/fields.js';
 import type { NumberArray } from '../../../internal/data.js';
-import type { Encoded } from '../../shared/bytes.js';
+import { type Encoded, putVarint } from '../../shared/bytes.js';
 import { attempt, type CodecDefinition } from '../../shared/codec.js';
+import { isSameEncoded } from '../../shared/resources.js';
 import { EMPTY, hasBit, type IntList, withRoom } from '../arrays.js';
 import { Limit, Steps } from '../format.js';
 import type { FieldSpec } from '../protocol.js';
-import { type PacketWriter, putVarint } from './packet-writer.js';
+import type { PacketWriter } from './packet-writer.js';
 import { Shadow } from './shadow.js';
 
 /** One field as it was at the last scan. */
@@ -179,10 +179,7 @@ export class ReferenceColumn implements SentColumn {
 
 /** `data`, out of the reach of a codec that reuses its buffer, or `before` itself if that is equal. */
 export function keptData(data: Encoded, before: Encoded | null): Encoded {
-  if (typeof data === 'string') return data;
-  if (before === null || typeof before === 'string' || before.length !== data.length) return new Uint8Array(data);
-  for (let i = 0; i < data.length; i++) if (data[i] !== before[i]) return new Uint8Array(data);
-  return before;
+  return isSameEncoded(data, before) ? (before as Encoded) : typeof data === 'string' ? data : new Uint8Array(data);
 }
 
 /** A `str`, or a `ref` as its codec encodes it. An object can change in place, so each scan encodes every one. */
@@ -236,10 +233,9 @@ class ObjectColumn implements SentColumn {
 
 export function sentColumn({ type, step, codec }: FieldSpec, column: NumberArray | unknown[]): SentColumn {
   if (Array.isArray(column)) return new ObjectColumn(column, codec);
-  if (type.kind === Kind.Entity) return new ReferenceColumn(column);
-  const lanes = type.length || 1;
-  if (step > 0) return new QuantizedColumn(column as Float32Array, lanes, step);
-  return type.kind === Kind.F64
-    ? new BitsColumn(column, 2 * lanes, 4)
-    : new BitsColumn(column, lanes, column.BYTES_PER_ELEMENT);
+  if (type.isEntity) return new ReferenceColumn(column);
+  if (step > 0) return new QuantizedColumn(column as Float32Array, type.stride, step);
+  return type.bytes === 8
+    ? new BitsColumn(column, 2 * type.stride, 4)
+    : new BitsColumn(column, type.stride, type.bytes);
 }

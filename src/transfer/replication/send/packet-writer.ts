@@ -1,20 +1,8 @@
-import { allocate } from '../../../core/errors.js';
-import { Kind } from '../../../core/schema/fields.js';
 import type { Shape } from '../../../core/schema/shape.js';
 import type { Value } from '../../../core/schema/value.js';
-import { ARRAY_TYPES } from '../../../internal/data.js';
-import type { Encoded } from '../../shared/bytes.js';
-import { type IntList, withRoom } from '../arrays.js';
+import { ByteWriter, putVarint } from '../../shared/bytes.js';
+import type { IntList } from '../arrays.js';
 import { paddedLength } from '../format.js';
-
-/** Writes at most five bytes, and returns where they end. */
-export function putVarint(bytes: Uint8Array, from: number, value: number): number {
-  let at = from;
-  let left = value;
-  for (; left > 0x7f; left >>= 7) bytes[at++] = left | 0x80;
-  bytes[at] = left;
-  return at + 1;
-}
 
 /** The views of one `into`, which are kept so that no packet makes one. */
 interface Views {
@@ -23,60 +11,20 @@ interface Views {
 }
 
 /** Builds one packet at a time, for all the peers of a sender. */
-export class PacketWriter {
-  bytes: Uint8Array = allocate(Uint8Array, 64);
-  data: DataView = new DataView(this.bytes.buffer);
-  at = 0;
+export class PacketWriter extends ByteWriter {
   private readonly views = new WeakMap<Uint8Array, Views>();
-
-  /** Makes room for `more` bytes at `at`. It may replace `bytes` and `data`. */
-  reserve(more: number): void {
-    if (this.at + more <= this.bytes.length) return;
-    this.bytes = withRoom(this.bytes, this.at + more);
-    this.data = new DataView(this.bytes.buffer);
-  }
-
-  /** The low `width` bytes of a number. */
-  fixed(value: number, width: number): void {
-    this.reserve(width);
-    for (let i = 0; i < width; i++) this.bytes[this.at++] = value >> (8 * i);
-  }
-
-  varint(value: number): void {
-    this.reserve(5);
-    this.at = putVarint(this.bytes, this.at, value);
-  }
 
   /** An event's fields, but for its refs. */
   fields({ fields }: Shape, { numbers, at, objects, objectAt }: Value): void {
     for (let i = 0; i < fields.length; i++) {
-      const { kind, length } = fields[i].type;
-      if (kind === Kind.Str) this.blob(objects[objectAt + fields[i].at] as string);
-      else if (kind !== Kind.Ref)
-        for (let k = 0; k < (length || 1); k++) this.number(kind, numbers, at + fields[i].at + k);
-    }
-  }
-
-  private number(kind: Kind, numbers: Float64Array, index: number): void {
-    this.reserve(8);
-    if (kind === Kind.F32) this.data.setFloat32(this.at, numbers[index], true);
-    else if (kind === Kind.F64) this.data.setFloat64(this.at, numbers[index], true);
-    else this.data.setInt32(this.at, numbers[index], true);
-    this.at += ARRAY_TYPES[kind].BYTES_PER_ELEMENT;
-  }
-
-  /** A string goes by code unit: UTF-8 has no place for a lone surrogate. */
-  blob(data: Encoded): void {
-    const { length } = data;
-    if (typeof data === 'string') {
-      this.varint(length * 2);
-      this.reserve(length * 3);
-      for (let i = 0; i < length; i++) this.at = putVarint(this.bytes, this.at, data.charCodeAt(i));
-    } else {
-      this.varint(length * 2 + 1);
-      this.reserve(length);
-      this.bytes.set(data, this.at);
-      this.at += length;
+      const { type } = fields[i];
+      if (type.isString) this.blob(objects[objectAt + fields[i].at] as string);
+      for (let k = at + fields[i].at, end = k + type.stride; !type.isObject && k < end; k++, this.at += type.bytes) {
+        this.reserve(8);
+        if (!type.isFloat) this.data.setInt32(this.at, numbers[k], true);
+        else if (type.bytes === 4) this.data.setFloat32(this.at, numbers[k], true);
+        else this.data.setFloat64(this.at, numbers[k], true);
+      }
     }
   }
 

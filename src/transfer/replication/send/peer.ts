@@ -1,7 +1,8 @@
 import type { Entity } from '../../../core/api/entity.js';
 import { throwBadArgument } from '../../../core/errors.js';
 import { entityToNumber, NO_ENTITY, requireEntity } from '../../../core/schema/entity.js';
-import { hasBit, isBytes } from '../arrays.js';
+import { isBytes } from '../../shared/bytes.js';
+import { hasBit } from '../arrays.js';
 import { throwClosed } from '../errors.js';
 import { Limit, Packet } from '../format.js';
 import { EventQueue, type HandleFilter } from './event-queue.js';

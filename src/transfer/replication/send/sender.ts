@@ -7,7 +7,7 @@ import { type Core, coreOfQuery } from '../../../internal/core.js';
 import { claimHandles, requireCompatible } from '../../../internal/rollback-exclusion.js';
 import { throwClosed, throwUnsettled } from '../errors.js';
 import { Limit } from '../format.js';
-import { type EventSpec, type Protocol, protocolOf } from '../protocol.js';
+import { type EventSpec, type Protocol, protocolOf, requireRemade } from '../protocol.js';
 import type { HandleFilter } from './event-queue.js';
 import { Outlet, type Peer, PeerHandle, type PeerOptions } from './peer.js';
 import { Workbench } from './peer-rows.js';
@@ -35,11 +35,13 @@ class Source {
     this.core = scene.core;
     // A handle that the last scan did not have is negated: if it dies before the next, no peer has ever seen it.
     const mark: HandleFilter = { pass: (handle) => (scene.has(handle) ? handle : handle > 0 ? -handle : 0) };
-    const listen = ({ type, sendsHops }: EventSpec, index: number): Observer =>
+    const listen = ({ type, sendsHops, unsent }: EventSpec, index: number): Observer =>
       this.core.world.observe(type, (_, { entity, origin, data }) => {
         if ((entity !== origin && !sendsHops) || this.peers.length === 0 || entityToNumber(origin) < 0) return;
+        const value = (data as unknown as HasValue)['~value'];
+        for (let i = 0; i < unsent.length; i++) requireRemade(unsent[i], value.objects[unsent[i].at]);
         const code = 2 * index + (entity === origin ? 2 : 1);
-        scene.laterEvents.push(code, mark.pass(entityToNumber(entity)), (data as unknown as HasValue)['~value'], mark);
+        scene.laterEvents.push(code, mark.pass(entityToNumber(entity)), value, mark);
       });
     // With the world held still, so that they do not end with a system whose `setup` made this sender.
     this.observers = this.core.holdStill(() => scene.protocol.events.map(listen));

@@ -1,9 +1,11 @@
 import type { Core } from '../../../internal/core.js';
 import type { Store } from '../../../internal/data.js';
-import { EMPTY, withRoom } from '../arrays.js';
-import { Owned, type TableSpec } from '../protocol.js';
+import { EMPTY, hasBit, withRoom } from '../arrays.js';
+import { Owned, requireRemade, type TableSpec } from '../protocol.js';
 import { ReferenceColumn, type SentColumn, sentColumn } from './columns.js';
 import { Siblings } from './siblings.js';
+
+const NO_ROW = {};
 
 /** One component as it was at the last scan. All its arrays but the columns' have a bit per slot. */
 export class SentTable {
@@ -18,6 +20,8 @@ export class SentTable {
   changed: Int32Array = EMPTY;
   /** The members of the scan that is being prepared, and afterwards those of the scan before. */
   private other: Int32Array = EMPTY;
+  /** Per unsent `ref`, by slot: the last value that was found fit to leave out. */
+  private readonly checked: unknown[][];
 
   constructor(
     core: Core,
@@ -26,6 +30,7 @@ export class SentTable {
     const store = spec.definition.component === Owned ? null : core.storeOf(spec.definition);
     this.store = store;
     this.columns = spec.fields.map((field) => sentColumn(field, (store as Store).columns.arrays[field.index]));
+    this.checked = spec.unsent.map(() => []);
     this.references = this.columns.filter((column) => column instanceof ReferenceColumn);
     this.siblings = spec.relation && new Siblings(core.linksOf(spec.relation), this.references[0].shadow);
   }
@@ -41,6 +46,16 @@ export class SentTable {
     for (let word = 0; word < words; word++) other[word] = replicated[word] & held[word];
     for (let i = 0; i < columns.length; i++) columns[i].prepare(other, words);
     this.siblings?.grow(words);
+    for (let i = 0; i < this.checked.length; i++) {
+      const unsent = this.spec.unsent[i];
+      const { array } = (this.store as Store).columns.objects[unsent.at];
+      for (let slot = 0; slot < words * 32; slot++) {
+        const value = hasBit(other, slot) ? array[slot] : NO_ROW;
+        if (value !== NO_ROW && (value !== this.checked[i][slot] || slot >= this.checked[i].length))
+          requireRemade(unsent, value);
+        this.checked[i][slot] = value;
+      }
+    }
   }
 
   scan(renewed: Int32Array, words: number): void {
