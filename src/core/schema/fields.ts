@@ -21,8 +21,6 @@ export const enum Kind {
 /** Indexed by `Kind`. */
 const BYTES = [4, 8, 1, 1, 2, 2, 4, 4, 1, 4, 0, 0];
 
-type Cells = { [cell: number]: unknown };
-
 export function isVector(value: unknown, length: number): value is ArrayLike<number> {
   return typeof value === 'object' && (value as ArrayLike<number> | null)?.length === length;
 }
@@ -61,23 +59,6 @@ export class FieldType extends Branded {
     this.isRef = kind === Kind.Ref;
     this.stride = length || 1;
     this.bytes = BYTES[kind];
-  }
-
-  /** Copies a row of a column, or of a list of its cells, to a row of another. */
-  copy(from: Cells, row: number, to: Cells, toRow: number): void {
-    const { stride } = this;
-    for (let k = 0; k < stride; k++) to[toRow * stride + k] = from[row * stride + k];
-  }
-
-  /** Whether two lists have the same value from cell `at` on. All NaNs are equal, and -0 is not 0. */
-  isSame(one: Cells, other: Cells, at: number): boolean {
-    for (let k = at; k < at + this.stride; k++) if (!Object.is(one[k], other[k])) return false;
-    return true;
-  }
-
-  /** Replaces each entity that the rows from `row` up to `end` refer to. */
-  mapEntities(column: Cells, row: number, end: number, map: (entity: Entity) => Entity): void {
-    for (let k = row; this.isEntity && k < end; k++) column[k] = map(column[k] as Entity);
   }
 
   default(value: unknown): FieldType {

@@ -4,6 +4,7 @@ import { discard } from '../../core/commands/flush.js';
 import { callbackFailed, EcsError } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { copyData, isData } from '../../core/plain/objects.js';
+import { copyRow, mapEntities } from '../../core/schema/cells.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { unreserve } from '../../core/storage/handles.js';
 import type { Store } from '../../core/storage/store.js';
@@ -40,7 +41,7 @@ function cloneIn(state: WorldState, entity: Entity): Entity {
   const slots = slotsToCopy(state, entity);
   const rewriter = rewriters.of(state);
   const mark = state.buffer.length;
-  const cloning = new Cloning(state, slots);
+  const cloning = new Cloning(state, slots, rewriter.keeper);
   const { copy } = cloning.originals.values().next().value as Original;
   state.faults.defer();
   try {
@@ -59,7 +60,8 @@ function slotsToCopy(state: WorldState, root: Entity): Set<number> {
   const slots = new Set([slot]);
   addDescendants(state, slots, ownsSources);
   // A pair can also be reached as someone's child. Without its source, its copy would join the same two ends.
-  const strays = new Set([...slots].filter((one) => isStrayPair(state, one, slots)));
+  const strays = new Set<number>();
+  for (const one of slots) if (isStrayPair(state, one, slots)) strays.add(one);
   addDescendants(state, strays, ownsSources);
   if (strays.has(slot)) {
     throw new EcsError(
@@ -74,9 +76,8 @@ function slotsToCopy(state: WorldState, root: Entity): Set<number> {
 
 /** Whether it is a pair whose source is not among `slots`, or one that a flush has yet to finish off. */
 function isStrayPair(state: WorldState, slot: number, slots: ReadonlySet<number>): boolean {
-  const type = storesAt(state, slot)
-    .map(({ definition }) => (isBacklink(definition) ? null : pairTypeOf(definition)))
-    .find((one) => one !== null);
+  const part = storesAt(state, slot).find(({ definition }) => pairTypeOf(definition) && !isBacklink(definition));
+  const type = part && pairTypeOf(part.definition);
   if (!type) return false;
   const { store, sources, targets } = type.pairs.of(state);
   const { entities } = state;
@@ -100,6 +101,7 @@ class Cloning implements Rewrite {
   constructor(
     private readonly state: WorldState,
     slots: ReadonlySet<number>,
+    private readonly keeper: Keeper,
   ) {
     const { entities } = state;
     entities.hold(slots.size);
@@ -121,7 +123,7 @@ class Cloning implements Rewrite {
 
   private prepare({ slot }: Original, store: Store): void {
     const { state, siblings } = this;
-    rewriters.of(state).keeper.reserve(store);
+    this.keeper.reserve(store);
     for (const { array, create } of store.columns.objects) if (create) this.makeRef(array[slot], create, store);
     const links = relationOf(store.definition)?.links.of(state);
     // In the middle of a flush a link may be waiting to be listed. The copy's is then left to its hook.
@@ -152,7 +154,7 @@ class Cloning implements Rewrite {
     const { entities } = this.state;
     for (const { copy } of this.originals.values()) rewriter.redeem(copy);
     for (const { slot, stores, copy } of this.originals.values()) {
-      for (const store of stores) this.copyRow(store, slot, entities.slot(copy));
+      for (const store of stores) this.copyComponent(store, slot, entities.slot(copy));
     }
     for (const [links, byTarget] of this.siblings) {
       for (const sources of byTarget.values()) {
@@ -163,15 +165,15 @@ class Cloning implements Rewrite {
     }
   }
 
-  private copyRow(store: Store, from: number, to: number): void {
+  private copyComponent(store: Store, from: number, to: number): void {
     const { definition, columns } = store;
     store.attach(to);
     for (let i = 0; i < definition.fields.length; i++) {
       const { type, at } = definition.fields[i];
       const array = columns.arrays[i];
       if (type.isObject) columns.writeObject(at, to, type.create ? this.created[this.createdUsed++] : array[from]);
-      else type.copy(array, from, array, to);
-      type.mapEntities(array, to, to + 1, this.remap);
+      else copyRow(type, array, from, array, to);
+      mapEntities(type, array, to, to + 1, this.remap);
     }
     store.written(to, true);
   }

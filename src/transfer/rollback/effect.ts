@@ -3,6 +3,7 @@ import type { EventType } from '../../core/api/event.js';
 import type { DraftValues, Schema } from '../../core/api/fields.js';
 import type { Observer } from '../../core/api/observers.js';
 import { requireFunction, requireOptions, throwBadArgument } from '../../core/errors.js';
+import { isSameAt } from '../../core/schema/cells.js';
 import { draftOf } from '../../core/schema/draft.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
@@ -142,7 +143,7 @@ class Effect implements Follower {
     for (let i = 0; i < this.key.length; i++) {
       const { at, type } = this.key[i];
       const cells = type.isObject ? 'objects' : 'numbers';
-      if (!type.isSame(first[cells], again[cells], at)) return false;
+      if (!isSameAt(type, first[cells], again[cells], at)) return false;
     }
     again.isPlayed = true;
     again.played = first.played;

@@ -51,7 +51,7 @@ export function putVarint(bytes: Uint8Array, from: number, value: number): numbe
 }
 
 export class ByteWriter {
-  bytes: Uint8Array = allocate(Uint8Array, 64);
+  bytes: Uint8Array = allocate(Uint8Array, 1024);
   data: DataView = new DataView(this.bytes.buffer);
   at = 0;
 

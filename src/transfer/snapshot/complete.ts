@@ -1,12 +1,11 @@
 import { allocate, show } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import type { Value } from '../../core/schema/value.js';
-import { attempt } from '../shared/codec.js';
 import { throwMismatch } from './errors.js';
 import type { Catalog } from './options.js';
 import { addTo, byDefinition, int32sOf, type RowSet } from './row-set.js';
 
-// What a spawn would add to the rows that it is given: required components, defaults and created refs.
+// What a spawn would add to the rows that it is given: required components.
 
 /** The entities that have one component. It serves each component in turn, at the cost of that one's rows alone. */
 class Holders {
@@ -65,19 +64,6 @@ export function requiredRows(catalog: Catalog, rowSets: readonly RowSet[], total
       if (lacking.length === 0) return [];
       const columns = definition.fields.map(() => null);
       return [{ definition, members: int32sOf(lacking), columns, defaults, carried: [], required: new Set<string>() }];
-    });
-  });
-}
-
-/** Gives every `str` and `ref` of a row set its value. This runs `create`. */
-export function fillObjects({ definition, members, columns, defaults }: RowSet): void {
-  definition.fields.forEach(({ type: { isObject, create }, at }, i) => {
-    if (!isObject) return;
-    columns[i] ??= new Array(members.length).fill(defaults.objects[defaults.objectAt + at]);
-    if (create === undefined) return;
-    const values = columns[i] as unknown[];
-    attempt(`\`create\` of ${definition.name}`, () => {
-      for (let row = 0; row < values.length; row++) if (values[row] === undefined) values[row] = create();
     });
   });
 }

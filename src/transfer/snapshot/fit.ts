@@ -37,8 +37,9 @@ function misfit(
 
 /** The same, for a `oneOf` that has lost a choice. */
 function retired({ choices }: FieldType, { values }: SavedField): string | null {
+  if (choices === undefined) return null;
   const known = new Set(choices);
-  const row = choices ? (values as unknown[]).findIndex((value) => !known.has(value)) : -1;
+  const row = (values as unknown[]).findIndex((value) => !known.has(value));
   return row < 0 ? null : `holds ${show(values[row])}, which is no longer one of its choices: give a migration`;
 }
 
@@ -98,9 +99,11 @@ export function checkFit(catalog: Catalog, saved: Saved): void {
 /** The rows of a component that has passed `checkFit`. This runs its codecs. */
 export function fitted(core: Core, catalog: Catalog, arrivals: Arrivals, definition: Definition, file: Saved): RowSet {
   const saved = file.components.get(definition.name) as SavedComponent;
-  const columns = definition.fields.map((field) => {
+  const carried: number[] = [];
+  const columns = definition.fields.map((field, i) => {
     const source = sourceOf(catalog, definition, field, saved);
     if (source === null) return null;
+    carried.push(i);
     const { type } = field;
     const { choices, initial } = type;
     const { values } = source;
@@ -114,10 +117,12 @@ export function fitted(core: Core, catalog: Catalog, arrivals: Arrivals, definit
     const codec = catalog.codecs.find(definition, field.name);
     if (codec === null) return type.kind === source.type.kind ? values : columnOf(type, values);
     return attempt(`codec of ${definition.name}.${field.name}`, () =>
-      (values as Encoded[]).map((data) => codec.decode(data, arrivals.context, core.debug)),
+      (values as Encoded[]).map((data) => {
+        const value = codec.decode(data, arrivals.context, core.debug);
+        return value === undefined ? type.create?.() : value;
+      }),
     );
   });
   const { members, required } = saved;
-  const carried = columns.flatMap((column, i) => (column === null ? [] : [i]));
   return { definition, members, columns, carried, defaults: partValue(definition.component), required };
 }

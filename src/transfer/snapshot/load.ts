@@ -4,10 +4,10 @@ import { allocate } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { entityFromNumber } from '../../core/schema/entity.js';
 import { type Core, coreOf } from '../../internal/core.js';
-import { isLink, type Keeper, type Rewrite, type Rewriter } from '../../internal/data.js';
+import { isLink, type Keeper, type Rewrite, type Rewriter, type Store } from '../../internal/data.js';
 import { keepResource } from '../shared/resources.js';
 import { Arrivals } from './arrivals.js';
-import { checkOverlaps, fillObjects, requiredRows } from './complete.js';
+import { checkOverlaps, requiredRows } from './complete.js';
 import { checkFit, fitted } from './fit.js';
 import { checkLinks, withoutLooseLinks } from './links.js';
 import { Migrator } from './migrate.js';
@@ -64,6 +64,7 @@ function withoutPairLinks(saved: Saved, pairTypes: ReadonlySet<string>): Saved {
 class Loading implements Rewrite {
   readonly isRestore = false;
   private writers: RowWriter[] = [];
+  private readonly stores: Store[] = [];
   /** Room for a bit per slot, for `keep`. */
   private bits: Int32Array | null = null;
   private resources: LoadedResource[] = [];
@@ -100,11 +101,11 @@ class Loading implements Rewrite {
     for (const index of leftOut) arrivals.bySaved.delete(entityFromNumber(saved.handles[index]));
 
     this.resources = decodeResources(core, catalog, saved, arrivals.context);
-    for (const rowSet of rowSets) fillObjects(rowSet);
     this.writers = rowSets.map((rowSet) => new RowWriter(core, rowSet, arrivals));
     this.departures?.makeRoom();
-    const stores = this.writers.flatMap(({ stores }) => stores);
-    if (core.rewriter.isHeard(stores)) for (const store of stores) core.rewriter.keeper.reserve(store);
+    for (const { stores } of this.writers) this.stores.push(...stores);
+    if (!core.rewriter.isHeard(this.stores)) return;
+    for (const store of this.stores) core.rewriter.keeper.reserve(store);
     this.bits = allocate(Int32Array, arrivals.slotIndex.firstWord + arrivals.slotIndex.words.length);
   }
 
@@ -134,8 +135,8 @@ class Loading implements Rewrite {
   }
 
   keep(keeper: Keeper, isLeaving: boolean): void {
-    if (isLeaving) return;
-    for (const writer of this.writers) writer.keep(keeper, this.bits as Int32Array);
+    if (isLeaving || this.bits === null) return;
+    for (const writer of this.writers) writer.keep(keeper, this.bits);
     for (const { codec, wasSaved } of this.resources)
       if (wasSaved) keepResource(this.core, keeper, codec, this.catalog.version);
   }
@@ -143,7 +144,7 @@ class Loading implements Rewrite {
   arrive(rewriter: Rewriter): void {
     const { core, arrivals, leftOut } = this;
     const { slots } = arrivals.slotIndex;
-    if (rewriter.isHeard(this.writers.flatMap(({ stores }) => stores))) {
+    if (rewriter.isHeard(this.stores)) {
       for (let index = 0; index < slots.length; index++) {
         if (leftOut.size === 0 || !leftOut.has(index)) rewriter.fireSpawn(slots[index]);
       }

@@ -102,7 +102,8 @@ function append(output: Output, definition: Definition, member: number, value: V
   definition.fields.forEach((field, i) => {
     const { type, at } = field;
     const cells = output.fields[i];
-    if (type.isObject) cells.push(value.objects[value.objectAt + at]);
+    const object = value.objects[value.objectAt + at];
+    if (type.isObject) cells.push(object === undefined ? type.create?.() : object);
     else for (let k = 0; k < type.stride; k++) cells.push(value.numbers[value.at + at + k]);
     if (value.source !== null && givenFor(field, value.source) !== undefined) output.given.add(i);
     if (type.choices?.includes(cells.at(-1)) === false) {

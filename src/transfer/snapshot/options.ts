@@ -93,7 +93,8 @@ export class Catalog {
     requireOwn(definition);
     if (known !== undefined) throwDuplicateName('components', definition.name);
     this.known.set(definition.name, definition);
-    for (const other of [...definition.required.keys(), ...partsOf(definition)]) this.admit(other);
+    for (const required of definition.required.keys()) this.admit(required);
+    if (definition.role !== null) for (const other of partsOf(definition)) this.admit(other);
   }
 
   /** Whether a load may run a user's function before it has written its rows. */

@@ -1,4 +1,5 @@
 import { allocate, show } from '../../core/errors.js';
+import { mapEntities } from '../../core/schema/cells.js';
 import type { Definition } from '../../core/schema/component.js';
 import { entityFromNumber, NO_ENTITY } from '../../core/schema/entity.js';
 import { partValue } from '../../core/schema/value.js';
@@ -89,7 +90,7 @@ export function leaveOut(rowSets: readonly RowSet[], leftOut: Set<number>, arriv
     const rowSet = filterRows(given, (member) => !leftOut.has(member));
     for (const [i, { type }] of rowSet.definition.fields.entries()) {
       const column = rowSet.columns[i] ?? [];
-      type.mapEntities(column, 0, column.length, (one) => (leftOut.has(arrivals.indexOf(one)) ? NO_ENTITY : one));
+      mapEntities(type, column, 0, column.length, (one) => (leftOut.has(arrivals.indexOf(one)) ? NO_ENTITY : one));
     }
     return rowSet;
   });

@@ -1,6 +1,7 @@
 import { allocate } from '../../core/errors.js';
 import type { Core } from '../../internal/core.js';
 import { type Keeper, type NumberArray, relationOf, type Store } from '../../internal/data.js';
+import { DefaultRows } from '../shared/rows.js';
 import type { Arrivals } from './arrivals.js';
 import { rebuildBacklinks } from './links.js';
 import { RowCopier } from './row-copier.js';
@@ -12,6 +13,8 @@ export class RowWriter {
   /** The component's, and then any backlink's. */
   readonly stores: readonly Store[];
   private readonly copier: RowCopier;
+  /** Null if every field is given. */
+  private readonly rest: DefaultRows | null = null;
 
   constructor(
     private readonly core: Core,
@@ -22,6 +25,14 @@ export class RowWriter {
     const relation = relationOf(rowSet.definition);
     this.stores = relation === null ? [store] : [store, core.linksOf(relation).backlinks];
     this.copier = new RowCopier(slotsOf(rowSet.members, arrivals.slotIndex.slots));
+    const { definition, columns, defaults } = rowSet;
+    if (!columns.includes(null)) return;
+    this.rest = new DefaultRows(
+      store,
+      defaults,
+      definition.fields.filter((_, i) => columns[i] === null),
+    );
+    for (const slot of this.copier.slots) this.rest.add(slot);
   }
 
   /** `bits` has room for a bit per slot. */
@@ -36,20 +47,17 @@ export class RowWriter {
 
   /** With no callback. */
   write(): void {
-    const { definition, columns, defaults } = this.rowSet;
+    const { definition, columns } = this.rowSet;
     const { slots } = this.copier;
     const [store] = this.stores;
     attachAll(store, slots);
-    if (columns.includes(null)) {
-      for (let row = 0; row < slots.length; row++)
-        store.columns.writeNumbers(slots[row], defaults.numbers, defaults.at);
-    }
+    this.rest?.write();
     definition.fields.forEach(({ type, at }, i) => {
       const values = columns[i];
+      if (values === null) return;
       if (type.isObject) {
-        for (let row = 0; row < slots.length; row++)
-          store.columns.writeObject(at, slots[row], (values as unknown[])[row]);
-      } else if (values !== null) {
+        for (let row = 0; row < slots.length; row++) store.columns.writeObject(at, slots[row], values[row]);
+      } else {
         this.copier.scatter(values as NumberArray, store.columns.arrays[i] as NumberArray, type.stride);
       }
     });

@@ -1,4 +1,5 @@
 import { allocate } from '../../core/errors.js';
+import { copyRow } from '../../core/schema/cells.js';
 import type { Definition } from '../../core/schema/component.js';
 import { type FieldType, i32 } from '../../core/schema/fields.js';
 import type { Value } from '../../core/schema/value.js';
@@ -40,7 +41,7 @@ export function filterRows(rowSet: RowSet, keeps: (member: number, row: number) 
     if (column === null) return null;
     const { type } = definition.fields[i];
     const values: unknown[] = [];
-    for (let k = 0; k < rows.length; k++) type.copy(column, rows[k], values, k);
+    for (let k = 0; k < rows.length; k++) copyRow(type, column, rows[k], values, k);
     return columnOf(type, values);
   });
   return { ...rowSet, members: int32sOf(rows.map((row) => members[row])), columns };

@@ -3,6 +3,7 @@ import type { Resource } from '../../core/api/resource.js';
 import type { WorldMethods } from '../../core/api/world.js';
 import { allocate, show } from '../../core/errors.js';
 import { isData } from '../../core/plain/objects.js';
+import type { ShapeField } from '../../core/schema/shape.js';
 import { type Core, coreOf } from '../../internal/core.js';
 import { type NumberArray, pairTypeOf, relationOf, type Store } from '../../internal/data.js';
 import { attempt } from '../shared/codec.js';
@@ -70,7 +71,8 @@ class Saving {
     return held;
   }
 
-  private writeComponent({ definition, columns }: Store, slots: Int32Array): void {
+  private writeComponent(store: Store, slots: Int32Array): void {
+    const { definition, columns } = store;
     const { writer, catalog } = this;
     writer.blob(definition.name);
     const required = [...definition.required.keys()].filter(({ name }) => catalog.components.has(name));
@@ -78,22 +80,12 @@ class Saving {
     for (const { name } of required) writer.blob(name);
     writeMembers(writer, this.slotIndex, slots);
 
-    const fields = definition.fields.flatMap(({ name, type }, i) => {
-      const codec = catalog.codecs.find(definition, name);
-      if (!type.isRef || codec !== null) return [{ name, type, codec, array: columns.arrays[i] }];
-      const path = `${definition.name}.${name}`;
-      const create = type.create ?? throwMissingCodec(path, 'no `create`', 'or `drop` its component');
-      const isLost = (slot: number): boolean => {
-        const value: unknown = columns.arrays[i][slot];
-        return (value ?? null) === null ? create() !== value : isData(value, create);
-      };
-      if (catalog.drop.has(path) || !attempt(`\`create\` of ${definition.name}`, () => slots.some(isLost))) return [];
-      const remedy = `which for plain data is \`codec(${definition.name}, '${name}')\`, or add ${show(path)} to \`drop\``;
-      return throwMissingCodec(path, 'data that a load would lose', remedy);
-    });
+    const fields = definition.fields.filter((field) => this.isSaved(store, field, slots));
     const copier = new RowCopier(slots);
     writer.varint(fields.length);
-    for (const { name, type, codec, array } of fields) {
+    for (const { name, type } of fields) {
+      const array = columns.byName[name] as unknown[];
+      const codec = type.isRef ? catalog.codecs.find(definition, name) : null;
       writer.blob(name);
       writer.varint(codeOf(type));
       writer.varint(type.length);
@@ -101,9 +93,24 @@ class Saving {
         const role = `codec of ${definition.name}.${name}`;
         for (const slot of slots) writer.blob(attempt(role, () => codec.encode(array[slot])));
       } else if (type.isString) for (const slot of slots) writer.blob(String(array[slot]));
-      else if (type.isEntity) writer.column(this.references(array as unknown as Entity[], slots));
-      else writer.column(copier.gather(array as NumberArray, type.stride));
+      else if (type.isEntity) writer.column(this.references(array as Entity[], slots));
+      else writer.column(copier.gather(array as unknown as NumberArray, type.stride));
     }
+  }
+
+  /** False for a `ref` that is left to its `create`. It refuses one whose value would be lost. */
+  private isSaved({ definition, columns }: Store, { name, type, at }: ShapeField, slots: Int32Array): boolean {
+    if (!type.isRef || this.catalog.codecs.find(definition, name) !== null) return true;
+    const path = `${definition.name}.${name}`;
+    const create = type.create ?? throwMissingCodec(path, 'no `create`', 'or `drop` its component');
+    const isLost = (slot: number): boolean => {
+      const value = columns.objects[at].array[slot];
+      return (value ?? null) === null ? create() !== value : isData(value, create);
+    };
+    if (this.catalog.drop.has(path) || !attempt(`\`create\` of ${definition.name}`, () => slots.some(isLost)))
+      return false;
+    const remedy = `which for plain data is \`codec(${definition.name}, '${name}')\`, or add ${show(path)} to \`drop\``;
+    throwMissingCodec(path, 'data that a load would lose', remedy);
   }
 
   /** Each handle as its entity's index plus one, or 0 if that entity is not being saved. */

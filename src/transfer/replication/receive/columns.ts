@@ -1,6 +1,6 @@
 import { Kind } from '../../../core/schema/fields.js';
 import type { NumberArray, Store } from '../../../internal/data.js';
-import { attempt, type CodecDefinition } from '../../shared/codec.js';
+import type { CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import { Steps } from '../format.js';
@@ -184,15 +184,6 @@ export class ObjectColumn extends StagedColumn {
       if (slot < 0 || stage.isPreview) continue;
       if (codec !== null || array[slot] !== data) setBit(stage.differs, slot);
       this.put(slot, codec === null ? data : stage.decode(codec, data));
-    }
-  }
-
-  /** Gives each of these rows `given`, or if that is undefined a value from the field's `create`. */
-  fill({ items, count }: IntList, given: unknown): void {
-    const { create } = this.store.columns.objects[this.at];
-    for (let k = 0; k < count; k++) {
-      const isMade = given === undefined && create !== undefined;
-      this.put(items[k], isMade ? attempt(`\`create\` of ${this.store.definition.name}`, create) : given);
     }
   }
 

@@ -1,11 +1,12 @@
-import { Kind } from '../../../core/schema/fields.js';
+import { partValue } from '../../../core/schema/value.js';
 import { Change, type Store } from '../../../internal/data.js';
+import { DefaultRows } from '../../shared/rows.js';
 import { hasBit, IntList, setBit } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import { Section } from '../format.js';
 import type { Frames } from '../interpolate/frames.js';
 import type { TableSpec } from '../protocol.js';
-import { ObjectColumn, Rows, type StagedColumn, stagedColumn } from './columns.js';
+import { Rows, type StagedColumn, stagedColumn } from './columns.js';
 import { Fate } from './replicas.js';
 import type { Stage } from './stage.js';
 
@@ -19,7 +20,7 @@ export class StagedTable {
   private firstPatched = 0;
   protected readonly columns: StagedColumn[];
   /** The `ref` fields that the client makes for itself. */
-  private readonly made: ObjectColumn[];
+  private readonly made: DefaultRows | null;
   private readonly laneCount: number;
 
   constructor(
@@ -29,9 +30,8 @@ export class StagedTable {
     const store = stage.core.storeOf(spec.definition);
     this.store = store;
     this.columns = spec.fields.map((field) => stagedColumn(stage, store, field));
-    this.made = spec.definition.fields
-      .filter(({ name, type }) => type.kind === Kind.Ref && !spec.fields.some((sent) => sent.name === name))
-      .map(({ at }) => new ObjectColumn(stage, store, at, null));
+    const unsent = spec.definition.fields.filter(({ name }) => !spec.fields.some((sent) => sent.name === name));
+    this.made = unsent.length === 0 ? null : new DefaultRows(store, partValue(spec.definition.component), unsent);
     this.laneCount = this.columns.reduce((sum, { lanes }) => sum + lanes, 0);
   }
 
@@ -123,10 +123,8 @@ export class StagedTable {
     this.note(removed, Change.Removed);
     this.note(added, Change.Added);
     if (!mutable) this.note(changed, Change.Replaced);
-    for (let i = 0; i < made.length; i++) {
-      made[i].fill(added, undefined);
-      if (!mutable) made[i].fill(changed, undefined);
-    }
+    for (let k = 0; made !== null && k < added.count; k++) made.add(added.items[k]);
+    for (let k = 0; made !== null && !mutable && k < changed.count; k++) made.add(changed.items[k]);
   }
 
   private note({ items, count }: IntList, change: Change): void {
@@ -139,7 +137,7 @@ export class StagedTable {
     const { store, added, changed, columns, made } = this;
     for (let k = 0; k < added.count; k++) store.attach(added.items[k]);
     for (let i = 0; i < columns.length; i++) columns[i].write();
-    for (let i = 0; i < made.length; i++) made[i].write();
+    made?.write();
     if (store.watchers.length === 0) return;
     for (let k = 0; k < added.count; k++) store.written(added.items[k], true);
     for (let k = 0; k < changed.count; k++) store.written(changed.items[k], false);
@@ -170,6 +168,6 @@ export class StagedTable {
   clear(): void {
     this.added.count = this.changed.count = this.removed.count = this.firstPatched = 0;
     for (let i = 0; i < this.columns.length; i++) this.columns[i].clear();
-    for (let i = 0; i < this.made.length; i++) this.made[i].clear();
+    this.made?.clear();
   }
 }
