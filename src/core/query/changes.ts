@@ -1,13 +1,15 @@
 import type { Component } from '../api/component.js';
 import type { Entity } from '../api/entity.js';
 import type { Filter } from '../api/query.js';
-import { throwBadArgument } from '../errors.js';
+import { allocate, throwBadArgument } from '../errors.js';
+import { wordsFor } from '../storage/bits.js';
 import { Extension } from '../storage/keyed.js';
 import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
 import { type ChangeCursor, type Cursor, cursorOf } from './news.js';
 import { LiveQuery } from './query.js';
-import { type Selection, selectionOutside } from './selection.js';
+import { Selection } from './selection.js';
+import { GrowingList, type SlotList } from './slot-list.js';
 import { type Clause, Disabled, filter, Test } from './terms.js';
 
 /** For code that has written these components' columns on a whole selection, whose words are all below `end`. */
@@ -18,6 +20,10 @@ export function markWritten(stores: readonly Store[], selection: Selection, end:
       stores[i].writtenWord(word, selection.words, word, false);
     }
   }
+}
+
+function emptySelection(list: SlotList): Selection {
+  return new Selection(allocate(Int32Array, wordsFor(list.entities.capacity)), list);
 }
 
 interface ChangeReads {
@@ -45,9 +51,9 @@ export class ChangeQuery extends LiveQuery {
     private readonly base: LiveQuery,
     readonly clauses: readonly Clause[],
   ) {
-    super(base.storage, base.matcher, base.scratch, selectionOutside(base.storage, base.scratch));
+    super(base.storage, base.matcher, base.scratch, emptySelection(base.scratch.newList(base.storage.entities)));
     const { storage } = base;
-    this.peeked = selectionOutside(storage, null);
+    this.peeked = emptySelection(new GrowingList(storage.entities));
     this.reads = changeReads.of(storage);
     this.cursors = clauses.filter((clause) => clause.track).map((clause) => cursorOf(storage, clause, this.leaves));
     this.hidden = base.matcher.none.find(({ definition }) => definition.component === Disabled) ?? null;

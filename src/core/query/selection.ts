@@ -1,9 +1,8 @@
 import { allocate } from '../errors.js';
 import { countBits, listWord, nextBit, wordsFor } from '../storage/bits.js';
-import type { Storage } from '../storage/storage.js';
-import { GrowingList, type SlotList } from './slot-list.js';
+import type { SlotList } from './slot-list.js';
 
-const enum Range {
+export const enum Range {
   /** Above every word. */
   None = 1 << 29,
 }
@@ -17,9 +16,9 @@ export class Selection {
   /** Moves whenever the list is rewritten. */
   revision = 0;
   /** The members of each word. */
-  private readonly counts: Uint8Array;
-  private low: number = Range.None;
-  private high = -1;
+  protected readonly counts: Uint8Array;
+  protected low: number = Range.None;
+  protected high = -1;
 
   constructor(
     readonly words: Int32Array,
@@ -70,7 +69,7 @@ export class Selection {
     return this.list;
   }
 
-  private rewrite(): void {
+  protected rewrite(): void {
     const { words, size, list } = this;
     list.reserve(size);
     const { slots, count } = list;
@@ -89,14 +88,6 @@ export class Selection {
     this.low = Range.None;
     this.high = -1;
   }
-}
-
-/** One that can be collected. With no `lists`, its list grows as it needs to. */
-export function selectionOutside(
-  { capacity, entities }: Storage,
-  lists: { newList(of: Storage['entities']): SlotList } | null,
-): Selection {
-  return new Selection(allocate(Int32Array, wordsFor(capacity)), lists?.newList(entities) ?? new GrowingList(entities));
 }
 
 function firstAtLeast(sorted: Int32Array, count: number, wanted: number): number {

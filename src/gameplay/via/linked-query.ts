@@ -2,9 +2,11 @@ import type { Entity } from '../../core/api/entity.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { CachedQuery } from '../../core/query/cached-query.js';
 import { ChoiceMatcher, isInAny } from '../../core/query/choice-matcher.js';
-import { type Selection, selectionOutside } from '../../core/query/selection.js';
+import type { Selection } from '../../core/query/selection.js';
+import { GrowingList } from '../../core/query/slot-list.js';
 import { type Clause, Test } from '../../core/query/terms.js';
 import { type Bitset, type Clock, COUNTER_MASK } from '../../core/storage/bitset.js';
+import { PatchedSelection } from './patched-selection.js';
 import type { SourceSet } from './source-set.js';
 
 /** A matcher whose clauses may have `Via`s. */
@@ -67,7 +69,9 @@ export class LinkedQuery extends CachedQuery {
     isRoomy: boolean,
   ) {
     const { scratch } = state.queries;
-    super(state, matcher, scratch, selectionOutside(state, isRoomy ? scratch : null));
+    const list = isRoomy ? scratch.newList(state.entities) : new GrowingList(state.entities);
+    // Not in the arena, which never gives memory back.
+    super(state, matcher, scratch, new PatchedSelection(state.capacity, list, scratch));
     for (const source of new Set([...matcher.sets, ...matcher.anyOf.flat()])) {
       if (this.sources.includes(source)) continue;
       this.sources.push(source);

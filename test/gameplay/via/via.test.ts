@@ -28,7 +28,7 @@ import { job, startPool } from 'hookwright/parallel';
 import { timeline } from 'hookwright/rollback';
 import { kernel } from 'hookwright/simd';
 import { test } from 'uvu';
-import { refused, slotsOf, spawnMany, tags, worldTest } from '../../support/worlds.js';
+import { refused, seededRandom, slotsOf, spawnMany, tags, worldTest } from '../../support/worlds.js';
 
 const Unit = component('Unit', { speed: f32 });
 const [Alert, Picked] = tags(2);
@@ -168,6 +168,25 @@ test('a query that names an entity is freed with it', async () => {
     [false, false, true, true],
   );
   assert.ok(world.isAlive(lasting));
+});
+
+test('a long list stays exact as a few scattered members come and go', () => {
+  const random = seededRandom(1);
+  const world = new World();
+  const squads = spawnMany(world, 600);
+  const units = Array.from({ length: 6000 }, () => world.spawn(InSquad({ target: squads[random(600)] })));
+  for (const squad of squads) if (random(2) === 0) world.insert(squad, Alert);
+  const alerted = world.query(Via(InSquad, Alert));
+  const { target } = world.columns(InSquad);
+  for (let round = 0; round < 150; round++) {
+    for (let left = round % 50 === 49 ? 300 : random(5); left > 0; left--) {
+      if (random(2) === 0) world.insert(squads[random(600)], Alert);
+      else world.remove(squads[random(600)], Alert);
+      if (random(3) === 0) alerted.count();
+    }
+    const expected = units.map((unit) => world.slotOf(unit)).filter((slot) => world.has(target[slot], Alert));
+    assert.equal(`${slotsOf(alerted)}`, `${expected}`);
+  }
 });
 
 test('a read tests only what has changed', () => {
