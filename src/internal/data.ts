@@ -1,6 +1,6 @@
 // The core's data structures, and the helpers for them, that optional entry points may use.
 
-export { markWritten } from '../core/query/changes.js';
+export { ChangeQuery, markWritten } from '../core/query/changes.js';
 export { LiveQuery } from '../core/query/query.js';
 export type { Selection } from '../core/query/selection.js';
 export { GrowingList, SlotList } from '../core/query/slot-list.js';

@@ -44,7 +44,7 @@ test('the main entry point imports nothing from an optional one', () => {
 });
 
 test('an optional entry point reaches the core only through internal/', () => {
-  const allowed = ['shared', 'internal', 'plain', 'schema', 'errors', 'api'];
+  const allowed = ['shared', 'common', 'internal', 'plain', 'schema', 'errors', 'api'];
   assert.deepEqual(
     CROSSING.filter(({ from, to }) => rowOf(from) === 0 && !allowed.includes(layerOf(to))),
     [],

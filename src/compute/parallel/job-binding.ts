@@ -3,7 +3,15 @@ import { allocate, throwBadArgument } from '../../core/errors.js';
 import { Definition } from '../../core/schema/component.js';
 import { ResourceDefinition } from '../../core/schema/resource.js';
 import type { Core } from '../../internal/core.js';
-import { ARRAY_TYPES, markWritten, type NumberArray, type Selection, type Store } from '../../internal/data.js';
+import {
+  ARRAY_TYPES,
+  markWritten,
+  type NumberArray,
+  type Selection,
+  SlotList,
+  type Store,
+} from '../../internal/data.js';
+import { LiveGrid } from '../common/live-grid.js';
 import { throwNotShareable, throwResourceReplaced } from './errors.js';
 import type { JobDefinition } from './job.js';
 import type { JobMemory } from './protocol.js';
@@ -26,13 +34,19 @@ export class JobBinding {
     private readonly core: Core,
     readonly job: JobDefinition,
   ) {
-    const data = job.accesses.map(({ key, source, written }) => [
-      key,
-      source instanceof ResourceDefinition ? this.arrayOf(source) : this.columnsOf(core.storeOf(source), written),
-    ]);
+    const views = job.accesses.map(({ key, source, written }) => {
+      const view =
+        source instanceof ResourceDefinition
+          ? this.resourceOf(source, written)
+          : this.columnsOf(core.storeOf(source), written);
+      return [key, view] as const;
+    });
     this.memory = {
       name: job.name,
-      data: Object.fromEntries(data),
+      data: Object.fromEntries(views.filter(([, view]) => !(view instanceof LiveGrid))),
+      grids: Object.fromEntries(
+        views.flatMap(([key, view]) => (view instanceof LiveGrid ? [[key, view.sorter.cells]] : [])),
+      ),
       members: job.subjects.map((subject) => (subject instanceof Definition ? core.storeOf(subject).words : null)),
       params: sharedArray(Float64Array, job.shape.numberCount),
       handles: core.entities.handles,
@@ -48,11 +62,15 @@ export class JobBinding {
     });
   }
 
-  private arrayOf(definition: ResourceDefinition): object {
+  private resourceOf(definition: ResourceDefinition, written: boolean): object {
     const resource = definition as unknown as Resource<unknown>;
     const array = this.core.world.resource(resource);
-    if (!ArrayBuffer.isView(array)) throwBadArgument(`Resource ${resource.name}`, 'from `sharedArray`', array);
-    if (canShare() && array.buffer instanceof ArrayBuffer) {
+    const isGrid = !written && array instanceof LiveGrid && array.core === this.core;
+    if (!isGrid && !ArrayBuffer.isView(array)) {
+      const wanted = written ? 'from `sharedArray`' : 'from `sharedArray`, or a grid of this world';
+      throwBadArgument(`Resource ${resource.name}`, wanted, array);
+    }
+    if (canShare() && ArrayBuffer.isView(array) && array.buffer instanceof ArrayBuffer) {
       throwNotShareable(this.job.name, resource.name, 'each worker would get a copy. Make it with `sharedArray`');
     }
     this.resources.push({ resource, array });
@@ -69,7 +87,7 @@ export class JobBinding {
     return store.columns.byName;
   }
 
-  /** Checks that the job's memory is still the world's, and copies the parameters into it. */
+  /** Checks that the job's memory is still the world's, updates its grids, and copies the parameters into it. */
   prepare(): void {
     const { resources, params, job } = this;
     const { world } = this.core;
@@ -77,6 +95,7 @@ export class JobBinding {
       const { resource, array } = resources[i];
       if (!world.hasResource(resource) || world.resource(resource) !== array)
         throwResourceReplaced(job.name, resource.name);
+      if (array instanceof LiveGrid) array.update();
     }
     for (let i = 0; i < params.length; i++) {
       params[i].typed.set(params[i].given);
@@ -84,7 +103,14 @@ export class JobBinding {
     }
   }
 
-  markChanged(selection: Selection): void {
-    markWritten(this.written, selection, this.core.entities.topWord);
+  markChanged(rows: Selection | SlotList): void {
+    const { written } = this;
+    if (!(rows instanceof SlotList)) markWritten(written, rows, this.core.entities.topWord);
+    else for (let i = 0; i < written.length; i++) markListed(written[i], rows);
   }
+}
+
+function markListed(store: Store, { slots, count }: SlotList): void {
+  if (store.watchers.length === 0) return;
+  for (let k = 0; k < count; k++) if (store.has(slots[k])) store.markChanged(slots[k]);
 }

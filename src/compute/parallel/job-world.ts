@@ -1,9 +1,10 @@
 import type { Component } from '../../core/api/component.js';
 import type { Entity } from '../../core/api/entity.js';
 import type { DeferredWorld } from '../../core/api/world.js';
-import { throwBadArgument, throwDeadEntity } from '../../core/errors.js';
+import { allocate, throwBadArgument, throwDeadEntity } from '../../core/errors.js';
 import { entityFromNumber, entityToNumber, requireEntity } from '../../core/schema/entity.js';
 import { definitionOf } from '../../core/schema/value.js';
+import { CellSearch, type Search } from '../common/search.js';
 import type { CommandLog } from './command-log.js';
 import type { JobDefinition } from './job.js';
 import type { JobMemory } from './protocol.js';
@@ -40,4 +41,19 @@ export function jobWorld(job: JobDefinition, { handles, slotMask, members }: Job
       return entityFromNumber(Math.max(0, handles[at] | 0));
     },
   };
+}
+
+/** A search of each grid that the job reads. Nothing goes during a run, and no query can be read. */
+export function searchesOf({ grids, handles }: JobMemory): Record<string, Search> {
+  const searches = Object.entries(grids).map(([key, cells]) => {
+    const search = new CellSearch(cells, {
+      found: { slots: allocate(Int32Array, 0), count: 0 },
+      handles,
+      begin: () => false,
+      isGone: () => false,
+      wordsOf: (query) => throwBadArgument('`among`', 'left out in a job: give it a grid of that query', query),
+    });
+    return [key, search];
+  });
+  return Object.fromEntries(searches);
 }

@@ -28,6 +28,8 @@ import { ResourceDefinition } from '../../core/schema/resource.js';
 import { Params, type Shape } from '../../core/schema/shape.js';
 import type { HasValue } from '../../core/schema/value.js';
 import { MAX_CAPACITY, type NumberArray } from '../../internal/data.js';
+import type { Grid } from '../common/live-grid.js';
+import type { Search } from '../common/search.js';
 import { throwDuplicateName, throwNotShareable } from './errors.js';
 import type { JobWorld } from './job-world.js';
 
@@ -48,22 +50,27 @@ export type JobStep<P extends Schema = NoFields> = (
   params: Readonly<Values<P>>,
 ) => void;
 
-type Sources<Mutable extends boolean> = Record<string, Component<AnySchema, Mutable> | Resource<NumberArray>>;
+type Sources<Mutable extends boolean> = Record<
+  string,
+  Component<AnySchema, Mutable> | Resource<NumberArray> | (Mutable extends true ? never : Resource<Grid>)
+>;
 
 type Views<Given, Mutable extends boolean> = {
   readonly [K in keyof Given]: Given[K] extends Component<infer S>
     ? Columns<S, Mutable>
     : Given[K] extends Resource<infer View>
-      ? Mutable extends true
-        ? View
-        : ReadonlyColumn<View>
+      ? View extends Grid
+        ? Search
+        : Mutable extends true
+          ? View
+          : ReadonlyColumn<View>
       : never;
 };
 
 interface JobOptions<Reads, Writes, P> {
-  /** Components, and resources that hold a `sharedArray`, under the names that `setup` gets them by. */
+  /** Components, and resources that hold a `sharedArray` or a grid, under the names that `setup` gets them by. */
   reads?: Reads;
-  /** The same. These components are marked changed on every match. */
+  /** The same, but for grids. These components are marked changed on every match. */
   writes?: Writes;
   params?: P;
   /** Other components and events that its commands or `has` name. */

@@ -7,8 +7,8 @@ export const MAX_WORKERS = 256;
 const MAX_MILLISECONDS = 2 ** 31 - 1;
 
 export interface PoolOptions {
-  /** Every job that the pool will run. */
-  jobs: readonly Job[];
+  /** Every job that the pool will run. Kernels need no mention. */
+  jobs?: readonly Job[];
   /** Makes one worker, whose module calls `serve`. Needed unless `workers` is 0. */
   worker?: () => WorkerLike;
   /** Threads besides the main one. Default: one fewer than the host has cores. */
@@ -23,7 +23,7 @@ export type Settings = PoolOptions & { timeout: number; startTimeout: number };
 
 export function checkedOptions(options: PoolOptions): Settings {
   requireOptions(options, ['jobs', 'worker', 'workers', 'timeout', 'startTimeout']);
-  const { jobs, worker, workers, timeout = 2000, startTimeout = 10_000 } = options;
+  const { jobs = [], worker, workers, timeout = 2000, startTimeout = 10_000 } = options;
   if (workers !== undefined) requireInteger('`workers`', workers, 0, MAX_WORKERS);
   if (workers !== 0 || worker !== undefined) requireFunction('`worker`', worker);
   requireInteger('`timeout`', timeout, 1, MAX_MILLISECONDS);

@@ -1,8 +1,9 @@
-import type { Query } from '../../core/api/query.js';
+import type { Matches, Which } from '../../core/api/query.js';
 import type { DeferredWorld } from '../../core/api/world.js';
-import type { EcsError } from '../../core/errors.js';
+import { EcsError, throwBadArgument } from '../../core/errors.js';
 import { type Core, coreOf } from '../../internal/core.js';
-import type { Selection } from '../../internal/data.js';
+import { LiveQuery, type Selection, SlotList } from '../../internal/data.js';
+import { Spreadable } from '../common/threads.js';
 import { CommandLog } from './command-log.js';
 import {
   describe,
@@ -24,14 +25,22 @@ import { canShare } from './shared-array.js';
 import { Split } from './split.js';
 import { WorkerGroup } from './worker-group.js';
 
-/** Threads that run jobs on the columns of one world. */
+/** A `Kernel`, from `hookwright/simd`. */
+interface PooledKernel {
+  readonly flagged: Matches;
+  run(): void;
+}
+
+/** Threads that run jobs and kernels on the columns of one world. */
 export interface Pool {
   /** How many workers it started. The main thread works too. */
   readonly workers: number;
   /** Why it could start none, or null: 'NOT_ISOLATED' or 'PLAIN_MEMORY'. Jobs then run on the main thread. */
   readonly fallback: EcsError | null;
-  /** Runs `job` on every match, and returns when all are done. Its commands are then waiting in `world.commands`. */
-  run(job: Job, query: Query): void;
+  /** Runs `job` on a query, an order or a list, and returns when all are done. Its commands are then in `world.commands`. */
+  run(job: Job, which: Which): void;
+  /** As `kernel.run()`, on all threads, and with the same results. */
+  run(kernel: PooledKernel): void;
   /** Ends the workers. Resolves once none can write. */
   close(): Promise<void>;
 }
@@ -71,25 +80,48 @@ class WorldPool implements Pool {
     else if (core.arena.mode === 'plain') pool.fallback = plainMemory();
     else pool.workers = settings.workers ?? Math.min((await coreCount()) - 1, MAX_WORKERS);
     if (pool.workers > 0) {
-      pool.#group = new WorkerGroup(pool.#bindings, core.capacity, settings);
+      pool.#group = new WorkerGroup(pool.#bindings, core, settings);
       await pool.#group.start(pool.workers);
     }
     return pool;
   }
 
-  run(job: Job, query: Query): void {
-    const index = this.#jobs.indexOf(jobDefinitionOf(job));
-    if (index < 0) throwUnknownJob(job.name);
-    const live = this.#core.queryOf(query);
+  run(work: Job | PooledKernel, which?: Which): void {
+    if (work instanceof Spreadable) this.#runKernel(work, which);
+    else this.#runJob(jobDefinitionOf(work), which as Which);
+  }
+
+  #requireReady(): void {
     if (this.#busy) throwPoolBusy('run');
     if (this.#closed) throw poolClosed();
     if (this.#group?.fault) throw this.#group.fault;
+  }
+
+  #runKernel(kernel: Spreadable, which: unknown): void {
+    if (kernel.core !== this.#core) throwBadArgument('The kernel', "one of this pool's world", kernel);
+    if (which !== undefined)
+      throwBadArgument('What follows a kernel in `run`', 'nothing, since it has its query', which);
+    this.#requireReady();
+    try {
+      kernel.runOn(this.#group);
+    } catch (error) {
+      // As for a job: anything but a refusal may have left workers in the run.
+      if (!(error instanceof EcsError)) void this.close();
+      throw error;
+    }
+  }
+
+  #runJob(job: JobDefinition, which: Which): void {
+    const index = this.#jobs.indexOf(job);
+    if (index < 0) throwUnknownJob(job.name);
+    const live = which instanceof LiveQuery ? this.#core.queryOf(which) : null;
+    this.#requireReady();
     const binding = this.#bindings[index];
     binding.prepare();
-    const selection = live.select();
+    const rows = live === null ? this.#core.slotsOf(which) : live.select();
     this.#busy = true;
     try {
-      this.#runChunks(index, selection);
+      this.#runChunks(index, rows);
     } catch (error) {
       // The run itself has failed, as it does for want of stack, and workers may still be in it.
       this.#busy = false;
@@ -97,7 +129,7 @@ class WorldPool implements Pool {
       throw error;
     }
     this.#busy = false;
-    binding.markChanged(selection);
+    binding.markChanged(rows);
     if (this.#group?.fault) {
       this.#merger.abandon(binding);
       throw this.#group.fault;
@@ -105,13 +137,15 @@ class WorldPool implements Pool {
     if (this.#log.length > 0 || this.#log.incomplete) this.#merger.merge(binding);
   }
 
-  #runChunks(index: number, selection: Selection): void {
+  #runChunks(index: number, rows: Selection | SlotList): void {
     const split = this.#split;
     const runner = this.#runners[index];
-    split.plan(selection.size, this.#jobs[index].chunkSize);
+    const isList = rows instanceof SlotList;
+    split.plan(isList ? rows.count : rows.size, this.#jobs[index].chunkSize);
     const group = split.chunks > 1 ? this.#group : null;
-    group?.lists[index].update(selection.words, this.#core.entities.topWord);
-    split.slots = group === null ? selection.matches().slots : group.lists[index].slots;
+    if (isList) group?.lists[index].copy(rows.slots, rows.count);
+    else group?.lists[index].update(rows.words, this.#core.entities.topWord);
+    split.slots = (group?.lists[index] ?? (isList ? rows : rows.matches())).slots;
     runner.begin(split.slots, split.matches, split.chunkSize);
     if (group === null) for (let chunk = 0; chunk < split.chunks; chunk++) runner.run(chunk);
     else group.run(index, split, runner, this.#log);

@@ -1,3 +1,5 @@
+import type { Cells } from '../common/cells.js';
+import type { Routine } from '../common/threads.js';
 import type { Thrown } from './errors.js';
 import type { Signature } from './signature.js';
 
@@ -14,10 +16,18 @@ export const enum Control {
   Stopped,
   /** Tells one run from the last. */
   Run,
+  /** The index of a job, or the complement of that of a kernel's routine. */
   Job,
-  Matches,
+  /** The range to cut into chunks. A job's starts at 0. */
+  From,
+  To,
   ChunkSize,
   Chunks,
+  /** The id of the kernel's module, which is in `Start.code`, and its length. */
+  Module,
+  ModuleBytes,
+  /** Set if any cell of `Start.declined` is. */
+  Declined,
   Left = 32,
   /** How many chunks, or requests for a page, the workers have finished. */
   Done = 64,
@@ -44,6 +54,8 @@ export const enum Limit {
   Page = 1 << 16,
   /** How often a worker looks for news before it sleeps: some tens of microseconds. */
   Spins = 4096,
+  /** The bytes of a kernel's module. Every engine compiles this much synchronously in a worker. */
+  Code = 1 << 23,
 }
 
 /** What a job sees of one world. */
@@ -51,6 +63,8 @@ export interface JobMemory {
   readonly name: string;
   /** By the keys of `reads` and `writes`: columns by field name, or a resource's array. */
   readonly data: Record<string, object>;
+  /** The same for resources that hold a grid. */
+  readonly grids: Record<string, Cells>;
   /** For each of the job's subjects, a bit per slot that has it. Null for an event. */
   readonly members: (Int32Array | null)[];
   readonly params: Float64Array;
@@ -66,6 +80,11 @@ export interface Start {
   readonly jobs: JobMemory[];
   /** Per job, the slots that it is run on. */
   readonly slots: Int32Array[];
+  /** The world's, if it is wasm memory. */
+  readonly memory: WebAssembly.Memory | null;
+  readonly code: Uint8Array;
+  /** Set for each chunk of a kernel that a worker could not compile. The main thread then runs it. */
+  readonly declined: Uint8Array;
 }
 
 /** The worker speaks first, because a page drops messages that come before a worker listens. */
@@ -78,4 +97,10 @@ export type Reply =
 export function claimChunk(control: Int32Array): number {
   const left = Atomics.sub(control, Control.Left, 1);
   return left > 0 ? control[Control.Chunks] - left : -1;
+}
+
+/** Does one chunk of the present run, which is a kernel's. */
+export function runChunk(control: Int32Array, routine: Routine, chunk: number): void {
+  const from = control[Control.From] + chunk * control[Control.ChunkSize];
+  routine(from, Math.min(from + control[Control.ChunkSize], control[Control.To]));
 }

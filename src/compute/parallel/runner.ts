@@ -3,7 +3,7 @@ import { draftOf } from '../../core/schema/draft.js';
 import type { HasValue } from '../../core/schema/value.js';
 import type { CommandLog } from './command-log.js';
 import type { JobDefinition, JobStep } from './job.js';
-import { jobWorld } from './job-world.js';
+import { jobWorld, searchesOf } from './job-world.js';
 import type { JobMemory } from './protocol.js';
 
 const GETTER_WARM_UP = 100;
@@ -26,7 +26,7 @@ export class Runner {
     // V8 compiles a heavy step after a few calls. It inlines only getters that it has seen at work, and any other would
     // box its number once per chunk for good.
     for (let i = 0; i < GETTER_WARM_UP; i++) Object.values(this.params);
-    this.step = setup(memory.data, jobWorld(job, memory, log));
+    this.step = setup({ ...memory.data, ...searchesOf(memory) }, jobWorld(job, memory, log));
     requireFunction(`What the setup of ${job.name} returns`, this.step);
   }
 

@@ -1,16 +1,22 @@
+import { instantiate, type Routine } from '../common/threads.js';
 import { CommandLog } from './command-log.js';
 import { describe } from './errors.js';
 import { onMessage, onOwnExit, parentPort } from './host.js';
 import { type Job, type JobDefinition, jobDefinitionsOf } from './job.js';
-import { Control, claimChunk, Limit, type Reply, type Start, Status } from './protocol.js';
+import { Control, claimChunk, Limit, type Reply, runChunk, type Start, Status } from './protocol.js';
 import { Runner } from './runner.js';
 import { signatureOf } from './signature.js';
+
+/** A worker never hears that a kernel has been dropped, so it forgets them all when it has this many. */
+const MOST_MODULES = 1024;
 
 /** A worker's side of a pool. */
 class Server {
   readonly log = new CommandLog();
   readonly runners: Runner[] = [];
   private run = -1;
+  /** Kernels by id. Null for one that this worker may not compile. */
+  private readonly modules = new Map<number, Routine[] | null>();
 
   constructor(private readonly shared: Start) {}
 
@@ -34,22 +40,40 @@ class Server {
   }
 
   private work(chunk: number): void {
-    const { control, status, slots } = this.shared;
+    const { control, status } = this.shared;
     const job = control[Control.Job];
-    const runner = this.runners[job];
     Atomics.store(status, Status.Chunk, chunk + 1);
     // A worker that stalled just after its claim may find that the pool has given up on it.
     if (Atomics.load(control, Control.Stopped) === 0) {
-      if (this.run !== control[Control.Run])
-        runner.begin(slots[job], control[Control.Matches], control[Control.ChunkSize]);
-      this.run = control[Control.Run];
-      const before = this.log.length;
-      runner.run(chunk);
-      this.copyOut(0, before);
-      status[Status.Recorded] = this.log.incomplete ? -1 : this.log.length;
+      if (job < 0) this.runKernel(~job, chunk);
+      else this.runJob(job, chunk);
     }
     status[Status.Chunk] = 0;
     this.done();
+  }
+
+  private runJob(job: number, chunk: number): void {
+    const { control, status, slots } = this.shared;
+    const runner = this.runners[job];
+    if (this.run !== control[Control.Run]) runner.begin(slots[job], control[Control.To], control[Control.ChunkSize]);
+    this.run = control[Control.Run];
+    const before = this.log.length;
+    runner.run(chunk);
+    this.copyOut(0, before);
+    status[Status.Recorded] = this.log.incomplete ? -1 : this.log.length;
+  }
+
+  private runKernel(routine: number, chunk: number): void {
+    const { control, declined, code, memory } = this.shared;
+    const { modules } = this;
+    let routines = modules.get(control[Control.Module]);
+    if (routines === undefined) {
+      if (modules.size === MOST_MODULES) modules.clear();
+      routines = instantiate(code.slice(0, control[Control.ModuleBytes]), memory as WebAssembly.Memory);
+      modules.set(control[Control.Module], routines);
+    }
+    if (routines === null) declined[chunk] = control[Control.Declined] = 1;
+    else runChunk(control, routines[routine], chunk);
   }
 
   /** Fills the outbox with the page of the log that starts at `page`. What lies before `from` is there already. */
@@ -92,7 +116,7 @@ function start(jobs: JobDefinition[], shared: Start, reply: (message: Reply) => 
   }
 }
 
-/** Gives this worker to the pool that made it. Once that has started, the thread runs these jobs and nothing else. */
+/** Gives this worker to the pool that made it. Once that has started, the thread runs these jobs, and kernels. */
 export function serve(jobs: readonly Job[]): Promise<void> {
   const definitions = jobDefinitionsOf(jobs);
   return parentPort().then((port) => {

@@ -1,15 +1,17 @@
 import type { EcsError } from '../../core/errors.js';
+import type { Core } from '../../internal/core.js';
 import { COUNTER_MASK } from '../../internal/data.js';
+import { MatchList } from '../common/match-list.js';
+import type { Compiled, Threads } from '../common/threads.js';
 import type { CommandLog } from './command-log.js';
 import { startFailed, textOf, workerDied, workerTimeout } from './errors.js';
 import { every, mayBlock, requireWorker, type WorkerLike } from './host.js';
 import type { JobBinding } from './job-binding.js';
 import type { Settings } from './options.js';
-import { Control, claimChunk, Limit, Status } from './protocol.js';
+import { Control, claimChunk, Limit, runChunk, Status } from './protocol.js';
 import type { Runner } from './runner.js';
 import { sharedArray } from './shared-array.js';
-import { SlotList } from './slot-list.js';
-import type { Split } from './split.js';
+import { Split } from './split.js';
 import { type Wait, waitAsleep, waitSpinning } from './wait.js';
 import { WorkerHandle } from './worker-handle.js';
 
@@ -17,30 +19,42 @@ import { WorkerHandle } from './worker-handle.js';
 const CHECKS = 4;
 
 /** A pool's workers. Losing one stops them all, for the job that hung or killed it would do the same to the next. */
-export class WorkerGroup {
+export class WorkerGroup implements Threads {
   /** Why the group stopped, unless it was asked to. */
   fault: EcsError | null = null;
   /** By job. */
-  readonly lists: SlotList[];
+  readonly lists: MatchList[];
   private readonly workers: WorkerHandle[] = [];
   private readonly control = sharedArray(Int32Array, Control.Length);
+  private readonly code: Uint8Array;
+  private readonly declined = sharedArray(Uint8Array, Limit.Chunks);
+  private readonly kernelSplit = new Split();
   private wait: Wait = waitSpinning;
   private stopping: Promise<void> | null = null;
   private cancelChecks: (() => void) | undefined;
 
   constructor(
     private readonly bindings: readonly JobBinding[],
-    capacity: number,
+    private readonly core: Core,
     private readonly settings: Settings,
   ) {
-    this.lists = bindings.map(() => new SlotList(capacity));
+    this.lists = bindings.map(() => new MatchList(sharedArray(Int32Array, core.capacity)));
+    this.code = sharedArray(Uint8Array, core.arena.wasm === null ? 0 : Limit.Code);
   }
 
   /** If one worker fails to start, none is left running. */
   async start(count: number): Promise<void> {
-    const { bindings, workers, control, settings } = this;
+    const { bindings, workers, control, settings, code, declined } = this;
     const jobs = bindings.map(({ job }) => job);
-    const shared = { control, jobs: bindings.map(({ memory }) => memory), slots: this.lists.map(({ slots }) => slots) };
+    const slots = this.lists.map((list) => list.slots);
+    const shared = {
+      control,
+      jobs: bindings.map(({ memory }) => memory),
+      slots,
+      memory: this.core.arena.wasm,
+      code,
+      declined,
+    };
     const died = (why: string, cause: unknown): void => this.fail(workerDied(`between runs: ${why}`, cause));
     const starts: Promise<void>[] = [];
     try {
@@ -77,14 +91,7 @@ export class WorkerGroup {
   /** Shares out a run, and adds the workers' logs to `log`. If a worker is lost, it sets `fault`. */
   run(job: number, split: Split, runner: Runner, log: CommandLog): void {
     const { control, workers } = this;
-    control[Control.Run] = (control[Control.Run] + 1) & COUNTER_MASK;
-    control[Control.Job] = job;
-    control[Control.Matches] = split.matches;
-    control[Control.ChunkSize] = split.chunkSize;
-    control[Control.Chunks] = split.chunks;
-    control[Control.Done] = 0;
-    Atomics.store(control, Control.Left, split.chunks);
-    this.signal();
+    this.announce(job, 0, split);
     let theirs = split.chunks;
     for (let chunk = claimChunk(control); chunk >= 0; chunk = claimChunk(control)) {
       runner.run(chunk);
@@ -93,6 +100,44 @@ export class WorkerGroup {
     let whole = this.finished(theirs);
     for (let i = 0; whole && i < workers.length; i++) whole = this.collect(workers[i], log);
     if (!whole) this.lose(job, split);
+  }
+
+  /** If a worker is lost, it sets `fault` and throws it. */
+  spread({ id, bytes, routines }: Compiled, index: number, from: number, to: number, chunkSize: number): void {
+    const { control, kernelSplit: split } = this;
+    const routine = routines[index];
+    if (to - from <= 2 * chunkSize || bytes.length > Limit.Code) {
+      routine(from, to);
+      return;
+    }
+    if (control[Control.Module] !== id) this.code.set(bytes);
+    control[Control.Module] = id;
+    control[Control.ModuleBytes] = bytes.length;
+    split.plan(to - from, chunkSize);
+    this.announce(~index, from, split);
+    let theirs = split.chunks;
+    for (let chunk = claimChunk(control); chunk >= 0; chunk = claimChunk(control)) {
+      runChunk(control, routine, chunk);
+      theirs--;
+    }
+    if (!this.finished(theirs)) throw this.failRun('in a kernel, which may have done only some of its rows');
+    if (control[Control.Declined] === 0) return;
+    for (let chunk = 0; chunk < split.chunks; chunk++) if (this.declined[chunk]) runChunk(control, routine, chunk);
+    this.declined.fill(0);
+    control[Control.Declined] = 0;
+  }
+
+  private announce(job: number, from: number, split: Split): void {
+    const { control } = this;
+    control[Control.Run] = (control[Control.Run] + 1) & COUNTER_MASK;
+    control[Control.Job] = job;
+    control[Control.From] = from;
+    control[Control.To] = from + split.matches;
+    control[Control.ChunkSize] = split.chunkSize;
+    control[Control.Chunks] = split.chunks;
+    control[Control.Done] = 0;
+    Atomics.store(control, Control.Left, split.chunks);
+    this.signal();
   }
 
   private signal(): void {
@@ -135,8 +180,13 @@ export class WorkerGroup {
   private lose(job: number, split: Split): void {
     const unfinished = this.workers.map(({ chunk }) => chunk).filter((chunk) => chunk >= 0);
     const where = unfinished.sort((a, b) => a - b).map((chunk) => `, with ${split.describe(chunk)} unfinished`);
-    const when = `in job ${this.bindings[job].job.name}${where.join('')}. None of this run's commands is queued`;
-    this.fail(this.anyExited() ? workerDied(when) : workerTimeout(when, this.settings.timeout));
+    this.failRun(`in job ${this.bindings[job].job.name}${where.join('')}. None of this run's commands is queued`);
+  }
+
+  private failRun(when: string): EcsError {
+    const fault = this.anyExited() ? workerDied(when) : workerTimeout(when, this.settings.timeout);
+    this.fail(fault);
+    return fault;
   }
 
   private fail(fault: EcsError): void {

@@ -36,7 +36,7 @@ export class WorkerHandle {
   /** Resolves once the worker has set up every job. `died` hears of its end from then on. */
   start(
     jobs: readonly JobDefinition[],
-    shared: Pick<Start, 'control' | 'jobs' | 'slots'>,
+    shared: Omit<Start, 'hookwright' | 'status' | 'outbox'>,
     timeout: number,
     died: (why: string, cause: unknown) => void,
   ): Promise<void> {

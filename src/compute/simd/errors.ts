@@ -1,9 +1,10 @@
 import { EcsError } from '../../core/errors.js';
 
 export function throwFieldType(owner: string, field: string, type: string): never {
+  const remedy = type.includes('f64') ? 'Make it f32' : 'Keep a number that stands for it in another field';
   throw new EcsError(
     'KERNEL_FIELD_TYPE',
-    `A kernel cannot use ${owner}.${field}, whose type is ${type}. Make it f32, i32 or u32, or use a plain loop.`,
+    `A kernel cannot use ${owner}.${field}, whose type is ${type}. ${remedy}, or use a plain loop.`,
   );
 }
 
@@ -19,7 +20,10 @@ function throwTypeError(message: string): never {
 }
 
 export function throwMixedTypes(call: string, wanted: string, given: string): never {
-  throwTypeError(`\`${call}\` mixes ${wanted} with ${given}. Convert one with toF32(), toI32() or toU32().`);
+  const remedy = [wanted, given].includes('entity')
+    ? 'An entity comes from row.entity, an entityRef field, a link or argMin, and is no number'
+    : 'Convert one with toF32(), toI32() or toU32()';
+  throwTypeError(`\`${call}\` mixes ${wanted} with ${given}. ${remedy}.`);
 }
 
 export function throwNoSuchOperator(call: string, wanted: readonly string[], given: string): never {
@@ -50,6 +54,64 @@ export function throwNotANumber(): never {
   throwMisuse('An expression has no value while a kernel is built. Use its methods, such as add(), not `+` or `<`.');
 }
 
-export function throwPlainAssignment(owner: string, field: string): never {
-  throwMisuse(`A kernel cannot set ${owner}.${field} with \`=\`. Call ${field}.assign(value).`);
+export function throwPlainAssignment(field: string): never {
+  throwMisuse(`A kernel cannot set ${field} with \`=\`. Call assign(value) on a field of its row.`);
+}
+
+export function throwUnusedCondition(origin: string): never {
+  throwMisuse(
+    `The condition from ${origin} is never used. JavaScript's \`if\`, \`&&\`, \`!\` and \`?:\` cannot test it: ` +
+      'use row.when(), and(), not() or select(). Or take it out.',
+  );
+}
+
+export function throwLostSwap(field: string): never {
+  throwMisuse(
+    `${field} has been assigned to since it was kept, and a kept field is that field. Keep its copy() to swap.`,
+  );
+}
+
+export function throwOthersField(field: string): never {
+  throwMisuse(
+    `A kernel writes only its own row, and ${field} is not in it. ` +
+      'Run a kernel on the other entity, and have it read this one with via, near or related.',
+  );
+}
+
+export function throwInsideVisit(call: string): never {
+  throwMisuse(
+    `Cannot call \`${call}\` in the function of a \`near\` or \`related\`, which only returns totals. ` +
+      'Give a total its own condition, and call this outside.',
+  );
+}
+
+export function throwOutsideVisit(call: string): never {
+  throwMisuse(
+    `\`${call}\` was given a value of one of the entities that a \`near\` or \`related\` visits, outside its function. ` +
+      'Return a total of it from there.',
+  );
+}
+
+export function throwNeedsParent(): never {
+  throwMisuse(
+    "`near`, `related` and other uses of `via` are read before the run, so they cannot depend on a parent's new values. " +
+      'Move them to a second kernel.',
+  );
+}
+
+export function throwPackedTwice(): never {
+  throwMisuse(
+    'A kernel that packs an array can do nothing else with it. Pack all values in one call, or use two arrays.',
+  );
+}
+
+export function throwPacksDiffer(): never {
+  throwMisuse("All of a kernel's `pack` calls take the same rows. Put them in one `when`, or use two kernels.");
+}
+
+export function throwArrayFull(rows: number, stride: number, length: number): never {
+  throw new EcsError(
+    'KERNEL_ARRAY_FULL',
+    `Cannot pack ${rows} rows of ${stride} into an array of ${length}. Nothing was written. Make the kernelArray longer.`,
+  );
 }

@@ -1,172 +1,148 @@
 import { throwBadArgument } from '../../core/errors.js';
-import { throwNotANumber, throwOutsideBuild } from './errors.js';
-import type { Graph, Term } from './graph.js';
-import { OPERATORS, type OperatorName } from './operators.js';
-import type { Expr } from './types.js';
+import {
+  throwBadLiteral,
+  throwMixedTypes,
+  throwNoSuchOperator,
+  throwNotANumber,
+  throwOutsideBuild,
+  throwOutsideVisit,
+} from './errors.js';
+import { Graph, type Node } from './graph.js';
+import { OPERATORS, type Operator, type OperatorName } from './operators.js';
+import type { ValueType } from './types.js';
 
-export function termOf(graph: Graph, operand: unknown, call: string): Term {
-  graph.requireOpen();
-  if (typeof operand === 'number') return graph.literal(operand);
-  if (!(operand instanceof Expression))
-    throwBadArgument(`The operand of \`${call}\``, 'an expression or a number', operand);
-  if (operand.graph !== graph) throwOutsideBuild();
-  return operand.term;
+export interface Typed {
+  readonly type: ValueType;
+  readonly node: Node;
 }
 
-/** What an `Expr` is at run time. */
-export class Expression implements Record<keyof Expr & string, unknown> {
+/** A value made of plain numbers alone. It becomes a node once the call that uses it tells it its type. */
+type Untyped = (type: ValueType, call: string) => Node;
+export type Term = Typed | Untyped;
+
+function typeOf(terms: readonly Term[]): ValueType | undefined {
+  return terms.find((term): term is Typed => typeof term !== 'function')?.type;
+}
+
+/** Of this type or, if there is none yet, of the one that it meets. */
+function termOfType(type: ValueType | undefined, call: string, make: Untyped): Term {
+  if (type !== undefined) return { type, node: make(type, call) };
+  const made: Partial<Record<ValueType, Node>> = {};
+  return (met, by) => (made[met] ??= make(met, by));
+}
+
+/** One call of a kernel's `build`. It checks the types of expressions, and that each is used where it has a value. */
+export class Build {
+  readonly graph = new Graph();
+  isOpen = true;
+  /** The `near` or `related` whose function is running, or 0. */
+  visit = 0;
+  /** The conditions that nothing has taken so far, each with where it came from. */
+  readonly unused = new Map<Expression, string>();
+
+  requireOpen(): void {
+    if (!this.isOpen) throwOutsideBuild();
+  }
+
+  /** `origin` names it, if it is a condition that goes unused. */
+  expression(term: Term, origin: string): Expression {
+    const made = new Expression(this, term);
+    if (typeOf([term]) === 'condition') this.unused.set(made, origin);
+    return made;
+  }
+
+  termOf(operand: unknown, call: string): Term {
+    this.requireOpen();
+    if (typeof operand === 'number') return (type, by) => this.literal(operand, type, by);
+    if (typeof operand === 'boolean') return (type, by) => this.truth(operand, type, by);
+    if (!(operand instanceof Expression))
+      throwBadArgument(`The operand of \`${call}\``, 'an expression or a number', operand);
+    if (operand.build !== this) throwOutsideBuild();
+    this.unused.delete(operand);
+    return operand.term;
+  }
+
+  typed(term: Term, type: ValueType, call: string): Node {
+    if (typeof term !== 'function' && term.type !== type) {
+      if (type === 'condition') throwNoSuchOperator(call, [type], term.type);
+      throwMixedTypes(call, type, term.type);
+    }
+    const node = typeof term === 'function' ? term(type, call) : term.node;
+    if (node.visit !== 0 && node.visit !== this.visit) throwOutsideVisit(call);
+    return node;
+  }
+
+  nodeOf(operand: unknown, type: ValueType, call: string): Node {
+    return this.typed(this.termOf(operand, call), type, call);
+  }
+
+  apply(name: OperatorName, operands: readonly unknown[]): Expression {
+    const { on, gives, arity }: Operator = OPERATORS[name];
+    const terms = Array.from({ length: arity }, (_, i) => this.termOf(operands[i], name));
+    const types = Object.keys(on) as ValueType[];
+    const make = (type: ValueType): Node => {
+      const lowering = on[type] ?? throwNoSuchOperator(name, types, type);
+      const inputs = terms.map((term) => this.typed(term, type, name));
+      return typeof lowering === 'string' ? this.graph.op(lowering, ...inputs) : lowering(this.graph, ...inputs);
+    };
+    const type = types.length === 1 ? types[0] : typeOf(terms);
+    const term = gives ? { type: gives, node: make(type ?? types[0]) } : termOfType(type, name, make);
+    return this.expression(term, `\`${name}\``);
+  }
+
+  select(condition: unknown, ifTrue: unknown, ifFalse: unknown): Expression {
+    const mask = this.nodeOf(condition, 'condition', 'select');
+    const arms = [this.termOf(ifTrue, 'select'), this.termOf(ifFalse, 'select')];
+    const make: Untyped = (type, call) =>
+      this.graph.select(mask, this.typed(arms[0], type, call), this.typed(arms[1], type, call));
+    return this.expression(termOfType(typeOf(arms), 'select', make), '`select`');
+  }
+
+  private literal(value: number, type: ValueType, call: string): Node {
+    if (type === 'f32') return this.graph.float(value);
+    if (type === 'condition') throwNoSuchOperator(call, [type], `the number ${value}`);
+    if (value !== (type === 'u32' ? value >>> 0 : value | 0)) throwBadLiteral(call, type, value);
+    return this.graph.int(value);
+  }
+
+  /** Only a `bool` field takes one: anywhere else it is likely what `===` or `!` made of an expression. */
+  private truth(value: boolean, type: ValueType, call: string): Node {
+    if (type !== 'condition' || call !== 'assign') {
+      throwBadArgument(`The operand of \`${call}\``, 'an expression or a number', value);
+    }
+    return this.graph.int(value ? -1 : 0);
+  }
+}
+
+/** What an `Expr` is at run time. It also has a method for each of `OPERATORS`. */
+export class Expression {
   constructor(
-    readonly graph: Graph,
-    public term: Term,
+    readonly build: Build,
+    private readonly value: Term | null,
   ) {}
 
-  add(other: unknown): Expression {
-    return this.apply('add', other);
-  }
-
-  sub(other: unknown): Expression {
-    return this.apply('sub', other);
-  }
-
-  mul(other: unknown): Expression {
-    return this.apply('mul', other);
-  }
-
-  div(other: unknown): Expression {
-    return this.apply('div', other);
-  }
-
-  min(other: unknown): Expression {
-    return this.apply('min', other);
-  }
-
-  max(other: unknown): Expression {
-    return this.apply('max', other);
-  }
-
-  clamp(low: unknown, high: unknown): Expression {
-    return this.max(low).min(high);
-  }
-
-  abs(): Expression {
-    return this.apply('abs');
-  }
-
-  neg(): Expression {
-    return this.apply('neg');
-  }
-
-  sqrt(): Expression {
-    return this.apply('sqrt');
-  }
-
-  floor(): Expression {
-    return this.apply('floor');
-  }
-
-  equal(other: unknown): Expression {
-    return this.apply('equal', other);
-  }
-
-  notEqual(other: unknown): Expression {
-    return this.apply('notEqual', other).not();
-  }
-
-  lessThan(other: unknown): Expression {
-    return this.apply('lessThan', other);
-  }
-
-  lessThanEqual(other: unknown): Expression {
-    return this.apply('lessThanEqual', other);
-  }
-
-  greaterThan(other: unknown): Expression {
-    return this.applySwapped('greaterThan', other);
-  }
-
-  greaterThanEqual(other: unknown): Expression {
-    return this.applySwapped('greaterThanEqual', other);
-  }
-
-  and(other: unknown): Expression {
-    return this.apply('and', other);
-  }
-
-  or(other: unknown): Expression {
-    return this.apply('or', other);
-  }
-
-  not(): Expression {
-    return this.apply('not');
+  get term(): Term {
+    return this.value as Term;
   }
 
   select(ifTrue: unknown, ifFalse: unknown): Expression {
-    const { graph } = this;
-    return new Expression(
-      graph,
-      graph.select(this.term, termOf(graph, ifTrue, 'select'), termOf(graph, ifFalse, 'select')),
-    );
+    return this.build.select(this, ifTrue, ifFalse);
   }
 
-  bitAnd(other: unknown): Expression {
-    return this.apply('bitAnd', other);
-  }
-
-  bitOr(other: unknown): Expression {
-    return this.apply('bitOr', other);
-  }
-
-  bitXor(other: unknown): Expression {
-    return this.apply('bitXor', other);
-  }
-
-  bitNot(): Expression {
-    return this.apply('bitNot');
-  }
-
-  shiftLeft(other: unknown): Expression {
-    return this.apply('shiftLeft', other);
-  }
-
-  shiftRight(other: unknown): Expression {
-    return this.apply('shiftRight', other);
-  }
-
-  toF32(): Expression {
-    return this.cast('toF32');
-  }
-
-  toI32(): Expression {
-    return this.cast('toI32');
-  }
-
-  toU32(): Expression {
-    return this.cast('toU32');
+  clamp(low: unknown, high: unknown): Expression {
+    return this.build.apply('min', [this.build.apply('max', [this, low]), high]);
   }
 
   valueOf(): never {
     throwNotANumber();
   }
 
-  private apply(name: OperatorName, ...others: unknown[]): Expression {
-    const { graph } = this;
-    return new Expression(
-      graph,
-      graph.apply(
-        name,
-        [this, ...others].map((operand) => termOf(graph, operand, name)),
-      ),
-    );
-  }
-
-  private applySwapped(name: OperatorName, other: unknown): Expression {
-    return new Expression(this.graph, termOf(this.graph, other, name)).apply(name, this);
-  }
-
-  private cast(name: 'toF32' | 'toI32' | 'toU32'): Expression {
-    const { graph } = this;
-    const term = termOf(graph, this, name);
-    if (typeof term === 'function') return new Expression(graph, term(OPERATORS[name].gives, name));
-    return term.type === 'condition' ? this.select(1, 0).cast(name) : this.apply(name);
+  static {
+    for (const name of Object.keys(OPERATORS) as OperatorName[]) {
+      function method(this: Expression, other: unknown): Expression {
+        return this.build.apply(name, [this, other]);
+      }
+      Object.defineProperty(Expression.prototype, name, { value: method });
+    }
   }
 }

@@ -1,100 +1,115 @@
-import { throwBadLiteral, throwMixedTypes, throwNoSuchOperator, throwOutsideBuild } from './errors.js';
-import { type Instruction, OPERATORS, type Operator, type OperatorName } from './operators.js';
-import type { ValueType } from './types.js';
+import type { NumberArray } from '../../internal/data.js';
+import type { Instruction } from './instructions.js';
 
-/** One 32-bit value per row. It never changes: assigning to a field only makes another node the field's value. */
+/** A number for each index, at `array[index * stride + offset]`. It has at most 32 bits. */
+export interface Column {
+  readonly array: NumberArray;
+  readonly stride: number;
+  readonly offset: number;
+}
+
+export const columnOf = (array: unknown, stride: number = 1, offset: number = 0): Column => ({
+  array: array as NumberArray,
+  stride,
+  offset,
+});
+
+/**
+ * What a back end supplies. `slot` is the row's, and `place` its index in the list of rows. `entry` is the index of a
+ * neighbour in its grid, and `state` a value that a loop carries from turn to turn.
+ */
+type Source = 'literal' | 'floatParam' | 'intParam' | 'slot' | 'place' | 'entry' | 'state';
+
+/** 32 bits per row, of no type. It never changes: assigning to a field only makes another node the field's value. */
 export interface Node {
   readonly id: number;
-  readonly type: ValueType;
-  readonly op: Instruction | 'column' | 'param' | 'literal';
+  /** A `load` reads its `column` at the index that is its input. */
+  readonly op: Instruction | Source | 'load';
   readonly inputs: readonly Node[];
-  /** The index of a column or parameter, or the value of a literal. */
+  /** The bits of a literal, the index of a parameter, or whatever tells two nodes apart. */
   readonly value: number;
-  /** Whether it is the same for every row. */
-  readonly uniform: boolean;
+  readonly column: Column | null;
+  /** Whether it depends on the row. */
+  readonly perRow: boolean;
+  /** Which `near` or `related` it changes with the turns of, counting from 1, or 0. */
+  readonly visit: number;
 }
 
-/** A value made of plain numbers alone. It becomes a node once the call that uses it tells it its type. */
-type Untyped = (type: ValueType, call: string) => Node;
-export type Term = Node | Untyped;
+export const isUniform = ({ perRow, visit }: Node): boolean => !perRow && visit === 0;
 
-function typeOf(terms: readonly Term[]): ValueType | undefined {
-  return terms.find((term): term is Node => typeof term !== 'function')?.type;
-}
+const floatBits = (value: number): number => new Int32Array(Float32Array.of(value).buffer)[0];
 
-function remembered(make: Untyped): Untyped {
-  const made: Partial<Record<ValueType, Node>> = {};
-  return (type, call) => (made[type] ??= make(type, call));
-}
-
-/** A kernel's arithmetic, type-checked as it is described. Equal nodes are one object, and follow their inputs. */
+/** A kernel's arithmetic. Equal nodes are one object, and follow their inputs. */
 export class Graph {
   private readonly byKey = new Map<string, Node>();
-  private open = true;
+  private readonly arrayIds = new Map<object, number>();
+  readonly slot: Node = this.source('slot', 0, true);
+  readonly place: Node = this.source('place', 0, true);
 
-  node(type: ValueType, op: Node['op'], inputs: readonly Node[], value: number = 0): Node {
-    const key = `${type} ${op} ${inputs.map((input) => input.id)} ${Object.is(value, -0) ? '-0' : value}`;
-    let node = this.byKey.get(key);
-    if (node === undefined) {
-      const uniform = op !== 'column' && inputs.every((input) => input.uniform);
-      node = { id: this.byKey.size, type, op, inputs, value, uniform };
-      this.byKey.set(key, node);
-    }
-    return node;
+  source(op: Source, value: number, perRow: boolean = false, visit: number = 0): Node {
+    return this.intern({ op, inputs: [], value, column: null, perRow, visit });
   }
 
-  literal(value: number): Term {
-    return (type, call) => {
-      const fits = type === 'f32' || value === (type === 'i32' ? value | 0 : value >>> 0);
-      if (type === 'condition') throwNoSuchOperator(call, [type], `the number ${value}`);
-      if (!fits) throwBadLiteral(call, type, value);
-      return this.node(type, 'literal', [], value);
-    };
+  int(value: number): Node {
+    return this.source('literal', value | 0);
   }
 
-  /** The term as a node of this type. */
-  typed(term: Term, type: ValueType, call: string): Node {
-    if (typeof term === 'function') return term(type, call);
-    if (term.type === type) return term;
-    return type === 'condition' ? throwNoSuchOperator(call, [type], term.type) : throwMixedTypes(call, type, term.type);
+  float(value: number): Node {
+    return this.int(floatBits(value));
   }
 
-  apply(name: OperatorName, operands: readonly Term[]): Term {
-    const { on, gives }: Operator = OPERATORS[name];
-    const types = Object.keys(on) as ValueType[];
-    const make = (type: ValueType): Node => {
-      const instruction = on[type] ?? throwNoSuchOperator(name, types, type);
-      const inputs = operands.map((operand) => this.typed(operand, type, name));
-      return this.node(gives ?? type, instruction, inputs);
-    };
-    const type = types.length === 1 ? types[0] : typeOf(operands);
-    if (type !== undefined) return make(type);
-    return gives === undefined ? remembered(make) : make(types[0]);
+  /** A plain number is an f32 to an `f32` instruction, and an integer to any other. */
+  op(op: Instruction, ...given: (Node | number)[]): Node {
+    const literal = (value: number): Node => (op.startsWith('f32') ? this.float(value) : this.int(value));
+    return this.derive(
+      op,
+      given.map((input) => (typeof input === 'number' ? literal(input) : input)),
+    );
   }
 
-  select(condition: Term, ifTrue: Term, ifFalse: Term): Term {
-    const mask = this.typed(condition, 'condition', 'select');
-    const make: Untyped = (type, call) =>
-      this.node(type, 'bits.select', [this.typed(ifTrue, type, call), this.typed(ifFalse, type, call), mask]);
-    const type = typeOf([ifTrue, ifFalse]);
-    return type === undefined ? remembered(make) : make(type, 'select');
+  select(condition: Node, ifTrue: Node | number, ifFalse: Node | number): Node {
+    return this.op('bits.select', ifTrue, ifFalse, condition);
   }
 
-  requireOpen(): void {
-    if (!this.open) throwOutsideBuild();
+  /** Loads with different marks are different nodes. */
+  load(column: Column, index: Node, mark: number = 0): Node {
+    return this.derive('load', [index], mark, column);
   }
 
-  close(): void {
-    this.open = false;
+  /** A new value for a loop to carry. */
+  state(visit: number): Node {
+    return this.source('state', this.byKey.size, true, visit);
   }
 
-  /** These nodes and all that they depend on, inputs first. */
-  neededFor(results: readonly Node[]): Node[] {
-    const nodes = [...this.byKey.values()];
+  /** These nodes and all that they depend on, inputs first. It looks no further than those that `isEnd` picks. */
+  neededFor(results: readonly Node[], isEnd?: (node: Node) => boolean): Node[] {
     const needed = new Set(results);
-    for (let id = nodes.length - 1; id >= 0; id--) {
-      if (needed.has(nodes[id])) for (const input of nodes[id].inputs) needed.add(input);
+    for (const node of needed) if (!isEnd?.(node)) for (const input of node.inputs) needed.add(input);
+    return [...needed].sort((a, b) => a.id - b.id);
+  }
+
+  /** What each of `results` would be with some nodes in the place of others. */
+  substitute(results: readonly Node[], replacements: ReadonlyMap<Node, Node>): (result: Node) => Node {
+    const made = new Map(replacements);
+    const find = (node: Node): Node => made.get(node) ?? node;
+    for (const node of this.neededFor(results, (each) => replacements.has(each))) {
+      if (made.has(node) || !node.inputs.some((input) => made.has(input))) continue;
+      made.set(node, this.derive(node.op, node.inputs.map(find), node.value, node.column));
     }
-    return nodes.filter((node) => needed.has(node));
+    return find;
+  }
+
+  private derive(op: Node['op'], inputs: Node[], value: number = 0, column: Column | null = null): Node {
+    const visit = Math.max(...inputs.map((input) => input.visit));
+    return this.intern({ op, inputs, value, column, perRow: inputs.some((input) => input.perRow), visit });
+  }
+
+  private intern(parts: Omit<Node, 'id'>): Node {
+    const { op, inputs, value, column } = parts;
+    if (column && !this.arrayIds.has(column.array)) this.arrayIds.set(column.array, this.arrayIds.size);
+    const where = column && [this.arrayIds.get(column.array), column.stride, column.offset];
+    const key = `${op} ${inputs.map((input) => input.id)} ${value} ${where}`;
+    if (!this.byKey.has(key)) this.byKey.set(key, { id: this.byKey.size, ...parts });
+    return this.byKey.get(key) as Node;
   }
 }

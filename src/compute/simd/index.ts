@@ -1,2 +1,4 @@
+export { kernelArray } from './arrays.js';
 export { type Kernel, kernel } from './kernel.js';
-export type { Expr, FieldExpr, Operand, Row } from './types.js';
+export { argMin, count, max, min, sum } from './totals.js';
+export type { Expr, FieldExpr, KernelArray, Neighbour, Operand, Other, Row, Total } from './types.js';

@@ -1,59 +1,89 @@
+import type { Graph, Node } from './graph.js';
+import type { Instruction } from './instructions.js';
+import { atan2, cos, exp, log, round, sin } from './maths.js';
 import type { ValueType } from './types.js';
 
-/** `int` instructions serve both i32 and u32. `bits` instructions also serve conditions, which are all ones or zero. */
-export type Instruction =
-  | `${'f32' | 'int'}.${'add' | 'sub' | 'mul' | 'neg' | 'equal'}`
-  | `${'f32' | 'i32' | 'u32'}.${'div' | 'min' | 'max' | 'less' | 'lessEqual'}`
-  | `f32.${'abs' | 'sqrt' | 'floor' | 'toI32' | 'toU32'}`
-  | `${'i32' | 'u32'}.${'shiftRight' | 'toF32'}`
-  | 'i32.abs'
-  | 'int.shiftLeft'
-  | `bits.${'and' | 'or' | 'xor' | 'not' | 'select' | 'copy'}`;
+type Lowering = Instruction | ((graph: Graph, ...inputs: Node[]) => Node);
 
 export interface Operator {
-  /** The instruction for each type of operand that it takes. Plain numbers alone take the first. */
-  readonly on: Partial<Record<ValueType, Instruction>>;
+  /** How many operands it has, with the expression that it is called on. */
+  readonly arity: number;
+  /** What it does for each type of operand that it takes. Plain numbers alone take the first. */
+  readonly on: Partial<Record<ValueType, Lowering>>;
   /** The type of the result, unless it is that of the operands. */
   readonly gives?: ValueType;
 }
 
-const less: Operator = { on: { f32: 'f32.less', i32: 'i32.less', u32: 'u32.less' }, gives: 'condition' };
-const lessEqual: Operator = {
-  on: { f32: 'f32.lessEqual', i32: 'i32.lessEqual', u32: 'u32.lessEqual' },
-  gives: 'condition',
-};
-const equal: Operator = { on: { f32: 'f32.equal', i32: 'int.equal', u32: 'int.equal' }, gives: 'condition' };
+type Lowerings = Operator['on'];
 
-/** By the name of the method. `Expression` swaps the operands of the `greater` pair, and negates `notEqual`. */
+const unary = (on: Lowerings, gives?: ValueType): Operator => ({ arity: 1, on, gives });
+const binary = (on: Lowerings, gives?: ValueType): Operator => ({ arity: 2, on, gives });
+
+const same: Lowering = (_, a) => a;
+const oneOrZero: Lowering = (g, a) => g.op('bits.and', a, 1);
+const integers = (op: Instruction): Lowerings => ({ i32: op, u32: op });
+const wrapping = (name: 'add' | 'sub' | 'mul' | 'neg' | 'equal'): Lowerings => ({
+  f32: `f32.${name}`,
+  ...integers(`int.${name}`),
+});
+const signed = (name: 'div' | 'min' | 'max' | 'less' | 'lessEqual'): Lowerings => ({
+  f32: `f32.${name}`,
+  i32: `i32.${name}`,
+  u32: `u32.${name}`,
+});
+
+function comparison(on: Lowerings, lower?: (g: Graph, op: Instruction, a: Node, b: Node) => Node): Operator {
+  const lowered = Object.entries(on).map(([type, op]) => [
+    type,
+    lower ? (g: Graph, a: Node, b: Node): Node => lower(g, op as Instruction, a, b) : op,
+  ]);
+  return binary(Object.fromEntries(lowered), 'condition');
+}
+
+const swapped = (g: Graph, op: Instruction, a: Node, b: Node): Node => g.op(op, b, a);
+const negated = (g: Graph, op: Instruction, a: Node, b: Node): Node => g.op('bits.not', g.op(op, a, b));
+const EQUAL: Lowerings = { ...wrapping('equal'), entity: 'int.equal' };
+
+/** The methods of an expression, but for `select` and `clamp`. */
 export const OPERATORS = {
-  add: { on: { f32: 'f32.add', i32: 'int.add', u32: 'int.add' } },
-  sub: { on: { f32: 'f32.sub', i32: 'int.sub', u32: 'int.sub' } },
-  mul: { on: { f32: 'f32.mul', i32: 'int.mul', u32: 'int.mul' } },
-  div: { on: { f32: 'f32.div', i32: 'i32.div', u32: 'u32.div' } },
-  min: { on: { f32: 'f32.min', i32: 'i32.min', u32: 'u32.min' } },
-  max: { on: { f32: 'f32.max', i32: 'i32.max', u32: 'u32.max' } },
-  abs: { on: { f32: 'f32.abs', i32: 'i32.abs', u32: 'bits.copy' } },
-  neg: { on: { f32: 'f32.neg', i32: 'int.neg', u32: 'int.neg' } },
-  sqrt: { on: { f32: 'f32.sqrt' } },
-  floor: { on: { f32: 'f32.floor' } },
-  equal,
-  notEqual: equal,
-  lessThan: less,
-  lessThanEqual: lessEqual,
-  greaterThan: less,
-  greaterThanEqual: lessEqual,
-  and: { on: { condition: 'bits.and' } },
-  or: { on: { condition: 'bits.or' } },
-  not: { on: { condition: 'bits.not' } },
-  bitAnd: { on: { i32: 'bits.and', u32: 'bits.and' } },
-  bitOr: { on: { i32: 'bits.or', u32: 'bits.or' } },
-  bitXor: { on: { i32: 'bits.xor', u32: 'bits.xor' } },
-  bitNot: { on: { i32: 'bits.not', u32: 'bits.not' } },
-  shiftLeft: { on: { i32: 'int.shiftLeft', u32: 'int.shiftLeft' } },
-  shiftRight: { on: { i32: 'i32.shiftRight', u32: 'u32.shiftRight' } },
-  toF32: { on: { f32: 'bits.copy', i32: 'i32.toF32', u32: 'u32.toF32' }, gives: 'f32' },
-  toI32: { on: { f32: 'f32.toI32', i32: 'bits.copy', u32: 'bits.copy' }, gives: 'i32' },
-  toU32: { on: { f32: 'f32.toU32', i32: 'bits.copy', u32: 'bits.copy' }, gives: 'u32' },
+  add: binary(wrapping('add')),
+  sub: binary(wrapping('sub')),
+  mul: binary(wrapping('mul')),
+  div: binary(signed('div')),
+  min: binary(signed('min')),
+  max: binary(signed('max')),
+  neg: unary(wrapping('neg')),
+  abs: unary({ f32: 'f32.abs', i32: 'i32.abs', u32: same }),
+  sqrt: unary({ f32: 'f32.sqrt' }),
+  floor: unary({ f32: 'f32.floor' }),
+  ceil: unary({ f32: 'f32.ceil' }),
+  round: unary({ f32: round }),
+  sin: unary({ f32: sin }),
+  cos: unary({ f32: cos }),
+  exp: unary({ f32: exp }),
+  log: unary({ f32: log }),
+  atan2: binary({ f32: atan2 }),
+  equal: comparison(EQUAL),
+  notEqual: comparison(EQUAL, negated),
+  lessThan: comparison(signed('less')),
+  lessThanEqual: comparison(signed('lessEqual')),
+  greaterThan: comparison(signed('less'), swapped),
+  greaterThanEqual: comparison(signed('lessEqual'), swapped),
+  and: binary({ condition: 'bits.and' }),
+  or: binary({ condition: 'bits.or' }),
+  not: unary({ condition: 'bits.not' }),
+  bitAnd: binary(integers('bits.and')),
+  bitOr: binary(integers('bits.or')),
+  bitXor: binary(integers('bits.xor')),
+  bitNot: unary(integers('bits.not')),
+  shiftLeft: binary(integers('int.shiftLeft')),
+  shiftRight: binary({ i32: 'i32.shiftRight', u32: 'u32.shiftRight' }),
+  toF32: unary(
+    { f32: same, i32: 'i32.toF32', u32: 'u32.toF32', condition: (g, a) => g.op('bits.and', a, g.float(1)) },
+    'f32',
+  ),
+  toI32: unary({ i32: same, f32: 'f32.toI32', u32: same, condition: oneOrZero }, 'i32'),
+  toU32: unary({ u32: same, f32: 'f32.toU32', i32: same, condition: oneOrZero }, 'u32'),
 } satisfies Record<string, Operator>;
 
 export type OperatorName = keyof typeof OPERATORS;

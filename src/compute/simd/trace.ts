@@ -1,141 +1,180 @@
-import { throwImmutable } from '../../core/errors.js';
-import type { Shape, ShapeField } from '../../core/schema/shape.js';
-import { typeName } from '../../core/schema/type-name.js';
+import { requireFunction, throwBadArgument } from '../../core/errors.js';
+import type { Shape } from '../../core/schema/shape.js';
 import { definitionOf } from '../../core/schema/value.js';
-import type { LiveQuery, Store } from '../../internal/data.js';
-import { throwFieldType, throwNotInQuery, throwOutsideBuild, throwPlainAssignment, throwTooLarge } from './errors.js';
-import { Expression, termOf } from './expression.js';
-import { Graph, type Node } from './graph.js';
-import { MAX_NODES, type Program } from './program.js';
-import type { FieldExpr, NumberType } from './types.js';
-
-function numberTypeOf(shape: Shape, { name, type }: ShapeField): NumberType {
-  const given = typeName(type);
-  return given === 'f32' || given === 'i32' || given === 'u32' ? given : throwFieldType(shape.name, name, given);
-}
-
-const makesNaN = ({ type, op }: Node): boolean => type === 'f32' && op !== 'column';
-
-/** One field that the kernel uses. */
-interface Variable {
-  readonly store: Store;
-  readonly column: Int32Array;
-  /** What the column holds before the kernel runs. */
-  readonly loaded: Node;
-  /** What the last statement so far assigned to it. */
-  assigned: Node | null;
-}
-
-/** What a `FieldExpr` is at run time. */
-class FieldExpression extends Expression implements Record<keyof FieldExpr & string, unknown> {
-  constructor(
-    graph: Graph,
-    private readonly variable: Variable,
-  ) {
-    super(graph, variable.assigned ?? variable.loaded);
-  }
-
-  assign(value: unknown): void {
-    const { graph, variable } = this;
-    const term = termOf(graph, value, 'assign');
-    if (!variable.store.definition.mutable) throwImmutable(variable.store.definition.name);
-    variable.assigned = graph.typed(term, variable.loaded.type, 'assign');
-    this.term = variable.assigned;
-  }
-
-  addAssign(value: unknown): void {
-    this.assign(this.present().add(value));
-  }
-
-  subAssign(value: unknown): void {
-    this.assign(this.present().sub(value));
-  }
-
-  mulAssign(value: unknown): void {
-    this.assign(this.present().mul(value));
-  }
-
-  divAssign(value: unknown): void {
-    this.assign(this.present().div(value));
-  }
-
-  /** The field as it is now, which another expression may have assigned to. */
-  private present(): Expression {
-    return new FieldExpression(this.graph, this.variable);
-  }
-}
+import type { LiveQuery } from '../../internal/data.js';
+import { elementsOf } from './arrays.js';
+import { Assembler, type Setting, type Statements } from './assemble.js';
+import {
+  throwInsideVisit,
+  throwNotInQuery,
+  throwOutsideBuild,
+  throwPackedTwice,
+  throwPacksDiffer,
+  throwUnusedCondition,
+} from './errors.js';
+import { Build, Expression } from './expression.js';
+import { columnIn, decoded, FieldExpression, fieldsOf, formatOf, type Scalar, type Variable } from './fields.js';
+import { type Column, columnOf, type Node } from './graph.js';
+import { random } from './maths.js';
+import { Others, readOnly } from './others.js';
+import type { Program } from './program.js';
+import { Summary, summariesIn } from './totals.js';
+import { Visits } from './visits.js';
 
 /** Records what a kernel's `build` does with its row. */
 class Tracer {
-  readonly graph = new Graph();
-  private readonly variables = new Map<ShapeField, Variable>();
-  private flagged: Expression | null = null;
+  readonly build = new Build();
+  private readonly others: Others;
+  private readonly visits: Visits;
+  private readonly assembler: Assembler;
+  private readonly said: Statements = { variables: new Map(), flag: null, packs: [], packsWhere: null };
+  private readonly lookedUp = new Set<object>();
+  /** What holds inside the present `when`, or null outside any. */
+  private condition: Node | null = null;
+  private randoms = 0;
 
-  constructor(private readonly query: LiveQuery) {}
+  constructor(
+    private readonly query: LiveQuery,
+    private readonly setting: Setting,
+  ) {
+    const { build } = this;
+    const { core, matches, depthLink } = setting;
+    this.others = new Others(build, core, query.matcher.all, depthLink);
+    this.assembler = new Assembler(build, setting, this.others.reads);
+    this.visits = new Visits(build, core, query, this.others, matches, (): Column => this.assembler.scratch());
+  }
 
-  fieldsOf(component: unknown): object {
-    this.graph.requireOpen();
+  /** What a `Row` is at run time. */
+  row(): object {
+    const { build, others, visits } = this;
+    const { handle } = others.living(build.graph.slot);
+    return Object.assign((component: unknown) => this.fieldsOf(component), {
+      entity: new Expression(build, { type: 'entity', node: handle }),
+      flag: (condition: unknown) => this.flag(condition),
+      when: (condition: unknown, then: unknown) => this.when(condition, then),
+      random: (seed: unknown) => {
+        const node = random(build.graph, handle, build.nodeOf(seed, 'u32', 'random'), this.randoms++);
+        return new Expression(build, { type: 'f32', node });
+      },
+      via: (link: unknown) => others.via(link),
+      near: (grid: unknown, radius: unknown, visit: unknown) => visits.near(grid, radius, visit),
+      related: (backlink: unknown, visit: unknown) => visits.related(backlink, visit),
+      lookUp: (array: unknown, index: unknown) => this.lookUp(array, index),
+      pack: (array: unknown, values: unknown) => this.pack(array, values),
+    });
+  }
+
+  params(shape: Shape): object {
+    const g = this.build.graph;
+    for (const field of shape.fields) formatOf(shape, field);
+    return fieldsOf(shape, ({ field, element, format, label }) => {
+      const given = g.source(format.type === 'f32' ? 'floatParam' : 'intParam', field.at + element);
+      return readOnly(this.build, decoded(g, format, format.encode?.(g, given) ?? given), label);
+    });
+  }
+
+  private fieldsOf(component: unknown): object {
+    const { build, said } = this;
+    build.requireOpen();
     const definition = definitionOf(component);
     const store = this.query.matcher.all.find((its) => its.definition === definition);
     if (store === undefined) throwNotInQuery(definition.name);
-    const fields = {};
-    for (const field of definition.fields) {
-      Object.defineProperty(fields, field.name, {
-        enumerable: true,
-        get: () => new FieldExpression(this.graph, this.variables.get(field) ?? this.addVariable(store, field)),
-        set: () => throwPlainAssignment(definition.name, field.name),
-      });
+    return fieldsOf(definition, (scalar: Scalar) => {
+      const loaded = build.graph.load(columnIn(store, scalar), build.graph.slot);
+      if (!said.variables.has(loaded)) said.variables.set(loaded, { store, scalar, loaded, stored: loaded });
+      return new FieldExpression(build, said.variables.get(loaded) as Variable, this.write);
+    });
+  }
+
+  private readonly write = (variable: Variable, stored: Node): void => {
+    this.requireStatement('assign');
+    this.assembler.assign(variable, stored, this.condition);
+  };
+
+  private requireStatement(call: string): void {
+    this.build.requireOpen();
+    if (this.build.visit !== 0) throwInsideVisit(call);
+  }
+
+  /** The condition, and those of every `when` around it. */
+  private within(condition: unknown, call: string): Node {
+    this.requireStatement(call);
+    const node = this.build.nodeOf(condition, 'condition', call);
+    return this.condition ? this.build.graph.op('bits.and', this.condition, node) : node;
+  }
+
+  private flag(condition: unknown): void {
+    const { said } = this;
+    const node = this.within(condition, 'flag');
+    said.flag = said.flag ? this.build.graph.op('bits.or', said.flag, node) : node;
+  }
+
+  private when(condition: unknown, then: unknown): void {
+    const outer = this.condition;
+    const inner = this.within(condition, 'when');
+    requireFunction('The function of `when`', then);
+    this.condition = inner;
+    try {
+      if ((then as () => unknown)() instanceof Promise) throwOutsideBuild();
+    } finally {
+      this.condition = outer;
     }
-    return fields;
   }
 
-  private addVariable(store: Store, field: ShapeField): Variable {
-    const loaded = this.graph.node(numberTypeOf(store.definition, field), 'column', [], this.variables.size);
-    const { buffer, byteOffset, length } = store.columns.byName[field.name] as Int32Array;
-    const variable = { store, column: new Int32Array(buffer, byteOffset, length), loaded, assigned: null };
-    this.variables.set(field, variable);
-    return variable;
+  private lookUp(given: unknown, index: unknown): Expression {
+    const { build } = this;
+    const g = build.graph;
+    const { array, type } = elementsOf(this.setting.core, given, 'lookUp');
+    const at = build.nodeOf(index, 'i32', 'lookUp');
+    if (this.said.packs.some((pack) => pack.array === array)) throwPackedTwice();
+    this.lookedUp.add(array);
+    const isInside = g.op('u32.less', at, array.length);
+    const node = g.op('bits.and', g.load(columnOf(array), g.op('bits.and', at, isInside)), isInside);
+    return new Expression(build, { type, node });
   }
 
-  flag(condition: unknown): void {
-    const { graph } = this;
-    const checked = new Expression(graph, graph.typed(termOf(graph, condition, 'flag'), 'condition', 'flag'));
-    this.flagged = this.flagged?.or(checked) ?? checked;
+  private pack(given: unknown, values: unknown): void {
+    const { build, said } = this;
+    this.requireStatement('pack');
+    const { array, type } = elementsOf(this.setting.core, given, 'pack');
+    if (!Array.isArray(values) || values.length === 0) {
+      throwBadArgument('The values of `pack`', 'an array of expressions and numbers, with at least one', values);
+    }
+    if (this.lookedUp.has(array) || said.packs.some((pack) => pack.array === array)) throwPackedTwice();
+    if (said.packs.length > 0 && said.packsWhere !== this.condition) throwPacksDiffer();
+    const takesEntities = type !== 'f32' && array.BYTES_PER_ELEMENT === 4;
+    const nodes = Array.from(values, (value) => {
+      const term = build.termOf(value, 'pack');
+      return build.typed(term, takesEntities && 'type' in term && term.type === 'entity' ? 'entity' : type, 'pack');
+    });
+    said.packs.push({ array, nodes, isFloat: type === 'f32' });
+    said.packsWhere = this.condition;
   }
 
-  program(): Program {
-    const variables = [...this.variables.values()];
-    const writes = variables.flatMap(({ assigned, loaded }, column) =>
-      assigned === null || assigned === loaded ? [] : [{ column, node: assigned, makesNaN: makesNaN(assigned) }],
-    );
-    const flag = (this.flagged?.term ?? null) as Node | null;
-    const nodes = this.graph.neededFor([...writes.map(({ node }) => node), ...(flag ? [flag] : [])]);
-    if (nodes.length > MAX_NODES) throwTooLarge(nodes.length, MAX_NODES);
-    return {
-      nodes,
-      columns: variables.map(({ column }) => column),
-      writes,
-      flag,
-      written: [...new Set(variables.filter(({ assigned }) => assigned).map(({ store }) => store))],
-    };
+  /** A short arrow function may return anything by accident, so only what has a total in it counts. */
+  finish(returned: unknown): Program {
+    const isObject = typeof returned === 'object' && returned !== null;
+    const values = isObject ? Object.values(Object.getOwnPropertyDescriptors(returned)).map(({ value }) => value) : [];
+    const hasTotals = [returned, ...values].some((value) => value instanceof Summary);
+    const summaries = hasTotals ? summariesIn(returned, 'What `build` returns') : [];
+    for (const origin of this.build.unused.values()) throwUnusedCondition(origin);
+    return this.assembler.program(this.said, this.visits.surveys, summaries);
   }
 }
 
 /** Runs `build` once, on expressions in place of numbers. */
-export function trace(query: LiveQuery, params: Shape, build: (row: never, params: never) => unknown): Program {
-  const tracer = new Tracer(query);
-  const { graph } = tracer;
-  const row = Object.assign((component: unknown) => tracer.fieldsOf(component), {
-    flag: (condition: unknown) => tracer.flag(condition),
-  });
-  const entries = params.fields.map((field) => [
-    field.name,
-    new Expression(graph, graph.node(numberTypeOf(params, field), 'param', [], field.at)),
-  ]);
+export function trace(
+  query: LiveQuery,
+  setting: Setting,
+  params: Shape,
+  build: (row: never, params: never) => unknown,
+): Program {
+  const tracer = new Tracer(query, setting);
   try {
-    if (build(row as never, Object.fromEntries(entries) as never) instanceof Promise) throwOutsideBuild();
+    const returned = build(tracer.row() as never, tracer.params(params) as never);
+    if (returned instanceof Promise) throwOutsideBuild();
+    return tracer.finish(returned);
   } finally {
-    graph.close();
+    tracer.build.isOpen = false;
   }
-  return tracer.program();
 }

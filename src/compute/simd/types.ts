@@ -1,13 +1,17 @@
-import type { Component } from '../../core/api/component.js';
+import type { Backlink, Component, Link } from '../../core/api/component.js';
+import type { Entity } from '../../core/api/entity.js';
 import type { Columns, Schema, Values } from '../../core/api/fields.js';
+import type { Grid } from '../common/live-grid.js';
 
 export type NumberType = 'f32' | 'i32' | 'u32';
-export type ValueType = NumberType | 'condition';
+export type ValueType = NumberType | 'condition' | 'entity';
 // biome-ignore lint/suspicious/noExplicitAny: a bare `Expr` must fit wherever a typed one does, and is checked at build time
 type Unchecked = any;
 
 declare const type: unique symbol;
 declare const exactType: unique symbol;
+declare const total: unique symbol;
+declare const inWorld: unique symbol;
 
 /** An expression of any of these types. */
 interface Of<T> {
@@ -18,7 +22,8 @@ type Integer = Of<'i32' | 'u32'>;
 type Condition = Expr<'condition'>;
 
 /** A plain number takes the type of the expression that it meets. */
-export type Operand<T extends ValueType = Unchecked> = Expr<T> | number;
+export type Operand<T extends ValueType = Unchecked> = Expr<T> | Plain<T>;
+type Plain<T> = T extends 'entity' ? Entity : number;
 
 /** One entity's value of type `T`. Integers wrap, and each f32 result is rounded to f32. */
 export interface Expr<T extends ValueType = Unchecked> extends Of<T> {
@@ -37,9 +42,18 @@ export interface Expr<T extends ValueType = Unchecked> extends Of<T> {
   neg(this: Numeric): Expr<T>;
   sqrt(this: Of<'f32'>): Expr<'f32'>;
   floor(this: Of<'f32'>): Expr<'f32'>;
+  ceil(this: Of<'f32'>): Expr<'f32'>;
+  /** As `Math.round`: a half goes up. */
+  round(this: Of<'f32'>): Expr<'f32'>;
+  sin(this: Of<'f32'>): Expr<'f32'>;
+  cos(this: Of<'f32'>): Expr<'f32'>;
+  exp(this: Of<'f32'>): Expr<'f32'>;
+  log(this: Of<'f32'>): Expr<'f32'>;
+  /** `y.atan2(x)` */
+  atan2(this: Of<'f32'>, x: Operand<'f32'>): Expr<'f32'>;
 
-  equal(this: Numeric, other: Operand<T>): Condition;
-  notEqual(this: Numeric, other: Operand<T>): Condition;
+  equal(this: Of<NumberType | 'entity'>, other: Operand<T>): Condition;
+  notEqual(this: Of<NumberType | 'entity'>, other: Operand<T>): Condition;
   lessThan(this: Numeric, other: Operand<T>): Condition;
   lessThanEqual(this: Numeric, other: Operand<T>): Condition;
   greaterThan(this: Numeric, other: Operand<T>): Condition;
@@ -61,42 +75,108 @@ export interface Expr<T extends ValueType = Unchecked> extends Of<T> {
   shiftRight(this: Integer, count: Operand<T>): Expr<T>;
 
   /** A condition gives 1 or 0, here and in the other casts. */
-  toF32(): Expr<'f32'>;
+  toF32(this: Of<NumberType | 'condition'>): Expr<'f32'>;
   /** An f32 rounds toward zero and saturates, and NaN gives 0. A u32 keeps its bits. */
-  toI32(): Expr<'i32'>;
+  toI32(this: Of<NumberType | 'condition'>): Expr<'i32'>;
   /** An f32 rounds toward zero and saturates, and NaN gives 0. An i32 keeps its bits. */
-  toU32(): Expr<'u32'>;
+  toU32(this: Of<NumberType | 'condition'>): Expr<'u32'>;
 }
 
-/** Like a variable: it holds what the field held when it was read from the row, or what was last assigned through it. */
+/** A field of the row. However long it is kept, it stands for what the field holds at the point where it is used. */
 export interface FieldExpr<T extends ValueType = Unchecked> extends Expr<T> {
-  assign(value: Operand<T>): void;
-  addAssign(value: Operand<T>): void;
-  subAssign(value: Operand<T>): void;
-  mulAssign(value: Operand<T>): void;
-  divAssign(value: Operand<T>): void;
+  assign(value: Operand<T> | (T extends 'condition' ? boolean : never)): void;
+  addAssign(this: Numeric, value: Operand<T>): void;
+  subAssign(this: Numeric, value: Operand<T>): void;
+  mulAssign(this: Numeric, value: Operand<T>): void;
+  divAssign(this: Numeric, value: Operand<T>): void;
+  /** What it holds at this point, whatever is assigned to it later. */
+  copy(): Expr<T>;
 }
 
-type ExprOf<T extends NumberType, Mutable> = [Mutable] extends [false] ? Expr<T> : FieldExpr<T>;
+type ExprOf<T extends ValueType, Mutable> = [Mutable] extends [false] ? Expr<T> : FieldExpr<T>;
+
+/** The typed arrays that a kernel can use. */
+export type KernelView = Float32Array | Uint32Array | Int32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
+
+type ElementOf<View> = View extends Float32Array ? 'f32' : View extends Uint32Array ? 'u32' : 'i32';
+
+/** What the compiler prints where such a field is used. */
+interface Unusable<Remedy extends string> {
+  readonly [type]: Remedy;
+}
 
 type ExprFor<Value, Column, Mutable> = unknown extends Column
   ? ExprOf<Unchecked, Mutable>
-  : [Value, Column] extends [number, Float32Array]
-    ? ExprOf<'f32', Mutable>
-    : [Value, Column] extends [number, Int32Array]
-      ? ExprOf<'i32', Mutable>
-      : [Value, Column] extends [number, Uint32Array]
-        ? ExprOf<'u32', Mutable>
-        : never;
+  : [Column] extends [KernelView]
+    ? [Value] extends [boolean]
+      ? ExprOf<'condition', Mutable>
+      : [Value] extends [number]
+        ? ExprOf<ElementOf<Column>, Mutable>
+        : readonly ExprOf<ElementOf<Column>, Mutable>[]
+    : [Column] extends [Float64Array]
+      ? Unusable<'a kernel has no f64: make the field f32'>
+      : [Column] extends [unknown[]]
+        ? Unusable<'a kernel has no str or ref: keep a number that stands for it in another field'>
+        : ExprOf<'entity', Mutable>;
 
-/** An expression per field. A field that is not f32, i32 or u32 cannot be used. */
+/** An expression per field, and an array of them for a `vec`. */
 export type Exprs<S extends Schema, Mutable extends boolean> = {
   readonly [K in keyof S]: ExprFor<Values<S>[K], Columns<S>[K], Mutable>;
 };
 
+/** From `kernelArray`. */
+export type KernelArray<View extends KernelView = KernelView> = View & { readonly [inWorld]: true };
+
+/** From `sum`, `count`, `min`, `max` or `argMin`. */
+export interface Total<T extends ValueType = ValueType> {
+  readonly [total]: T;
+}
+
+type Totals = Total | readonly [] | readonly Total[] | { readonly [name: string]: Total };
+
+type ExprsOf<T> =
+  T extends Total<infer Type> ? Expr<Type> : { [K in keyof T]: T[K] extends Total<infer Type> ? Expr<Type> : never };
+
+type TotalsIn<T> = { [K in keyof T]: T[K] extends Total ? K : never }[keyof T] & keyof T;
+
+export type Results<T> = {
+  readonly [K in TotalsIn<T>]: T[K] extends Total<'entity'> ? Entity : number;
+};
+
+/** Another entity, as it was before the run. If it is dead or lacks a component, the fields have their defaults. */
+export interface Other {
+  <S extends Schema>(component: Component<S>): Exprs<S, false>;
+  has(component: Component): Condition;
+  /** `NO_ENTITY` if it is dead. */
+  readonly entity: Expr<'entity'>;
+}
+
+export interface Neighbour extends Other {
+  /** Its position less this entity's. */
+  readonly offset: readonly Expr<'f32'>[];
+  readonly distanceSquared: Expr<'f32'>;
+}
+
 /** One matching entity. */
 export interface Row {
   <S extends Schema, Mutable extends boolean = boolean>(component: Component<S, Mutable>): Exprs<S, Mutable>;
+  readonly entity: Expr<'entity'>;
   /** Collects the slots where this holds, such as expired bullets, into `flagged`. Several calls add up. */
   flag(condition: Condition): void;
+  /** The writes, flags and packs in `then` happen only where the condition holds. */
+  when(condition: Condition, then: () => void): void;
+  /** In [0, 1), from the entity, the seed and which call this is. */
+  random(seed: Operand<'u32'>): Expr<'f32'>;
+  /** The target of a link, or the entity in a field. */
+  via(link: Link | Expr<'entity'>): Other;
+  /** Totals over the grid's other entities within the radius of this one, which must have the grid's component. */
+  near<T extends Totals>(grid: Grid, radius: Operand<'f32'>, visit: (other: Neighbour) => T): ExprsOf<T>;
+  /** Totals over the entities that link to this one. */
+  related<T extends Totals>(backlink: Backlink, visit: (source: Other) => T): ExprsOf<T>;
+  /** An element of the array, or 0 if the index is out of range. */
+  lookUp<View extends KernelView>(array: KernelArray<View>, index: Operand<'i32'>): Expr<ElementOf<View>>;
+  /** Writes these values for each row, in slot order and with no gaps. */
+  pack<View extends KernelView>(array: KernelArray<View>, values: readonly Packed<View>[]): void;
 }
+
+type Packed<View> = Operand<ElementOf<View>> | (View extends Int32Array | Uint32Array ? Expr<'entity'> : never);

@@ -9,7 +9,7 @@ import { ROOT, runNode } from '../../support/programs.js';
 test('the entry exports these names, and has no static import that a browser lacks', () => {
   assert.deepEqual(Object.keys(parallel), ['job', 'serve', 'sharedArray', 'startPool']);
   const imports = readFileSync(join(ROOT, 'dist/parallel.js'), 'utf8').match(/^import .*/gm);
-  for (const line of imports) assert.match(line, /'\.\/\w+\.js';$/);
+  for (const line of imports) assert.match(line, /'\.\/[\w-]+\.js';$/);
 });
 
 test('a warm run allocates nothing, commands included, and Node exits after close', () => {

@@ -119,7 +119,7 @@ test('bad arguments are named', async () => {
   }
   for (const [options, pattern] of [
     [undefined, /Options/],
-    [{ workers: 0 }, /jobs/],
+    [{ workers: 0, jobs: null }, /jobs/],
     [{ jobs: [] }, /`worker`/],
     [{ jobs: [], workers: -1 }, /`workers`/],
     [{ jobs: [], workers: 0, timeout: 0 }, /`timeout`/],

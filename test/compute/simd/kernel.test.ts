@@ -66,9 +66,9 @@ worldTest('a kernel follows its query, also from an empty world and past a growt
   assert.deepEqual(countsOf(world, 2501), [2, ...Array(2498).fill(1), 2, 0]);
 });
 
-worldTest('an expression keeps the value from where it was built, so a swap works', ({ world }) => {
+worldTest('a copy keeps the value from where it was made, so a swap works', ({ world }) => {
   const swapped = positionAfter(world, (position) => {
-    const kept = position.x;
+    const kept = position.x.copy();
     position.x.assign(position.y);
     position.y.assign(kept);
   });

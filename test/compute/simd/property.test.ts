@@ -77,15 +77,18 @@ function interpret(steps, perform) {
         step.on?.map((its) => its.literal ?? values[its]),
       ),
     );
+  return values;
 }
 
 function describe(steps, row, params) {
-  interpret(steps, ({ field, param, write, how, flag, call }, operands) => {
+  const values = interpret(steps, ({ field, param, write, how, flag, call }, operands) => {
     if (write) return row(Data)[write][how === 'assign' ? how : `${how}Assign`](operands[0]);
     if (flag) return row.flag(operands[0]);
     if (call) return operands[0][call](...operands.slice(1));
-    return field ? row(Data)[field] : params[param];
+    return field ? row(Data)[field].copy() : params[param];
   });
+  // A condition that nothing takes would be refused.
+  for (const value of values) value?.toI32();
 }
 
 /** Returns whether the row is flagged. */

@@ -1,4 +1,6 @@
 // What each operator means for one row, written without the library's tables.
+import { atan2, cos, exp, log, sin } from 'hookwright/math';
+
 const RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] };
 
 export const NUMBER_TYPES = ['f32', 'i32', 'u32'];
@@ -49,6 +51,14 @@ export const OPERATORS = {
   neg: numeric(NUMBER_TYPES, 1, (a) => -a),
   sqrt: numeric(['f32'], 1, Math.sqrt),
   floor: numeric(['f32'], 1, Math.floor),
+  ceil: numeric(['f32'], 1, Math.ceil),
+  round: numeric(['f32'], 1, Math.round),
+  // `hookwright/math` is tested against `Math` elsewhere.
+  sin: numeric(['f32'], 1, sin),
+  cos: numeric(['f32'], 1, cos),
+  exp: numeric(['f32'], 1, exp),
+  log: numeric(['f32'], 1, log),
+  atan2: numeric(['f32'], 2, atan2),
   bitAnd: numeric(INTEGERS, 2, (a, b) => a & b),
   bitOr: numeric(INTEGERS, 2, (a, b) => a | b),
   bitXor: numeric(INTEGERS, 2, (a, b) => a ^ b),

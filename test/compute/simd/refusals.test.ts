@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { AnyOf, bool, component, entityRef, f32, f64, i32, ref, str, u8, u32, vec, Without, World } from 'hookwright';
+import { AnyOf, component, f32, f64, i32, ref, str, u32, vec, Without, World } from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import { test } from 'uvu';
 import { refused } from '../../support/worlds.js';
 
-const OTHER_TYPES = { f64, u8, bool, entityRef, str, ref: ref(() => 0), vec: vec(f32, 2) };
+const OTHER_TYPES = { f64, str, ref: ref(() => 0), vec: vec(f64, 2) };
 const Cell = component('Cell', { f: f32, i: i32, u: u32, ...OTHER_TYPES });
 const Fixed = component('Fixed', { f: f32 }, { immutable: true });
 const Other = component('Other', { f: f32 });
@@ -71,7 +71,9 @@ test("JavaScript's own operators are refused", () => {
 
 test('an expression or row is refused outside its own build', () => {
   const kept = {};
-  kernel(query, {}, (row) => Object.assign(kept, { row, f: row(Cell).f, isZero: row(Cell).f.equal(0) }));
+  kernel(query, {}, (row) =>
+    row.flag(Object.assign(kept, { row, f: row(Cell).f, isZero: row(Cell).f.equal(0) }).isZero),
+  );
   const { row, f, isZero } = kept;
   for (const use of [() => f.add(1), () => f.assign(1), () => row(Cell), () => row.flag(isZero)]) {
     refused(use, 'KERNEL_MISUSE', /params/);

@@ -9,17 +9,27 @@ export const enum Op {
   End = 0x0b,
   Branch = 0x0c,
   BranchIf = 0x0d,
+  Drop = 0x1a,
+  Select = 0x1b,
   LocalGet = 0x20,
   LocalSet = 0x21,
   Load = 0x28,
+  Load8 = 0x2c,
+  Load8Unsigned = 0x2d,
+  Load16 = 0x2e,
+  Load16Unsigned = 0x2f,
   Store = 0x36,
   Const = 0x41,
+  IsZero = 0x45,
   Equal = 0x46,
+  Less = 0x48,
   LessUnsigned = 0x49,
+  LessEqual = 0x4c,
   TrailingZeros = 0x68,
   CountBits = 0x69,
   Add = 0x6a,
   Sub = 0x6b,
+  Mul = 0x6c,
   DivUnsigned = 0x6e,
   And = 0x71,
   Or = 0x72,
@@ -36,6 +46,7 @@ export const enum Simd {
   Load = 0x00,
   LoadSplat = 0x09,
   Store = 0x0b,
+  Shuffle = 0x0d,
   Splat = 0x11,
   ExtractLane = 0x1b,
   ReplaceLane = 0x1c,
@@ -45,10 +56,14 @@ export const enum Simd {
   AndNot = 0x4f,
   Or = 0x50,
   Select = 0x52,
+  LoadLane = 0x56,
+  StoreLane8 = 0x58,
+  StoreLane16 = 0x59,
   StoreLane = 0x5a,
-  LoadLane = 0x5c,
+  LoadFirstLane = 0x5c,
   SignBits = 0xa4,
   IntMin = 0xb6,
+  IntMax = 0xb8,
   FloatAdd = 0xe4,
 }
 
@@ -82,6 +97,19 @@ export const simd = (opcode: number): Code => [0xfd, unsigned(opcode)];
 /** What follows a load or store: no promise of alignment, and a constant to add to the address. */
 export const offset = (bytes: number): Code => [0, unsigned(bytes)];
 
+export const LANES: readonly number[] = [0, 1, 2, 3];
+export const lane = (vector: Code, index: number): Code => [vector, simd(Simd.ExtractLane), index];
+
+/** Four lanes out of two vectors, where those of `b` are 4 to 7. */
+export function shuffle(a: Code, b: Code, lanes: readonly number[]): Code {
+  return [a, b, simd(Simd.Shuffle), lanes.map((from) => LANES.map((byte) => 4 * from + byte))];
+}
+
+/** Sets bits in a word that other threads set bits in too. Its address is `address` plus `bytes`. */
+export function atomicOr(address: Code, bytes: number, bits: Code): Code {
+  return [address, bits, 0xfe, 0x33, 2, unsigned(bytes), Op.Drop];
+}
+
 export const block = (body: Code): Code => [Op.Block, Type.None, body, Op.End];
 /** Jumps out of this many of the constructs around it, of which the last must be a block. */
 export const leave = (levels: number): Code => [Op.Branch, levels - 1];
@@ -105,27 +133,37 @@ function sized(code: Code): Code {
   return [unsigned(bytes.length), bytes];
 }
 
-const list = (...items: Code[]): Code => [unsigned(items.length), items];
+const list = (items: readonly Code[]): Code => [unsigned(items.length), items];
 const text = (ascii: string): Code => sized([...ascii].map((letter) => letter.charCodeAt(0)));
-const section = (id: Section, item: Code): Code => [id, sized(list(item))];
+const section = (id: Section, items: Code[]): Code => [id, sized(list(items))];
 
-/**
- * A module that imports the shared memory `env.memory` and exports `run`, a function from one i32 to another. Its
- * locals are `ints` i32s, of which the argument is the first, and then `vectors` v128s.
- */
-export function encodeModule(body: Code, ints: number, vectors: number, maximumPages: number): Uint8Array<ArrayBuffer> {
+/** A function of two i32s. Its locals are `ints` i32s, of which those are the first, and then `vectors` v128s. */
+export interface Routine {
+  readonly body: Code;
+  readonly ints: number;
+  readonly vectors: number;
+}
+
+/** A module that imports the shared memory `env.memory`, and exports each routine under its index. */
+export function encodeModule(routines: readonly Routine[], maximumPages: number): Uint8Array<ArrayBuffer> {
   const header = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
   const sharedMemory = [0x02, 0x03, 1, unsigned(maximumPages)];
-  const firstFunction = [0x00, 0];
-  const locals = list([unsigned(ints - 1), Type.Int], [unsigned(vectors), Type.Vector]);
+  const exported = routines.map((_, index) => [text(`${index}`), 0x00, unsigned(index)]);
+  const bodies = routines.map(({ body, ints, vectors }) => {
+    const locals = [
+      [unsigned(ints - 2), Type.Int],
+      [unsigned(vectors), Type.Vector],
+    ];
+    return sized([list(locals), body, Op.End]);
+  });
   return Uint8Array.from(
     flatten([
       header,
-      section(Section.Types, [Type.Function, list(Type.Int), list(Type.Int)]),
-      section(Section.Imports, [text('env'), text('memory'), sharedMemory]),
-      section(Section.Functions, 0),
-      section(Section.Exports, [text('run'), firstFunction]),
-      section(Section.Bodies, sized([locals, body, Op.End])),
+      section(Section.Types, [[Type.Function, list([Type.Int, Type.Int]), list([])]]),
+      section(Section.Imports, [[text('env'), text('memory'), sharedMemory]]),
+      section(Section.Functions, new Array(routines.length).fill(0)),
+      section(Section.Exports, exported),
+      section(Section.Bodies, bodies),
     ]),
   );
 }

@@ -1,10 +1,12 @@
 import { type Code, get, int, Op, set } from './encoder.js';
 
-/** The variables of the emitted function. Those before `Mask` are i32s, and the rest vectors. */
+/** The variables of an emitted routine. Those before `Mask` are i32s, and the rest vectors. */
 export const enum Local {
-  /** The argument: how many words of the summary to visit. */
-  Groups,
-  Group,
+  /** The arguments: a range of places in a list, or of words in a summary. `From` moves up to `To`. */
+  From,
+  To,
+
+  // On words.
   /** The bits of this summary word that are still to visit. */
   Pending,
   Word,
@@ -14,21 +16,44 @@ export const enum Local {
   Singles,
   /** Those of them that are flagged. */
   Hits,
-  /** The first row in hand, counted from the start of the word. */
+  /** The row in hand, counted from the start of the word. */
   Row,
-  /** The offset of that row in every column, in bytes. */
+  /** The offset of the first row in hand in every column, in bytes. */
   At,
-  /** The result: how many bytes of `flags` are filled. */
-  FlagBytes,
+
+  // On a list.
+  /** The places of the four rows in hand, and their slots. */
+  Place,
+  Slot = Place + 4,
+  /** How many of those rows this turn settles. */
+  Step = Slot + 4,
+
+  // In a grid.
+  /** The box of cells to search, by axis. */
+  Low,
+  High = Low + 3,
+  Y = High + 3,
+  /** The buckets of one of its rows. */
+  Bucket,
+  BucketEnd,
+  Entry,
+  EntryEnd,
+  Spare,
+
   /** All ones in the lanes that match, and zero in the others. */
   Mask,
   /** The highest i32 in the lanes that match, and the lowest in the others. */
   Limit,
-  Sum,
-  /** The first of those that `Rows` gives out. */
-  Free,
+  Temporary,
+  /** The first of those that `Values` gives out. */
+  Free = Temporary + 4,
 }
 
-export const update = (local: Local, op: Op, operand: Code): Code => set(local, [get(local), operand, op]);
-export const shifted = (local: Local, by: number): Code => [get(local), int(by), Op.ShiftLeft];
+export const update = (local: number, op: Op, operand: Code): Code => set(local, [get(local), operand, op]);
+export const shifted = (local: number, by: number): Code => [get(local), int(by), Op.ShiftLeft];
 export const dropLowestBit = (local: Local): Code => update(local, Op.And, [get(local), int(1), Op.Sub]);
+
+/** `b` is worked out twice. */
+export function least(a: Code, b: Code): Code {
+  return [set(Local.Spare, a), get(Local.Spare), b, get(Local.Spare), b, Op.Less, Op.Select];
+}

@@ -1,0 +1,1 @@
+export { atan2, cos, exp, log, sin } from './functions.js';

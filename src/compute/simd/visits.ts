@@ -1,0 +1,183 @@
+import { requireFunction, throwBadArgument } from '../../core/errors.js';
+import { definitionOf } from '../../core/schema/value.js';
+import type { Core } from '../../internal/core.js';
+import { isBacklink, type LiveQuery, type Relation, relationOf } from '../../internal/data.js';
+import type { CellSorter } from '../common/cell-sorter.js';
+import { Entry, Extent, Header } from '../common/cells.js';
+import { LiveGrid } from '../common/live-grid.js';
+import { throwInsideVisit, throwNotInQuery } from './errors.js';
+import { type Build, Expression } from './expression.js';
+import { type Column, columnOf, type Node } from './graph.js';
+import { confine } from './maths.js';
+import type { Others } from './others.js';
+import { type CellWalk, type Fold, passOf, type Survey, type Write } from './program.js';
+import { foldsOf, Summary, summariesIn } from './totals.js';
+
+/** A search reaches this much beyond its radius, so that no rounding leaves a neighbour's cell out. */
+const MARGIN = 1 + 2 ** -20;
+const UNDERFLOW = 1e-18;
+
+const entryColumn = ({ cells }: CellSorter, at: number): Column => columnOf(cells.entries, Entry.Length, at);
+
+/** What one call's function described. `result` is what the call returns. */
+interface Visited {
+  readonly folds: Fold[];
+  readonly writes: Write[];
+  readonly result: unknown;
+}
+
+/** Makes a survey of each `near` and `related`. The row then reads its totals from scratch columns. */
+export class Visits {
+  readonly surveys: Survey[] = [];
+  private count = 0;
+
+  constructor(
+    private readonly build: Build,
+    private readonly core: Core,
+    private readonly query: LiveQuery,
+    private readonly others: Others,
+    private readonly matches: Column,
+    private readonly scratch: () => Column,
+  ) {}
+
+  /** Each lane follows its own row's list of sources. */
+  related(backlink: unknown, visit: unknown): unknown {
+    const { build, others } = this;
+    const g = build.graph;
+    const definition = definitionOf(backlink);
+    if (!isBacklink(definition)) throwBadArgument('The argument of `related`', 'a backlink such as Children', backlink);
+    const { lists, links, backlinks } = this.core.linksOf(relationOf(definition) as Relation);
+    const cursor = g.state(this.begin('related', visit));
+    const isPast = g.op('i32.shiftRight', cursor, 31);
+    const source = g.op('bits.andNot', cursor, isPast);
+    const has = others.has(others.living(g.slot), backlinks);
+    const first = g.load(columnOf(lists.first), g.slot);
+    const next = g.op('bits.or', g.load(columnOf(lists.next), source), isPast);
+    const face = others.face(others.living(source, [links]));
+    const { folds, writes, result } = this.describe('related', visit, face, g.op('bits.not', isPast), source);
+    folds.push({ state: cursor, initial: has ? g.select(has, first, -1) : first, next });
+    const pass = passOf(g, this.matches, writes, { folds, over: g.op('i32.lessEqual', 0, next) });
+    this.surveys.push({ pass, grid: null, sorter: null });
+    return result;
+  }
+
+  /** The rows go in the order of the grid's buckets, so that four in a vector have much the same neighbours. */
+  near(grid: unknown, radius: unknown, visit: unknown): unknown {
+    const { build, others, query } = this;
+    const g = build.graph;
+    if (!(grid instanceof LiveGrid) || grid.core !== this.core) {
+      throwBadArgument('The grid of `near`', 'from `grid()`, for the same world', grid);
+    }
+    if (!query.matcher.all.includes(grid.store)) throwNotInQuery(grid.store.definition.name);
+    const reach = build.nodeOf(radius, 'f32', 'near');
+    const sorter = grid.sorterFor(query);
+    const id = this.begin('near', visit);
+    const entry = g.source('entry', id, false, id);
+    const { axes } = sorter.positions;
+    const here = axes.map((_, axis) => g.load(entryColumn(sorter, Entry.Position + axis), g.place));
+    const offset = here.map((own, axis) =>
+      g.op('f32.sub', g.load(entryColumn(grid.sorter, Entry.Position + axis), entry), own),
+    );
+    const squared = offset.map((part) => g.op('f32.mul', part, part)).reduce((a, b) => g.op('f32.add', a, b));
+    const other = g.load(entryColumn(grid.sorter, Entry.Slot), entry);
+    const searches = here.reduce(
+      (all, own) => g.op('bits.and', all, g.op('f32.less', g.op('f32.abs', own), Infinity)),
+      g.op('f32.lessEqual', 0, reach),
+    );
+    const limit = g.op('f32.mul', reach, reach);
+    const isWithin = g.op('f32.lessEqual', squared, g.select(searches, limit, g.float(-1)));
+    const float = (node: Node): Expression => new Expression(build, { type: 'f32', node });
+    const face = Object.assign(others.face(others.living(other, grid.query.matcher.all)), {
+      offset: offset.map(float),
+      distanceSquared: float(squared),
+    });
+    const present = g.op('bits.andNot', isWithin, g.op('int.equal', other, g.slot));
+    const { folds, writes, result } = this.describe('near', visit, face, present, other);
+    const loop = { folds: this.stage(grid, entry, folds), over: this.box(grid.sorter, here, limit, searches) };
+    this.surveys.push({ pass: passOf(g, entryColumn(sorter, Entry.Slot), writes, loop), grid, sorter });
+    return result;
+  }
+
+  private begin(call: string, visit: unknown): number {
+    this.build.requireOpen();
+    if (this.build.visit !== 0) throwInsideVisit(call);
+    requireFunction(`The function of \`${call}\``, visit);
+    return ++this.count;
+  }
+
+  private describe(call: string, visit: unknown, face: object, present: Node, other: Node): Visited {
+    const { build } = this;
+    const g = build.graph;
+    const folds: Fold[] = [];
+    const writes: Write[] = [];
+    const totalOf = (summary: Summary): Expression => {
+      const { folds: its, type } = foldsOf(build, summary, present, other);
+      const column = this.scratch();
+      folds.push(...its);
+      writes.push({ column, index: g.slot, node: its[0].state, makesNaN: type === 'f32' });
+      const total = g.load(column, g.slot);
+      if (type !== 'entity') return new Expression(build, { type, node: total });
+      const isNone = g.op('i32.shiftRight', total, 31);
+      const handle = g.load(this.others.handles, g.op('bits.andNot', total, isNone));
+      return new Expression(build, { type, node: g.op('bits.andNot', handle, isNone) });
+    };
+    build.visit = this.count;
+    try {
+      const given = (visit as (other: object) => unknown)(face);
+      if (given instanceof Summary) return { folds, writes, result: totalOf(given) };
+      const named = summariesIn(given, `What the function of \`${call}\` returns`);
+      const totals = named.map(([name, summary]) => [name, totalOf(summary)] as const);
+      return {
+        folds,
+        writes,
+        result: Array.isArray(given) ? totals.map(([, its]) => its) : Object.fromEntries(totals),
+      };
+    } finally {
+      build.visit = 0;
+    }
+  }
+
+  /** What depends on the neighbour alone is worked out once for each, by a survey, and kept in the order of the entries. */
+  private stage(grid: LiveGrid, entry: Node, folds: Fold[]): Fold[] {
+    const g = this.build.graph;
+    const nexts = folds.map(({ next }) => next);
+    const isTheirs = (node: Node): boolean => node.visit !== 0 && !node.perRow;
+    const staged = g.neededFor(nexts, isTheirs).filter((node) => isTheirs(node) && node.inputs[0] !== entry);
+    if (staged.length === 0) return folds;
+    const atPlace = g.substitute(staged, new Map([[entry, g.place]]));
+    const writes = staged.map((node) => ({
+      column: this.scratch(),
+      index: g.place,
+      node: atPlace(node),
+      makesNaN: false,
+    }));
+    this.surveys.push({ pass: passOf(g, entryColumn(grid.sorter, Entry.Slot), writes), grid, sorter: grid.sorter });
+    const reading = g.substitute(nexts, new Map(staged.map((node, i) => [node, g.load(writes[i].column, entry)])));
+    return folds.map((fold) => ({ ...fold, next: reading(fold.next) }));
+  }
+
+  /**
+   * The cells that a row's search covers. The box is moved so that the row's own cell is (its bucket, 0, 0), which leaves
+   * it the same buckets. Rows that are close in the list then have boxes that are close, wherever they are.
+   */
+  private box(sorter: CellSorter, here: Node[], limit: Node, searches: Node): CellWalk {
+    const g = this.build.graph;
+    const header = (at: number): Node => g.load(columnOf(sorter.cells.header), g.int(at));
+    const cellOf = (x: Node): Node =>
+      g.op(
+        'f32.toI32',
+        g.op('f32.floor', confine(g, g.op('f32.mul', x, sorter.cells.scale), -Extent.Cell, Extent.Cell)),
+      );
+    const reach = g.op(
+      'bits.and',
+      g.op('f32.add', g.op('f32.mul', g.op('f32.sqrt', limit), MARGIN), UNDERFLOW),
+      searches,
+    );
+    const own = here.map(cellOf);
+    const sum = own.reduce((all, cell, axis) => g.op('int.add', all, g.op('int.mul', cell, header(axis))));
+    const origin = [g.op('int.sub', own[0], g.op('bits.and', sum, header(Header.Mask))), ...own.slice(1)];
+    const side = (op: 'f32.add' | 'f32.sub'): Node[] =>
+      here.map((x, axis) => g.op('int.sub', cellOf(g.op(op, x, reach)), origin[axis]));
+    return { sorter, low: side('f32.sub'), high: side('f32.add') };
+  }
+}

@@ -1,0 +1,3 @@
+export type { Grid } from '../common/live-grid.js';
+export type { Search } from '../common/search.js';
+export { grid } from './grid.js';
