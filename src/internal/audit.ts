@@ -7,7 +7,7 @@ import { Step, Steps } from '../core/schema/order.js';
 import { countBits, nextBit } from '../core/storage/bits.js';
 import type { Store } from '../core/storage/store.js';
 import { stateOf, type World } from '../core/world/world.js';
-import type { Auditable } from './data.js';
+import type { Auditable, RowsView } from './data.js';
 
 function check(holds: boolean, invariant: string, slot?: number, about?: string): void {
   if (holds) return;
@@ -105,7 +105,7 @@ function auditStore(state: WorldState, store: Store): void {
   const { hooks, channels } = state.listeners;
   for (let step = 0; step < Step.Count; step++) {
     const cell = store.id * Step.Count + step;
-    const isHeard = hooks[cell] !== null || (channels[cell]?.size ?? 0) > 0;
+    const isHeard = (hooks[cell] !== null && !store.isHeld) || (channels[cell]?.size ?? 0) > 0;
     check(isHeard === ((store.flags & (1 << step)) !== 0), 'the flags match the hooks and observers', undefined, name);
   }
   const isDemanding = (store.flags & Steps.Death) !== 0;
@@ -148,5 +148,14 @@ export function audit(world: World): void {
   for (const query of state.queries.cached.values()) auditQuery(state, query);
   if (!isAtRest(state)) return;
   check(state.cascade.levelTop === 0 && state.cascade.claimed === 0, 'no flush is left open');
-  for (const { value } of state.extensions.entries.values()) (value as Auditable).audit?.(check);
+  const rows: RowsView = {
+    end: topSlot(state),
+    at: (slot) => state.entities.at(slot),
+    has: (store, slot) => store.has(slot),
+    read: (array, slot) => array[slot] as number,
+  };
+  for (const { value } of state.extensions.entries.values()) {
+    (value as Auditable).validate?.(check, rows);
+    (value as Auditable).audit?.(check);
+  }
 }

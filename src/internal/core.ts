@@ -106,22 +106,22 @@ export class Core extends Branded {
   }
 
   /** Runs code that calls users' functions, such as codecs, with structure held still. */
-  holdStill<T>(run: () => T): T {
+  holdStill<T, A = void>(run: (argument: A) => T, argument?: A): T {
     const { operation } = this.#state;
     const wasLocked = operation.lock();
     try {
-      return run();
+      return run(argument as A);
     } finally {
       if (!wasLocked) operation.unlock();
     }
   }
 
   /** Keeps the faults of all the calls that `run` makes, and reports them together once it has returned. */
-  deferFaults(run: () => void): void {
+  deferFaults<A = void>(run: (argument: A) => void, argument?: A): void {
     const { faults } = this.#state;
     faults.defer();
     try {
-      run();
+      run(argument as A);
     } finally {
       faults.resume();
     }

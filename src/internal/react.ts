@@ -48,10 +48,9 @@ function clausesSoFar(core: Core, clauses: readonly Clause[]): Clause[] | null {
   return known;
 }
 
-/** Whether a timeline has made the observers of single entities part of its checkpoints. It alone keeps orphans. */
+/** Whether a timeline has made the observers of single entities part of its checkpoints. */
 export function rewindsObservers(core: Core): boolean {
-  const trackers = stateOf(core.world).listeners.observers?.trackers ?? [];
-  return [...trackers].some((tracker) => tracker.orphaned !== undefined);
+  return !!stateOf(core.world).listeners.observers?.keeper;
 }
 
 const numbers = /* @__PURE__ */ new WeakMap<Definition, number>();

@@ -24,6 +24,8 @@ export class CommandWriter implements Commands {
 
   spawn(...parts: Part[]): Entity {
     const state = this['~owner'];
+    // A restore drops the commands of its callbacks, so those must not fail for want of a slot.
+    if (state.operation.restoring === true) return NO_ENTITY;
     const index = pushParts(state, 1, parts.length, ...parts);
     const entity = state.entities.reserve();
     state.buffer.close(Op.Spawn, index, entity);
@@ -34,12 +36,14 @@ export class CommandWriter implements Commands {
     const state = this['~owner'];
     requireEntity(entity);
     if (parts.length === 1 && queueInsertFast(state, entity, parts[0])) return;
+    if (state.operation.restoring === true) return;
     state.buffer.close(Op.Insert, pushParts(state, 0, parts.length, ...parts), entity);
   }
 
   insertIfNew(entity: Entity, ...parts: Part[]): void {
     const state = this['~owner'];
     requireEntity(entity);
+    if (state.operation.restoring === true) return;
     state.buffer.close(Op.InsertIfNew, pushParts(state, 0, parts.length, ...parts), entity);
   }
 

@@ -25,7 +25,9 @@ export class Listener implements Callback {
 
   hear(state: WorldState, context: EntityContext): void {
     if (this.active === false || (state.operation.restoring === true && this.restores === false)) return;
-    if (this.accepts === null || this.accepts(context.slot)) call(state, this, context);
+    if (this.accepts !== null && !this.accepts(context.slot)) return;
+    if (this.restores === false) call(state, this, context);
+    else state.listeners.observers?.callBookkeeper(this, context);
   }
 }
 
@@ -48,11 +50,15 @@ export class Channel {
 
   add(listener: Listener, scope: Entity | undefined): void {
     const chain = this.chainOf(scope);
-    listener.previous = chain.last;
-    listener.next = null;
-    if (chain.last === null) chain.first = listener;
-    else chain.last.next = listener;
-    chain.last = listener;
+    let previous = chain.last;
+    while (previous !== null && previous.rank > listener.rank) previous = previous.previous;
+    const next = previous === null ? chain.first : previous.next;
+    listener.previous = previous;
+    listener.next = next;
+    if (previous === null) chain.first = listener;
+    else previous.next = listener;
+    if (next === null) chain.last = listener;
+    else next.previous = listener;
     listener.active = true;
     this.size++;
     this.updateFlag();
@@ -65,6 +71,7 @@ export class Channel {
     else previous.next = next;
     if (next === null) chain.last = previous;
     else next.previous = previous;
+    listener.previous = null;
     listener.active = false;
     if (scope !== undefined && chain.first === null) this.scoped?.delete(scope);
     this.size--;

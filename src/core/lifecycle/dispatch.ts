@@ -1,7 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import { Step, Steps } from '../schema/order.js';
 import type { Context, Store } from '../storage/store.js';
-import { call } from './callback.js';
+import { type Callback, call } from './callback.js';
 import type { Operation } from './operation.js';
 import type { WorldState } from './state.js';
 
@@ -35,9 +35,9 @@ export function fireOne(state: WorldState, store: Store, steps: number, entity: 
   const context = contextOf(store, entity, slot, operation);
   operation.lock();
   // Most components have one hook and nothing else for an operation, and a loop costs more than this test.
-  const hook =
-    (steps & (steps - 1)) === 0 ? state.listeners.hooks[store.id * Step.Count + 31 - Math.clz32(steps)] : null;
-  if (hook !== null) call(state, hook, context);
+  const cell = store.id * Step.Count + 31 - Math.clz32(steps);
+  const hook = (steps & (steps - 1)) === 0 ? state.listeners.hooks[cell] : null;
+  if (hook !== null) callHook(state, hook, cell, context);
   else fireSteps.call(null, state, store, steps, context);
   operation.unlock();
 }
@@ -58,8 +58,15 @@ function contextOf({ context }: Store, entity: Entity, slot: number, operation: 
 function fireStep(state: WorldState, store: Store, step: Step, context: Context): void {
   const cell = store.id * Step.Count + step;
   const hook = state.listeners.hooks[cell];
-  if (hook !== null) call(state, hook, context);
+  if (hook !== null) callHook(state, hook, cell, context);
   else state.listeners.channels[cell]?.notify(state, context);
+}
+
+function callHook(state: WorldState, hook: Callback, cell: number, context: Context): void {
+  const { operation } = state;
+  operation.hook = cell;
+  call(state, hook, context);
+  operation.hook = -1;
 }
 
 /** The union of the flags of the first `count` components of the operation, and of the world's own. */

@@ -63,3 +63,11 @@ export class Listeners {
     });
   }
 }
+
+/** Keeps a component's hooks from firing, and its refs from being created, or lets them again. Its observers go on. */
+export function holdBack({ hooks }: Listeners, store: Store, isHeld: boolean): void {
+  store.isHeld = isHeld;
+  for (let phase = 0; phase < HOOK_STEPS.length; phase++) {
+    store.setFlag(1 << HOOK_STEPS[phase], !isHeld && hooks[store.id * Step.Count + HOOK_STEPS[phase]] !== null);
+  }
+}

@@ -25,6 +25,8 @@ export class Operation {
   whole = false;
   /** The first of `touched` that the present step is for. */
   stepStart = 0;
+  /** The cell of the hook table whose hook is running, or -1. A number, which costs less to store than the hook would. */
+  hook = -1;
   /** Runs once, when the callbacks have ended. */
   afterwards: (() => void) | null = null;
 

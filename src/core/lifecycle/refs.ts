@@ -22,7 +22,7 @@ export function createRefs(
   try {
     for (; index < entries.length; index++) {
       const { store, own, objectAt } = entries[index];
-      if (index >= overwritten && slot >= 0 && store.has(slot)) continue;
+      if (store.isHeld || (index >= overwritten && slot >= 0 && store.has(slot))) continue;
       const from = own ?? values;
       for (let i = 0; i < store.columns.objects.length; i++) {
         const column = store.columns.objects[i];

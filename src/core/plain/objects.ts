@@ -60,7 +60,7 @@ export function objectsIn(value: unknown): Set<object> {
   return found;
 }
 
-function isPlain(value: unknown): boolean {
+export function isPlain(value: unknown): boolean {
   for (const one of objectsIn(value)) if (formOf(one) === Form.Instance) return false;
   return true;
 }

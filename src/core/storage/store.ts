@@ -52,6 +52,8 @@ export interface Context {
 /** One component in one world: its columns, and its members as a bitset that always agrees with the entity masks. */
 export class Store extends Bitset {
   flags = 0;
+  /** Whether its hooks, and the `create` of its refs, are held back. */
+  isHeld = false;
   /** The masks that have this component's `bit`. */
   readonly mask: Int32Array;
   readonly bit: number;

@@ -2,13 +2,11 @@ import type { Entity } from '../api/entity.js';
 import { discard, finish, settle } from '../commands/flush.js';
 import { allocate } from '../errors.js';
 import { despawn, fireDespawn, release } from '../lifecycle/despawn.js';
-import { fire, flagsOfTouched } from '../lifecycle/dispatch.js';
+import { fire, fireOne, flagsOfTouched } from '../lifecycle/dispatch.js';
 import { fireSpawn } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { Op } from '../queue/buffer.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { Steps } from '../schema/order.js';
-import { unreserve } from '../storage/handles.js';
 import { Extension } from '../storage/keyed.js';
 import { MAX_COMPONENTS } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
@@ -64,28 +62,17 @@ export class Rewriter {
       keeper.open(rewrite, true);
       rewrite.leave(this);
       keeper.close();
-      if (rewrite.isRestore) this.dropCommands(mark);
+      if (rewrite.isRestore) discard(state, mark);
       rewrite.write(this);
       keeper.open(rewrite, false);
       rewrite.arrive(this);
-      if (rewrite.isRestore) this.dropCommands(mark);
+      if (rewrite.isRestore) discard(state, mark);
     } finally {
       keeper.close();
       operation.loading = false;
       operation.restoring = false;
     }
     finish(state, mark, NO_ENTITY);
-  }
-
-  /** Forgets commands as if they had never been queued: later spawns get the handles that theirs had reserved. */
-  private dropCommands(mark: number): void {
-    const { buffer, entities, listeners } = this.state;
-    for (let index = mark; index < buffer.length; index++) {
-      if (buffer.opAt(index) !== Op.Spawn) continue;
-      unreserve(entities, buffer.entityAt(index));
-      listeners.observers?.orphan(buffer.entityAt(index));
-    }
-    discard(this.state, mark);
   }
 
   /** Applies what this rewrite's callbacks have queued so far, with `loading` false. Faults wait for its end. */
@@ -104,6 +91,34 @@ export class Rewriter {
     let { flags } = listeners;
     for (let i = 0; i < stores.length; i++) flags |= stores[i].flags;
     return (flags & (Steps.Arrival | Steps.Death)) !== 0 || listeners.scopedSlots !== null;
+  }
+
+  /** Whether a callback runs when this component comes, goes or is replaced. */
+  hears(store: Store): boolean {
+    return (store.flags & (Steps.Arrival | Steps.Death)) !== 0;
+  }
+
+  /** Writes, by words below `end`, those of `slots` whose spawn or despawn can be heard whatever their components. */
+  findHeard(slots: Int32Array, end: number, into: Int32Array): void {
+    const { flags, scopedSlots } = this.state.listeners;
+    const heard = flags & (Steps.Arrival | Steps.Death) ? slots : scopedSlots;
+    if (heard === null) into.fill(0, 0, end);
+    else for (let word = 0; word < end; word++) into[word] = slots[word] & heard[word];
+  }
+
+  /** The fast path for the despawns or spawns of the slots in `words[from]` up to `to`, which only this component hears. */
+  fireWords(store: Store, isLeaving: boolean, words: Int32Array, from: number, to: number): void {
+    const { state } = this;
+    const { handles } = state.entities;
+    const wanted = isLeaving ? Steps.Death : Steps.Arrival;
+    for (let word = from; word < to; word++) {
+      for (let left = words[word]; left !== 0; left &= left - 1) {
+        const slot = (word << 5) | (31 - Math.clz32(left & -left));
+        const steps = store.flags & wanted;
+        if (steps & Steps.Transitions) (isLeaving ? this.fireDespawn : this.fireSpawn).call(this, slot);
+        else if (steps !== 0) fireOne(state, store, steps, handles[slot] as unknown as Entity, slot);
+      }
+    }
   }
 
   /** A whole despawn: its callbacks, and then the entity goes. */
@@ -154,7 +169,8 @@ export class Rewriter {
     this.fireNoted(slot, Steps.Arrival);
   }
 
-  private fireNoted(slot: number, steps: Steps): void {
+  /** Any other steps, such as hooks alone. */
+  fireNoted(slot: number, steps: number): void {
     const { state } = this;
     const added = this.listNoted(Change.Added, 0);
     const kept = this.listNoted(Change.Replaced, added);

@@ -1,21 +1,14 @@
 import { flush } from '../../core/commands/flush.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
-import { Key } from '../../core/schema/resource.js';
 import { type Simulation, simulations } from '../change/simulation.js';
+import { KeptApp } from './checkpoint.js';
 import type { Schedule } from './schedule.js';
 import { FixedUpdate, PostUpdate, PreUpdate, type Stage, stageDefinitionOf, Update } from './stage.js';
 import { States } from './states.js';
 import { Systems } from './systems.js';
 import { Timer } from './time.js';
 import { SystemWarnings } from './warnings.js';
-
-const ENGINE = /* @__PURE__ */ new Key();
-
-/** Null for a world that is not an app's. */
-export function engineOf(state: WorldState): Engine | null {
-  return (state.extensions.find(ENGINE)?.value as Engine | undefined) ?? null;
-}
 
 /** What an `App` is a front for: it runs frames, steps and stages. Its arguments have been checked. */
 export class Engine {
@@ -47,7 +40,7 @@ export class Engine {
     this.post = scheduleOf(PostUpdate);
     this.simulation = simulations.of(state);
     this.warnings = state.settings.debug ? new SystemWarnings(state, this.systems, this.states) : null;
-    state.extensions.set(ENGINE, this);
+    this.simulation.owners.push(new KeptApp(state, this.timer.timing, this.states.machines));
   }
 
   /** The timer has the frame's length. */

@@ -2,10 +2,13 @@ import { requireFunction } from '../../core/errors.js';
 import { call, NO_CONTEXT } from '../../core/lifecycle/callback.js';
 import { observersOf, type Subscription } from '../../core/lifecycle/observers.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
+import type { Rewindable } from '../../core/storage/rewindable.js';
+import { simulations } from '../change/simulation.js';
 import type { SystemLife } from './system.js';
 
 /** What one run of a `setup` has made, and must end with its system. */
-export class Life {
+export class Life implements Rewindable<boolean> {
+  readonly label = 'setup';
   readonly subscriptions: Subscription[] = [];
   /** False while a restore has gone back to before the `setup`, until the system runs again. */
   awake = true;
@@ -34,7 +37,11 @@ export class Life {
     if (!operation.inCallback && cascade.drains === this.drains) this.subscriptions.push(subscription);
   }
 
-  setAwake(awake: boolean): void {
+  capture(): boolean {
+    return this.awake;
+  }
+
+  restore(awake: boolean = false): void {
     if (awake === this.awake) return;
     this.awake = awake;
     for (const subscription of this.subscriptions) {
@@ -50,6 +57,7 @@ export class Life {
     const { state, disposers } = this;
     const role = `onDispose of system ${this.system}`;
     this.ended = true;
+    simulations.of(state).remove(this);
     for (const run of disposers.splice(0).reverse()) {
       call(state, { run: state.listeners.wrap(() => run()), role }, NO_CONTEXT);
     }

@@ -14,8 +14,6 @@ export class RunContext implements ObserverTracker {
   current: Runner | null = null;
   /** Whether `app.run` is making frames. */
   looping = false;
-  /** Those that began in the simulation and have observers, which a restore may have to silence. */
-  readonly simulatedLives: Life[] = [];
 
   constructor(readonly state: WorldState) {}
 
@@ -78,15 +76,10 @@ export class Runner {
 
   private end(): void {
     const { life } = this;
-    const { simulatedLives } = this.context;
     this.mustEnd = false;
     this.life = null;
     this.step = null;
-    if (life === null) return;
-    if (life.subscriptions.length > 0 && simulatedLives.includes(life)) {
-      simulatedLives.splice(simulatedLives.indexOf(life), 1);
-    }
-    life.end();
+    life?.end();
   }
 
   private makeCallback(): Callback {
@@ -98,7 +91,7 @@ export class Runner {
     const run = state.listeners.wrap(() => {
       if (runIf !== undefined && !runIf(world)) return undefined;
       const step = this.step ?? this.setUp(definition, world);
-      if (this.life?.awake === false) this.life.setAwake(true);
+      if (this.life?.awake === false) this.life.restore(true);
       return this.mustEnd === true ? undefined : step();
     });
     return { run: this.isReplacement ? this.forgiving(run, role) : run, role, system: definition.name };
@@ -129,7 +122,9 @@ export class Runner {
       requireFunction(`What the setup of ${name} returns`, step);
       this.life = life;
       this.step = step;
-      if (life.subscriptions.length > 0 && simulations.of(context.state).running) context.simulatedLives.push(life);
+      const { running, owners } = simulations.of(context.state);
+      // A restore may have to silence its observers.
+      if (running && life.subscriptions.length > 0) owners.push(life);
       return step;
     } catch (error) {
       // It ends once the error is recorded, which is then reported ahead of what a disposer throws.

@@ -1,4 +1,5 @@
 import { allocate } from '../../core/errors.js';
+import { isPlain } from '../../core/plain/objects.js';
 
 const FIRST_ROOM = 16;
 
@@ -73,14 +74,40 @@ export class Entries {
     for (let i = 0; i < objectWidth; i++) this.objects[to * objectWidth + i] = source.objects[cell * objectWidth + i];
   }
 
-  copy(source: Entries): void {
-    this.reserve(source.count);
+  /** Null empties it. */
+  copy(source: Entries | null): void {
+    this.reserve(source?.count ?? 0);
     this.truncate(0);
-    this.count = source.count;
-    for (let i = 0; i < source.count; i++) {
-      this.heads[this.cellOf(i)] = source.heads[source.cellOf(i)];
-      this.copyData(this.cellOf(i), source, source.cellOf(i));
+    for (let i = 0; source !== null && i < source.count; i++) {
+      const cell = this.push();
+      this.heads[cell] = source.heads[source.cellOf(i)];
+      this.copyData(cell, source, source.cellOf(i));
     }
+  }
+
+  /** Plain data: undefined if there is no entry, and null if one holds what is no plain data. */
+  encode(): unknown {
+    const { count, width, objectWidth } = this;
+    const flat = new Entries(width, objectWidth);
+    flat.copy(this);
+    const objects = flat.objects.slice(0, count * objectWidth);
+    if (!isPlain(objects)) return null;
+    return count === 0 ? undefined : [flat.heads.subarray(0, count), flat.numbers.subarray(0, count * width), objects];
+  }
+
+  /** Fills a new one from what `encode` gave, and says whether that fits. */
+  decode(data: unknown): boolean {
+    const [heads, numbers, objects] = Array.isArray(data) ? data : [];
+    if (!(heads instanceof Int32Array && numbers instanceof Float64Array && Array.isArray(objects)))
+      return data === undefined;
+    if (numbers.length !== heads.length * this.width || objects.length !== heads.length * this.objectWidth)
+      return false;
+    this.reserve(heads.length);
+    this.count = heads.length;
+    this.heads.set(heads);
+    this.numbers.set(numbers);
+    for (let i = 0; i < objects.length; i++) this.objects[i] = objects[i];
+    return true;
   }
 
   private release(cell: number): void {

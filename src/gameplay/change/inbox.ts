@@ -2,7 +2,7 @@ import type { Entity } from '../../core/api/entity.js';
 import type { EventContext, EventType } from '../../core/api/event.js';
 import type { DraftValues, NoFields, Schema } from '../../core/api/fields.js';
 import type { EntityContext, HookContext } from '../../core/api/hooks.js';
-import type { Trigger } from '../../core/api/observers.js';
+import type { Observer, Trigger } from '../../core/api/observers.js';
 import type { DeferredWorld } from '../../core/api/world.js';
 import { EcsError, requireFunction, requireInteger, requireOptions, throwBadArgument } from '../../core/errors.js';
 import { type Run, warn } from '../../core/lifecycle/callback.js';
@@ -13,11 +13,12 @@ import { draftOf } from '../../core/schema/draft.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { Params, type Shape } from '../../core/schema/shape.js';
 import type { HasValue, Value } from '../../core/schema/value.js';
+import type { Rewindable } from '../../core/storage/rewindable.js';
 import type { Store } from '../../core/storage/store.js';
 import { stateOf } from '../../core/world/world.js';
 import { Entries } from './entries.js';
 import { NetDifference } from './net-difference.js';
-import { Reader, type Rewindable, type Simulation, simulations } from './simulation.js';
+import { type Simulation, simulations } from './simulation.js';
 
 export interface Inbox<S extends Schema = NoFields> {
   /**
@@ -46,12 +47,19 @@ interface Source extends Partial<HasValue> {
   readonly '~about'?: About;
 }
 
-class BufferedObserver implements Inbox<Schema>, Rewindable {
+/** Where an inbox is read, which decides what a rollback does to it. */
+const enum Reader {
+  /** It may yet turn out to be the simulation's, so it is treated as such. */
+  Unknown,
+  Simulation,
+  Other,
+}
+
+class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
   readonly label: string;
-  readonly shape: Shape;
   readonly entries: Entries;
   reader = Reader.Unknown;
-  readonly close: () => void;
+  private readonly observer: Observer;
   private readonly simulation: Simulation;
   /** Where the data of a trigger for one component is. */
   private readonly store: Store | null;
@@ -74,8 +82,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
     const { name = 'a trigger', definitions = [] } = about ?? {};
     this.store = definitions.length === 1 ? state.storeOf(definitions[0]) : null;
     const shape: Shape = event ?? this.store?.definition ?? new Params(name, {});
-    this.label = event?.name ?? `${name}(${definitions.map((one) => one.name).join(', ')})`;
-    this.shape = shape;
+    this.label = `inbox of ${event?.name ?? `${name}(${definitions.map((one) => one.name).join(', ')})`}`;
     this.entries = new Entries(shape.numberCount, shape.objectCount);
     this.data = draftOf(shape);
     this.simulation = simulations.of(state);
@@ -83,18 +90,16 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
     if (restores) this.reader = Reader.Other;
 
     const run: Run = event ? (_, context) => this.hearEvent(context) : (_, context) => this.hearRow(context);
-    const observer = source['~observe'](state, run, { restores }, true);
-    const { detach } = observer;
-    const { inboxes } = this.simulation;
-    inboxes.push(this);
-    this.close = (): void => {
-      detach();
-      this.entries.truncate(0);
-      if (inboxes.includes(this)) inboxes.splice(inboxes.indexOf(this), 1);
-    };
-    // Whoever ends the observer, as the removal of a system does, ends the inbox.
-    observer.detach = this.close;
+    this.observer = source['~observe'](state, run, { restores }, true, this);
+    this.simulation.owners.push(this);
   }
+
+  /** Whoever ends the observer, as the removal of a system does, calls this too. */
+  readonly close = (): void => {
+    this.observer.detach();
+    this.entries.truncate(0);
+    this.simulation.remove(this);
+  };
 
   each(visit: (entity: Entity, data: never, loading: boolean) => void): void {
     requireFunction('The visitor', visit);
@@ -132,12 +137,36 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
     this.due = 0;
   }
 
+  get isRequired(): boolean {
+    return this.reader === Reader.Simulation;
+  }
+
+  /** One that is not the simulation's is kept with no entries. */
+  capture(old: Entries = new Entries(this.entries.width, this.entries.objectWidth)): Entries {
+    old.copy(this.reader === Reader.Other ? null : this.entries);
+    return old;
+  }
+
+  restore(kept?: Entries): void {
+    if (this.reader !== Reader.Other) this.entries.copy(kept ?? null);
+  }
+
+  encode(kept: Entries): unknown {
+    return this.reader === Reader.Other ? undefined : kept.encode();
+  }
+
+  decode(data: unknown, refuse: (why: string) => never): Entries {
+    const kept = new Entries(this.entries.width, this.entries.objectWidth);
+    const fits = this.reader === Reader.Other || (kept.decode(data) && kept.count <= this.limit);
+    return fits ? kept : refuse(`the entries of the ${this.label} hold a ref that is no plain data, or do not fit it`);
+  }
+
   beginReplay(): void {
     this.net?.begin();
   }
 
-  endReplay(): void {
-    if (this.net === null) return;
+  settle(): void {
+    if (!this.net?.isOpen) return;
     const { entries } = this;
     const { heard, isArrival } = this.net;
     this.net.sift();
@@ -188,7 +217,9 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
 
   /** The simulation's inboxes are rewound by a restore, and filled again by the replay. The others keep what they had. */
   private isDeaf(): boolean {
-    return this.reader === Reader.Other ? this.simulation.replaying : this.state.operation.restoring;
+    return this.reader === Reader.Other
+      ? this.simulation.replaying || this.net?.isOpen === true
+      : this.state.operation.restoring;
   }
 
   private add(entity: Entity, loading: boolean | undefined): number {
@@ -212,10 +243,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable {
 }
 
 function throwInboxBusy(label: string): never {
-  throw new EcsError(
-    'INBOX_BUSY',
-    `Cannot call each on the inbox of ${label} inside its own each. Use a second inbox.`,
-  );
+  throw new EcsError('INBOX_BUSY', `Cannot call each on the ${label} inside its own each. Use a second inbox.`);
 }
 
 /**

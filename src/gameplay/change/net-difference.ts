@@ -19,6 +19,8 @@ export class NetDifference {
   /** Per slot, the entity that matched when the replay began, or 0. */
   private readonly before: Int32Array;
   private end = 0;
+  /** From `begin` until `sift`. */
+  isOpen = false;
   readonly isArrival: boolean;
   /** Whether an entity that matches before and after can have news: a new value, or another of several components. */
   private readonly hearsValues: boolean;
@@ -42,6 +44,7 @@ export class NetDifference {
     const { before, matcher } = this;
     const { entities, capacity } = this.state;
     const { handles } = entities;
+    this.isOpen = true;
     this.end = Math.max(this.end, Math.min(capacity, entities.topWord << 5));
     for (let slot = 0; slot < this.end; slot++)
       before[slot] = handles[slot] > 0 && matcher.has(slot) ? handles[slot] : 0;
@@ -51,6 +54,7 @@ export class NetDifference {
   sift(): void {
     const { heard, before, isArrival } = this;
     const { handles, slotMask } = this.state.entities;
+    this.isOpen = false;
     for (let i = 0; i < heard.count; i++) {
       const cell = heard.cellOf(isArrival ? heard.count - 1 - i : i);
       const handle = heard.heads[cell];

@@ -11,7 +11,11 @@ import { Disabled } from '../../core/query/terms.js';
 import { definitionOf } from '../../core/schema/value.js';
 import { nextBit, wordsFor } from '../../core/storage/bits.js';
 import { Extension } from '../../core/storage/keyed.js';
+import type { Rewindable } from '../../core/storage/rewindable.js';
 import type { Store, Watcher } from '../../core/storage/store.js';
+import { type Rewrite, rewriters } from '../../core/world/rewrite.js';
+import { Entries } from './entries.js';
+import { simulations } from './simulation.js';
 
 /** A set of slots. Bit `w` of `summary` is set while `words[w]` may have a member, and none is from word `end` on. */
 class Marks {
@@ -35,6 +39,20 @@ class Marks {
     return nextBit(this.summary, from, this.end);
   }
 
+  add(slot: number): void {
+    this.touch(slot >> 5);
+    this.words[slot >> 5] |= 1 << slot;
+  }
+
+  /** Moves every member to `other`. */
+  moveTo(other: Marks): void {
+    for (let word = this.nextWord(0); word >= 0; word = this.nextWord(word + 1)) {
+      other.touch(word);
+      other.words[word] |= this.words[word];
+    }
+    this.clear();
+  }
+
   clear(): void {
     for (let word = this.nextWord(0); word >= 0; word = this.nextWord(word + 1)) {
       this.words[word] = 0;
@@ -45,11 +63,17 @@ class Marks {
 }
 
 /** The `onChange` observers of one component, and the rows that they have yet to hear of. */
-class ChangeFeed implements Watcher {
+class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
+  readonly label: string;
+  readonly isRestore = true;
   readonly channel = new Channel();
   marked: Marks;
   /** What is being announced. Marks made meanwhile go to `marked`, for the next time. */
   private taken: Marks;
+  /** The rows that a restore has changed, which only observers with `restores` are to hear of. */
+  private readonly restored: Marks;
+  /** Marks that are out of the way of flushes. */
+  private readonly held: Marks;
   /** Counts the observers ever attached. `stamps` has, per slot, that count at its last mark. */
   private attached = 0;
   private readonly stamps: Float64Array;
@@ -58,6 +82,9 @@ class ChangeFeed implements Watcher {
     private readonly state: WorldState,
     readonly store: Store,
   ) {
+    this.label = `changes of ${store.definition.name}`;
+    this.restored = new Marks(state.capacity);
+    this.held = new Marks(state.capacity);
     this.marked = new Marks(state.capacity);
     this.taken = new Marks(state.capacity);
     this.stamps = allocate(Float64Array, state.capacity);
@@ -66,14 +93,17 @@ class ChangeFeed implements Watcher {
   /** It hears no mark from before now, though other observers may have yet to. */
   listener(run: Run, role: string): Listener {
     const since = ++this.attached;
-    return new Listener(run, role, this.channel, (slot) => this.stamps[slot] >= since);
+    return new Listener(
+      run,
+      role,
+      this.channel,
+      (slot) => this.stamps[slot] >= since || this.state.operation.restoring,
+    );
   }
 
   written(slot: number): void {
-    if (this.state.operation.restoring === true) return;
-    this.stamps[slot] = this.attached;
-    this.marked.touch(slot >> 5);
-    this.marked.words[slot >> 5] |= 1 << slot;
+    if (this.state.operation.restoring === false) this.stamps[slot] = this.attached;
+    (this.state.operation.restoring === true ? this.restored : this.marked).add(slot);
   }
 
   writtenWord(word: number, from: Int32Array, at: number): void {
@@ -91,10 +121,64 @@ class ChangeFeed implements Watcher {
     return false;
   }
 
+  /** Keeps the marks that wait from every flush, or hands them back. */
+  hold(isHeld: boolean): void {
+    if (isHeld) this.marked.moveTo(this.held);
+    else this.held.moveTo(this.marked);
+  }
+
   take(): void {
     const { marked } = this;
     this.marked = this.taken;
     this.taken = marked;
+  }
+
+  /** The marks that wait, each with its stamp. */
+  capture(old: Entries = new Entries(1, 0)): Entries {
+    const { marked, store } = this;
+    old.truncate(0);
+    for (let word = marked.nextWord(0); word >= 0; word = marked.nextWord(word + 1)) {
+      for (let left = marked.words[word] & store.words[word]; left !== 0; left &= left - 1) {
+        const cell = old.push();
+        old.heads[cell] = (word << 5) | (31 - Math.clz32(left & -left));
+        old.numbers[cell] = this.stamps[old.heads[cell]];
+      }
+    }
+    return old;
+  }
+
+  /** A row whose mark is undone may well be different from what was last heard. */
+  restore(kept?: Entries): void {
+    this.marked.moveTo(this.restored);
+    for (let cell = 0; kept !== undefined && cell < kept.count; cell++) {
+      this.marked.add(kept.heads[cell]);
+      this.stamps[kept.heads[cell]] = kept.numbers[cell];
+    }
+  }
+
+  encode(kept: Entries): unknown {
+    return kept.count === 0 ? undefined : kept.heads.subarray(0, kept.count);
+  }
+
+  decode(slots: unknown = new Int32Array(0), refuse: (why: string) => never): Entries {
+    const kept = new Entries(1, 0);
+    const fits = slots instanceof Int32Array && slots.every((slot) => slot >= 0 && slot < this.state.capacity);
+    if (!fits || !kept.decode([slots, new Float64Array(slots.length).fill(this.attached), []]))
+      refuse(`its ${this.label} are damaged`);
+    return kept;
+  }
+
+  settle(): void {
+    if (this.restored.end > 0) rewriters.of(this.state).run(this);
+  }
+
+  leave(): void {}
+
+  write(): void {}
+
+  arrive(): void {
+    this.restored.moveTo(this.taken);
+    this.announce();
   }
 
   announce(): void {
@@ -109,7 +193,7 @@ class ChangeFeed implements Watcher {
       for (let left = taken.words[word] & store.words[word] & ~hidden; left !== 0; left &= left - 1) {
         context.slot = (word << 5) | (31 - Math.clz32(left & -left));
         context.entity = entities.at(context.slot);
-        context.loading = false;
+        context.loading = operation.loading;
         operation.lock();
         this.channel.notify(state, context);
         operation.unlock();
@@ -120,7 +204,7 @@ class ChangeFeed implements Watcher {
 }
 
 /** A world's feeds, in the order in which their components were first observed. */
-const changeFeeds = /* @__PURE__ */ new Extension<ChangeFeed[], WorldState>((state) => {
+export const changeFeeds = /* @__PURE__ */ new Extension<ChangeFeed[], WorldState>((state) => {
   const feeds: ChangeFeed[] = [];
   state.cascade.afterFlush.push(() => {
     for (let i = 0; i < feeds.length; i++) feeds[i].take();
@@ -136,20 +220,9 @@ function feedOf(state: WorldState, store: Store): ChangeFeed {
     feed = new ChangeFeed(state, store);
     feeds.push(feed);
     store.watch(feed);
+    simulations.of(state).owners.push(feed);
   }
   return feed;
-}
-
-/** Whether the next flush has marks to take to an `onChange` observer. */
-export function hasUnheardChanges(state: WorldState): boolean {
-  const feeds = changeFeeds.find(state);
-  for (let i = 0; feeds !== null && i < feeds.length; i++) if (feeds[i].hasNews()) return true;
-  return false;
-}
-
-export function dropUnheardChanges(state: WorldState): void {
-  const feeds = changeFeeds.find(state);
-  for (let i = 0; feeds !== null && i < feeds.length; i++) feeds[i].marked.clear();
 }
 
 /** The component has been inserted, `set` or marked. It fires once per entity, after each system and at `flush`. */

@@ -9,7 +9,7 @@ import { entityFromNumber, entityToNumber, NO_ENTITY } from '../../core/schema/e
 import { Steps } from '../../core/schema/order.js';
 import type { Value } from '../../core/schema/value.js';
 import { Chain } from '../../core/storage/hash-chains.js';
-import type { Auditable, Check } from '../../core/storage/keyed.js';
+import type { Auditable, Check, RowsView } from '../../core/storage/keyed.js';
 import { RowWatcher } from '../../core/storage/row-watcher.js';
 import { Flag, type Store } from '../../core/storage/store.js';
 import { PairLookup } from './lookup.js';
@@ -141,19 +141,37 @@ export class Pairs extends RowWatcher implements Auditable {
     if (pair !== this.dying && !this.state.operation.restoring) this.sources.dissolve(pair);
   }
 
-  audit(check: Check): void {
-    const { entities, stores } = this.state;
+  validate(check: Check, rows: RowsView): void {
     const { store, sources, targets } = this;
     const { name } = store.definition;
-    const others = stores.filter((one) => one !== store && pairTypeOf(one.definition)?.definition === one.definition);
-    for (let slot = 0; slot < Math.min(entities.capacity, entities.topWord << 5); slot++) {
-      const isPair = store.has(slot) || sources.links.has(slot) || targets.links.has(slot);
-      check(isPair === this.isWhole(slot), 'a pair has its component and both links', slot, name);
-      check(isPair === this.lookup.has(slot), 'the lookup has the pairs', slot, name);
+    const others = this.state.stores.filter(
+      (one) => one !== store && pairTypeOf(one.definition)?.definition === one.definition,
+    );
+    const ends = new Set<string>();
+    for (let slot = 0; slot < rows.end; slot++) {
+      const isPair = rows.has(store, slot);
+      const isWhole = isPair === rows.has(sources.links, slot) && isPair === rows.has(targets.links, slot);
+      check(isWhole, 'a pair has its component and both links', slot, name);
       if (!isPair) continue;
-      check(!others.some((other) => other.has(slot)), 'a pair has one type', slot, name);
-      check(sources.isListed(slot) && targets.isListed(slot), "a pair's ends are alive, and list it", slot, name);
-      check(this.find(sources.targets[slot], targets.targets[slot]) === slot, 'two ends have one pair', slot, name);
+      check(!others.some((other) => rows.has(other, slot)), 'a pair has one type', slot, name);
+      const key = `${rows.read(sources.targets, slot)} ${rows.read(targets.targets, slot)}`;
+      check(ends.size < ends.add(key).size, 'two ends have one pair', slot, name);
+    }
+    sources.validate(check, rows);
+    targets.validate(check, rows);
+  }
+
+  audit(check: Check): void {
+    const { store, sources, targets } = this;
+    const { capacity, topWord } = this.state.entities;
+    for (let slot = 0; slot < Math.min(capacity, topWord << 5); slot++) {
+      const isFound = this.lookup.has(slot) && this.find(sources.targets[slot], targets.targets[slot]) === slot;
+      check(
+        store.has(slot) ? isFound : !this.lookup.has(slot),
+        'the lookup has the pairs',
+        slot,
+        store.definition.name,
+      );
     }
     sources.audit(check);
     targets.audit(check);

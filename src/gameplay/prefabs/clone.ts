@@ -134,13 +134,13 @@ class Cloning implements Rewrite {
     siblings.set(links, byTarget.set(links.targets[slot], sources));
   }
 
-  private makeRef(value: unknown, create: () => unknown, { definition }: Store): void {
+  private makeRef(value: unknown, create: () => unknown, { definition, isHeld }: Store): void {
     const { operation } = this.state;
     operation.lock();
     try {
       const isCopied = isData(value, create);
       this.isCopied.push(isCopied);
-      this.created.push(isCopied ? copyData(value) : create());
+      this.created.push(isCopied ? copyData(value) : isHeld ? undefined : create());
     } catch (error) {
       throw callbackFailed(`\`create\` of ${definition.name}`, 1, [error], NO_ENTITY);
     } finally {

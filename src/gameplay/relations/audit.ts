@@ -1,29 +1,38 @@
-import { NO_ENTITY } from '../../core/schema/entity.js';
-import type { Entities } from '../../core/storage/entities.js';
-import type { Check } from '../../core/storage/keyed.js';
+import { entityToNumber } from '../../core/schema/entity.js';
+import type { Check, RowsView } from '../../core/storage/keyed.js';
+import { CycleFinder } from './cycles.js';
 import type { Links } from './links.js';
 import { End } from './lists.js';
 
-export function auditLinks({ lists, links, backlinks, targets }: Links, entities: Entities, check: Check): void {
+/** Each source is in the list of its target, which is another living entity, and each list is whole. */
+export function validateLinks(of: Links, slotMask: number, check: Check, rows: RowsView): void {
+  const { lists, links, backlinks, targets } = of;
   const { name } = links.definition;
-  let unlisted = 0;
-  for (let slot = 0; slot < Math.min(entities.capacity, entities.topWord << 5); slot++) {
+  const sources: number[] = [];
+  let listed = 0;
+  for (let slot = 0; slot < rows.end; slot++) {
+    if (rows.has(links, slot)) sources.push(slot);
+    if (!rows.has(backlinks, slot)) continue;
+    const target = entityToNumber(rows.at(slot));
+    let previous: number = End.Slot;
+    // A source names the one before it, so no list can loop.
+    for (let source = rows.read(lists.first, slot); source !== End.Slot; source = rows.read(lists.next, source)) {
+      const isSource = source >= 0 && source !== slot && rows.has(links, source);
+      check(isSource && rows.read(targets, source) === target, 'a list has only its sources', slot, name);
+      check(rows.read(lists.owner, source) === target, 'a source is listed under its target', source, name);
+      check(rows.read(lists.previous, source) === previous, 'a list is the same in both directions', slot, name);
+      previous = source;
+      listed++;
+    }
     check(
-      lists.owner[slot] === (links.has(slot) ? targets[slot] : NO_ENTITY),
-      'a source is listed under its target',
+      previous !== End.Slot && previous === rows.read(lists.last, slot),
+      'a backlink has at least one source',
       slot,
       name,
     );
-    if (links.has(slot)) unlisted++;
-    if (!backlinks.has(slot)) continue;
-    let previous: number = End.Slot;
-    for (let source = lists.first[slot]; source !== End.Slot; source = lists.next[source]) {
-      check(links.has(source) && targets[source] === entities.at(slot), 'a list has only its sources', slot, name);
-      check(lists.previous[source] === previous, 'a list is the same in both directions', slot, name);
-      previous = source;
-      unlisted--;
-    }
-    check(previous !== End.Slot && previous === lists.last[slot], 'a backlink has at least one source', slot, name);
   }
-  check(unlisted === 0, 'every source is in a list', undefined, name);
+  check(listed === sources.length, 'every source is in a list', undefined, name);
+  const above = (slot: number): number => (rows.has(links, slot) ? rows.read(targets, slot) & slotMask : -1);
+  const isCyclic = of.relation.linkedDespawn && new CycleFinder().finds(sources, sources.length, rows.end, above);
+  check(!isCyclic, 'links that despawn form no cycle', undefined, name);
 }

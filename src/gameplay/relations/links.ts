@@ -10,9 +10,9 @@ import { Op } from '../../core/queue/buffer.js';
 import { entityToNumber, NO_ENTITY } from '../../core/schema/entity.js';
 import type { Value } from '../../core/schema/value.js';
 import { partValue } from '../../core/schema/value.js';
-import type { Auditable, Check } from '../../core/storage/keyed.js';
+import type { Auditable, Check, RowsView } from '../../core/storage/keyed.js';
 import type { Store } from '../../core/storage/store.js';
-import { auditLinks } from './audit.js';
+import { validateLinks } from './audit.js';
 import { End, SourceLists } from './lists.js';
 import type { Relation } from './relation.js';
 
@@ -144,14 +144,28 @@ export class Links implements Auditable {
     return this.isListed(slot);
   }
 
-  /** The arrays, by slot, that hold the lists. Copied with the members of both components, they restore every list. */
-  arrays(): Int32Array[] {
+  /** The arrays, by slot, that go with the rows of the link or of the backlink. Copied with those, they restore every list. */
+  arraysOf(store: Store): Int32Array[] {
     const { owner, first, last, next, previous } = this.lists;
-    return [owner as unknown as Int32Array, first, last, next, previous];
+    return store === this.links ? [owner as unknown as Int32Array, next, previous] : [first, last];
+  }
+
+  /** For a restore, which then copies those arrays: the sources `from[at]` of one word go. */
+  dropSources(word: number, from: Int32Array, at: number): void {
+    for (let left = from[at]; left !== 0; left &= left - 1)
+      this.lists.owner[(word << 5) | (31 - Math.clz32(left & -left))] = NO_ENTITY;
+  }
+
+  validate(check: Check, rows: RowsView): void {
+    validateLinks(this, this.state.entities.slotMask, check, rows);
   }
 
   audit(check: Check): void {
-    auditLinks(this, this.state.entities, check);
+    const { links, lists } = this;
+    const { capacity, topWord } = this.state.entities;
+    for (let slot = 0; slot < Math.min(capacity, topWord << 5); slot++) {
+      check(links.has(slot) || lists.owner[slot] === NO_ENTITY, 'only a source is listed', slot, links.definition.name);
+    }
   }
 
   /** The link's onInsert. A target that is reserved may yet be spawned in time. */

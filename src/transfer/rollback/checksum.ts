@@ -4,19 +4,16 @@ import type { Frame, Subject } from './subject.js';
 import { Role, type Rows, type Table } from './table.js';
 
 /** Of what is in use and no more: a row that no member has may hold anything. It goes by the order of the options. */
-export function checksumOf({ listed }: Subject, frame: Frame, hasher: Hasher): number {
-  const { top, blocks, resting } = frame.handles;
-  hasher.reset().add(top);
-  hasher.addInts(blocks.ints, 0, top << 5, 0);
-  hasher.addInts(resting, 0, top, 0);
+export function checksumOf({ listed, handles }: Subject, frame: Frame, hasher: Hasher): number {
+  handles.hash(frame.handles, hasher.reset());
   for (let i = 0; i < listed.length; i++) {
     const { members } = frame.rows[i];
     hasher.add(members.end);
-    hasher.addInts(members.words, 0, members.end, 0);
+    hasher.addInts(members.words, 0, members.end);
     if (listed[i].role === Role.Simulated) addRows(hasher, listed[i], frame.rows[i]);
   }
   for (let i = 0; i < frame.resources.length; i++) hasher.addData(frame.resources[i]);
-  hasher.add(frame.app.hash());
+  frame.owners.hash(hasher);
   return hasher.digest();
 }
 

@@ -4,7 +4,7 @@ import type { Resource } from '../../core/api/resource.js';
 import { Branded, requireFunction, throwBadArgument } from '../../core/errors.js';
 import { capture, isSame, putBack, type Refuse } from '../../core/plain/copy.js';
 import { type Owned, ownedOf, pathOf } from '../shared/options.js';
-import { refuseCopy } from './errors.js';
+import { refuseCopy, throwMissingCopier } from './errors.js';
 
 declare const brand: unique symbol;
 
@@ -29,17 +29,17 @@ export class CopierDefinition extends Branded {
   constructor(
     readonly owner: Owned['owner'],
     readonly field: string | null,
-    private readonly copying: Copying<unknown, unknown>,
+    /** Null for plain data, which goes back into the objects that held it. */
+    readonly copying: Copying<unknown, unknown> | null,
   ) {
     super();
-    requireFunction('`save`', copying?.save);
-    requireFunction('`restore`', copying.restore);
-    this.refuse = refuseCopy(`What \`save\` returned for ${pathOf(this)}`);
+    const what = field === null ? `Resource ${owner.name}` : pathOf(this);
+    this.refuse = refuseCopy(copying === null ? what : `What \`save\` returned for ${pathOf(this)}`);
   }
 
   /** A copy of the value's data, in the memory of `old`. */
   save(value: unknown, old: unknown): unknown {
-    return capture(this.copying.save(value), old, this.refuse);
+    return capture(this.copying === null ? value : this.copying.save(value), old, this.refuse);
   }
 
   /** Whether a value has this data. If `save` throws it has not: the value is then restored, which is the remedy. */
@@ -52,11 +52,23 @@ export class CopierDefinition extends Branded {
     }
   }
 
-  restore(saved: unknown, current: unknown): unknown {
-    const value = this.copying.restore(putBack(saved, true), current);
+  /** The value to hold in place of `current`. One that may be shared is not handed over to be changed. */
+  restore(saved: unknown, current: unknown, isShared: boolean): unknown {
+    if (this.copying === null) return putBack(saved, false);
+    if (current !== undefined && this.matches(saved, current)) return current;
+    const value = this.copying.restore(putBack(saved, true), isShared ? undefined : current);
     if (value === undefined) throwBadArgument('The result of `restore`', 'the restored value', value);
     return value;
   }
+}
+
+/** For a ref of a mutable component that has no copier of the user's. It is refused unless `create` makes plain data. */
+export function plainCopier(owner: Owned['owner'], field: string, create?: () => unknown): CopierDefinition {
+  const made = new CopierDefinition(owner, field, null);
+  if (create === undefined)
+    throwMissingCopier(pathOf(made), 'is a ref with no `create`, of a component that is neither immutable nor `local`');
+  made.save(create(), null);
+  return made;
 }
 
 /** Says how to copy a resource that is not plain data. It lists the resource too. */
@@ -69,5 +81,8 @@ export function copier<S extends Schema, K extends keyof S & string, Data>(
 ): Copier;
 export function copier(first: unknown, second: unknown, third?: unknown): unknown {
   const { owner, field } = ownedOf('copier', first, second);
-  return new CopierDefinition(owner, field, (field === null ? second : third) as Copying<unknown, unknown>);
+  const copying = (field === null ? second : third) as Copying<unknown, unknown>;
+  requireFunction('`save`', copying?.save);
+  requireFunction('`restore`', copying.restore);
+  return new CopierDefinition(owner, field, copying);
 }

@@ -3,15 +3,14 @@ import { Copy, capture, isSame, putBack } from '../../core/plain/copy.js';
 import { Form } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { ABSENT } from './resources.js';
-import { cell } from './soundness.js';
 import type { Frame, Subject } from './subject.js';
-import { Role, type Rows, Source, type Table } from './table.js';
+import { Role, type Rows, type Table } from './table.js';
 
 /** One way in which two checkpoints differ. */
 export interface Mismatch {
   /** NO_ENTITY for a resource, or for the state of the App. */
   entity: Entity;
-  /** The name of a component or a resource, or 'App'. Empty if the slot itself differs. */
+  /** The name of a component or a resource or an inbox, or 'App'. Empty if the slot itself differs. */
   component: string;
   /** Empty if only one side has the component: `ours` and `theirs` then say which. */
   field: string;
@@ -22,7 +21,7 @@ export interface Mismatch {
 type Report = (field: string, ours: unknown, theirs: unknown) => void;
 
 /** Components in the order of the options, then resources, the App, and last the slots, whose differences follow from those. */
-export function mismatches({ listed, resources }: Subject, ours: Frame, theirs: Frame): Mismatch[] {
+export function mismatches({ listed, resources, simulation }: Subject, ours: Frame, theirs: Frame): Mismatch[] {
   const found: Mismatch[] = [];
   const about =
     (entity: Entity, component: string): Report =>
@@ -42,20 +41,17 @@ export function mismatches({ listed, resources }: Subject, ours: Frame, theirs: 
   resources.forEach(({ name }, i) => {
     compareData('', ours.resources[i], theirs.resources[i], about(NO_ENTITY, name));
   });
-  const [app, theirApp] = [ours, theirs].map((frame) => capture(frame.app.toJSON(), null, null));
-  compareData('', app, theirApp, about(NO_ENTITY, 'App'));
+  for (const owner of simulation.owners.filter(({ hash, isRequired }) => hash || isRequired)) {
+    const [here, there] = [ours, theirs]
+      .map(({ owners }) => owners.of(owner))
+      .map((kept) => kept && owner.encode?.(kept));
+    compareData('', capture(here, null, null), capture(there, null, null), about(NO_ENTITY, owner.label));
+  }
   for (let slot = 0; slot < end; slot++) {
-    const [here, there] = [ours, theirs].map((frame) => describeSlot(frame, slot));
+    const [here, there] = [ours, theirs].map(({ handles }) => handles.describe(slot));
     if (here !== there) about(ours.handles.at(slot) || theirs.handles.at(slot), '')(`slot ${slot}`, here, there);
   }
   return found;
-}
-
-/** The handle of a living entity, or words for a free slot. */
-function describeSlot({ handles: { top, blocks, resting } }: Frame, slot: number): number | string {
-  const entry = slot >> 5 < top ? blocks.ints[slot] || ~slot : ~slot;
-  if (entry !== ~slot) return entry > 0 ? entry : `free after ${~entry}`;
-  return slot >> 5 < top && (resting[slot >> 5] & (1 << slot)) !== 0 ? 'resting' : 'unused';
 }
 
 /** One table in one of the two frames. */
@@ -95,7 +91,7 @@ function compareRow(
     if (isString || copier !== null) compare(name, ({ rows }, row) => (isString ? rows.objects : rows.copies)[i][row]);
   });
   if (links === null) return;
-  compare('next in link order', ({ frame, rows }) => frame.handles.at(cell(rows, Source.Next, slot)));
+  compare('next in link order', ({ frame }) => frame.at(frame.read(links.lists.next, slot)));
 }
 
 /** Goes down as far as both sides have the same shape. */

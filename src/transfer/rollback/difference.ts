@@ -1,8 +1,9 @@
 import { allocate } from '../../core/errors.js';
-import { wordsFor } from '../../internal/data.js';
-import { isPairLink } from '../../internal/rollback-app.js';
+import { pairTypeOf, wordsFor } from '../../internal/data.js';
 import type { Frame, Subject } from './subject.js';
 import { Role, type Rows, type Table } from './table.js';
+
+const NO_STORES: readonly never[] = [];
 
 /**
  * How the world differs from a frame, by words below `end`. It fills each table's `going`, `coming` and `differing` too.
@@ -25,14 +26,16 @@ export class Difference {
     this.going = allocate(Int32Array, words);
     this.coming = allocate(Int32Array, words);
     this.unlike = allocate(Int32Array, words);
-    this.pairLinks = subject.listed.filter(({ store }) => isPairLink(store.definition));
+    this.pairLinks = subject.listed.filter(({ store, links }) => links !== null && pairTypeOf(store.definition));
   }
 
-  /** Finds the entities, the members, and the immutable rows that differ. */
-  find(frame: Frame): void {
-    const { tables, control, core, locals } = this.subject;
+  /** Finds the entities, the members, and the immutable rows that differ. Structure must be held still, since copiers run. */
+  readonly find = (frame: Frame): void => {
+    const { tables, core, locals } = this.subject;
+    const { rewriter } = core;
+    const hearsEntities = rewriter.isHeard(NO_STORES);
     const end = Math.max(core.entities.usedWords(), frame.handles.top);
-    let isHeard = control.hearsEntities;
+    let isHeard = hearsEntities;
     let hasLocals = false;
     let needsHandles = false;
     for (let i = 0; i < tables.length; i++) {
@@ -40,7 +43,7 @@ export class Difference {
       const { store } = table;
       table.end = Math.max(table.usedWords(end), frame.rows[table.index].members.end);
       if (table.end === 0) continue;
-      isHeard ||= control.isHeard(store);
+      isHeard ||= rewriter.hears(store);
       hasLocals ||= table.role === Role.Local;
       needsHandles ||= store.watchers.length > 0 || table.objects.length > 0;
     }
@@ -56,23 +59,15 @@ export class Difference {
       const rows = frame.rows[table.index];
       this.findMembers(table, rows);
       if (!table.identifies) continue;
-      const isAsked = hasLocals || control.hearsEntities || control.isHeard(table.store);
+      const isAsked = hasLocals || hearsEntities || rewriter.hears(table.store);
       if (isAsked || table.store.watchers.length > 0) this.findValues(table, rows, true);
       if (hasLocals) this.addUnlike(table);
     }
-  }
+  };
 
   private findEntities(frame: Frame): void {
     const { going, coming, end, pairLinks } = this;
-    const { handles, free, resting, topWord, capacity } = this.subject.core.entities;
-    const { top, alive, blocks } = frame.handles;
-    findOthers(handles, blocks.ints, top, going);
-    for (let word = 0; word < end; word++) {
-      const other = word < top ? going[word] : -1;
-      going[word] = word < topWord ? other & ~(free[word] | resting[word]) : 0;
-      coming[word] = word < top ? other & alive[word] : 0;
-    }
-    if (end << 5 > capacity) going[end - 1] &= ~(-1 << capacity);
+    this.subject.handles.compare(frame.handles, end, going, coming);
     for (let i = 0; i < pairLinks.length; i++) if (pairLinks[i].end > 0) this.findOtherPairs(pairLinks[i], frame);
   }
 
@@ -147,23 +142,5 @@ export class Difference {
     for (let word = 0; word < end; word++) {
       this.unlike[word] |= (going[word] | coming[word] | differing[word]) & ~(this.going[word] | this.coming[word]);
     }
-  }
-}
-
-/** Writes, for each of `words` words, the slots whose entries differ. */
-function findOthers(ours: Int32Array, theirs: Int32Array, words: number, into: Int32Array): void {
-  for (let word = 0; word < words; word++) {
-    let other = 0;
-    for (let slot = word << 5, end = slot + 32; slot < end; slot = (slot + 8) | 0) {
-      if (ours[slot] !== theirs[slot]) other |= 1 << slot;
-      if (ours[slot | 1] !== theirs[slot | 1]) other |= 2 << slot;
-      if (ours[slot | 2] !== theirs[slot | 2]) other |= 4 << slot;
-      if (ours[slot | 3] !== theirs[slot | 3]) other |= 8 << slot;
-      if (ours[slot | 4] !== theirs[slot | 4]) other |= 16 << slot;
-      if (ours[slot | 5] !== theirs[slot | 5]) other |= 32 << slot;
-      if (ours[slot | 6] !== theirs[slot | 6]) other |= 64 << slot;
-      if (ours[slot | 7] !== theirs[slot | 7]) other |= 128 << slot;
-    }
-    into[word] = other;
   }
 }

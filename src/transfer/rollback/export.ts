@@ -1,19 +1,19 @@
+import { capture } from '../../core/plain/copy.js';
 import { ByteWriter } from '../shared/bytes.js';
 import { writeData } from '../shared/encoding.js';
 import type { Members } from './blocks.js';
-import { throwMissingCopier } from './errors.js';
+import { refuseCopy } from './errors.js';
 import { fingerprintOf } from './fingerprint.js';
 import { Hasher } from './hash.js';
 import { ABSENT } from './resources.js';
 import type { Frame, Subject } from './subject.js';
 import { Role, type Rows, type Table } from './table.js';
 
-// An exported checkpoint, in little-endian 32-bit integers, but for `top` and `end`, which are varints:
+// An exported checkpoint, in little-endian 32-bit integers and plain data, but for `end`, which is a varint:
 //
-//   MAGIC, the fingerprint, the tick as data
-//   top; 32 handles for each of `top` words; their resting slots as words
+//   MAGIC, the fingerprint; the tick and the handles as data
 //   per listed component: end; its members as `end` words; unless it is local, the members' rows, column by column
-//   per resource: whether it is present, and then its data; the App's state as JSON text
+//   per resource: whether it is present, and then its data; what the other owners of state have encoded, as data
 //   a seal: the hash of all the bytes before it
 
 /** "HKWR". */
@@ -42,12 +42,9 @@ export function bytesIn({ buffer, byteOffset }: Int32Array, length: number): Uin
 
 export function exportFrame(subject: Subject, frame: Frame): Uint8Array {
   const writer = new ByteWriter();
-  const { top, blocks, resting } = frame.handles;
   for (const number of [MAGIC, ...fingerprintOf(subject)]) writer.fixed(number, 4);
   writeData(writer, frame.tick);
-  writer.varint(top);
-  writer.raw(bytesIn(blocks.ints, top << 7));
-  writer.raw(bytesIn(resting, top << 2));
+  writeData(writer, capture(subject.handles.encode(frame.handles), null, null));
   for (const table of subject.listed) {
     const rows = frame.rows[table.index];
     writer.varint(rows.members.end);
@@ -58,7 +55,7 @@ export function exportFrame(subject: Subject, frame: Frame): Uint8Array {
     writer.varint(+(resource !== ABSENT));
     if (resource !== ABSENT) writeData(writer, resource);
   }
-  writer.blob(JSON.stringify(frame.app.toJSON()));
+  writeData(writer, capture(frame.owners.encode(), null, refuseCopy('An entry of an inbox')));
   writer.fixed(sealOf(writer.written(), writer.written().length), 4);
   return writer.written().slice();
 }
@@ -67,11 +64,10 @@ function writeRows(writer: ByteWriter, table: Table, { members, blocks, objects,
   table.columns.forEach(({ rowBytes }, i) => {
     eachRun(members, (row, count) => writer.raw(blocks[i].bytes.subarray(row * rowBytes, (row + count) * rowBytes)));
   });
-  table.objects.forEach(({ name, isString, copier }, i) => {
-    for (const slot of members.list()) {
-      if (isString) writer.blob(String(objects[i][members.rowOf(slot)]));
-      else if (copier !== null) writeData(writer, copies[i][members.rowOf(slot)]);
-      else throwMissingCopier(`${table.name}.${name}`, 'is a ref, which cannot be exported as it is');
+  table.objects.forEach(({ name, copier }, i) => {
+    const refuse = refuseCopy(`${table.name}.${name}`);
+    for (const row of members.list().map((slot) => members.rowOf(slot))) {
+      writeData(writer, copier === null ? capture(objects[i][row], null, refuse) : copies[i][row]);
     }
   });
 }

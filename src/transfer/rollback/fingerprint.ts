@@ -3,7 +3,7 @@ import { Hasher } from './hash.js';
 import type { Subject } from './subject.js';
 
 /** Changes whenever exported checkpoints, packets or checksums do. No release reads those of another layout. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 /** What each number of a fingerprint stands for, to follow "a game with". */
 export const DIFFERENCES = [

@@ -37,7 +37,7 @@ export class Hasher {
   }
 
   /** `floatInts` is the size in integers of the floats that these are, or 0. */
-  addInts(ints: Int32Array, start: number, end: number, floatInts: number): void {
+  addInts(ints: Int32Array, start: number, end: number, floatInts: number = 0): void {
     const { lanes } = this;
     let at = end - ((end - start) & 3);
     if (floatInts === 1) at = addSingles(lanes, ints, start, at);

@@ -9,8 +9,6 @@ export class History {
   private ring: (Frame | undefined)[] = [];
   private first = 0;
   private spare: Frame | undefined;
-  /** The checkpoints before this tick have let go of their observers. */
-  private forgotten = 0;
 
   constructor(
     private readonly subject: Subject,
@@ -61,8 +59,9 @@ export class History {
     const frame = this.spare;
     this.subject.save(frame);
     frame.tick = tick;
-    this.count = this.countBefore(tick);
+    for (const kept = this.countBefore(tick); this.count > kept; ) this.at(--this.count).owners.release();
     if (this.count === this.limit) {
+      this.oldest().owners.release();
       this.first = (this.first + 1) % this.limit;
       this.count--;
       this.hasDropped = true;
@@ -72,20 +71,11 @@ export class History {
     this.ring[index] = frame;
   }
 
-  /** Lets go of the scoped observers that only checkpoints before this tick could bring back. */
-  forgetObservers(tick: number): void {
-    for (let i = this.countBefore(this.forgotten); i < this.count && this.at(i).tick < tick; i++) {
-      this.at(i).observers.clear();
-    }
-    this.forgotten = Math.max(this.forgotten, tick);
-  }
-
   clear(): void {
     this.ring = [];
     this.spare = undefined;
     this.first = 0;
     this.count = 0;
-    this.forgotten = 0;
     this.hasDropped = false;
   }
 

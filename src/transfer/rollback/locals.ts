@@ -1,9 +1,11 @@
 import { allocate } from '../../core/errors.js';
-import { type Rewrite, wordsFor } from '../../internal/data.js';
+import { Steps } from '../../core/schema/order.js';
+import { Change, type Rewrite, wordsFor } from '../../internal/data.js';
+import { holdBack } from '../../internal/seams.js';
 import type { Difference } from './difference.js';
 import { Frame, type Subject } from './subject.js';
 import type { Table } from './table.js';
-import { writeEntities } from './write.js';
+import { createRefs, writeEntities } from './write.js';
 
 /**
  * Keeps `local` components out of a replay. `hold` copies what is shown, and `settle` runs their hooks and `create` for
@@ -40,45 +42,29 @@ export class Locals implements Rewrite {
 
   /** If it throws, nothing is held. */
   hold(): void {
-    this.saveAsShown(this.shown);
-    this.subject.hooks.hold(true);
+    this.subject.core.holdStill(this.subject.saveEntities, this.shown);
+    this.holdBack(true);
   }
 
-  private saveAsShown(frame: Frame): void {
-    const { subject } = this;
-    subject.control.lock();
-    try {
-      subject.saveEntities(frame, true);
-    } finally {
-      subject.control.unlock();
-    }
+  private holdBack(isHeld: boolean): void {
+    const { core, locals } = this.subject;
+    for (let i = 0; i < locals.length; i++) holdBack(core, locals[i].store, isHeld);
   }
 
-  /** The world must be at rest, and hold nothing unlisted. Faults are kept, for the caller to report. */
+  /** The world must be at rest, and hold nothing unlisted. The caller defers faults. */
   settle(): void {
-    const { subject } = this;
-    const { control } = subject;
-    subject.hooks.hold(false);
+    const { core, saveEntities } = this.subject;
+    this.holdBack(false);
     this.isAway = this.compare();
-    subject.observers.settle(this.renewed);
-    if (this.isAway) this.saveAsShown(this.present);
-    else this.present.handles.save(subject.core.entities, subject.handles);
-    control.deferFaults();
-    try {
-      subject.core.traced('replay', this.rewrite);
-    } finally {
-      control.resumeFaults();
-    }
-    if (control.hasDroppedSpawns) subject.writeHandles(this.present.handles);
+    if (this.isAway) core.holdStill(saveEntities, this.present);
+    core.traced('replay', this.rewrite);
   }
 
   /** Says whether a row ends that has a hook. */
   private compare(): boolean {
     const { difference, dead, renewed, shown } = this;
-    const { locals, control } = this.subject;
-    control.lock();
-    difference.find(shown);
-    control.unlock();
+    const { locals, core } = this.subject;
+    core.holdStill(difference.find, shown);
     const { end, unlike } = difference;
     let isHeard = false;
     this.end = end;
@@ -94,7 +80,7 @@ export class Locals implements Rewrite {
         const kept = then & store.words[word] & ~renewed[word];
         this.ended[i][word] = then ^ kept;
         this.begun[i][word] = store.words[word] ^ kept;
-        if (then !== kept && control.isHeard(store)) isHeard = true;
+        if (then !== kept && core.rewriter.hears(store)) isHeard = true;
         for (let left = then & this.begun[i][word]; left !== 0; left &= left - 1) {
           this.forgetCreated(locals[i], (word << 5) | (31 - Math.clz32(left & -left)));
         }
@@ -114,17 +100,21 @@ export class Locals implements Rewrite {
 
   leave(): void {
     if (!this.isAway) return;
-    const { locals } = this.subject;
-    this.goTo(this.shown);
+    const { locals, core } = this.subject;
+    core.holdStill(this.goTo, this.shown);
     this.fire(this.ended, true);
     // A hook may have written the rows of others, as one that keeps instances packed does.
     for (let i = 0; i < locals.length; i++) locals[i].saveRows(this.shown.rows[locals[i].index], false);
   }
 
   write(): void {
-    const { locals, hooks } = this.subject;
+    this.subject.core.holdStill(this.writeRows);
+  }
+
+  private readonly writeRows = (): void => {
+    const { locals, core } = this.subject;
     if (this.isAway) this.goTo(this.present);
-    this.subject.observers.endLocal(this.renewed, this.end);
+    this.subject.observers.dropLocals(this.renewed);
     for (let i = 0; i < locals.length; i++) {
       const table = locals[i];
       const { store } = table;
@@ -134,37 +124,35 @@ export class Locals implements Rewrite {
         for (let left = store.words[word]; left !== 0; left &= left - 1) {
           const slot = (word << 5) | (31 - Math.clz32(left & -left));
           if ((begun[word] & left & -left) === 0) table.restoreRow(rows, slot);
-          else hooks.create(store, slot);
+          else createRefs(core, store, slot);
         }
         if (begun[word] !== 0) store.writtenWord(word, begun, word, true);
       }
     }
-  }
+  };
 
   arrive(): void {
     this.fire(this.begun, false);
   }
 
-  private goTo(frame: Frame): void {
-    const { subject, difference } = this;
-    subject.control.lock();
-    difference.find(frame);
-    writeEntities(subject, difference, frame, true);
-    subject.control.unlock();
-  }
+  private readonly goTo = (frame: Frame): void => {
+    this.difference.find(frame);
+    writeEntities(this.subject, this.difference, frame, true);
+  };
 
   private fire(rows: readonly Int32Array[], isLeaving: boolean): void {
-    const { locals, hooks, control } = this.subject;
+    const { locals } = this.subject;
+    const { rewriter } = this.subject.core;
     for (let word = 0; word < this.end; word++) {
       let left = 0;
       for (let i = 0; i < rows.length; i++) left |= rows[i][word];
       for (; left !== 0; left &= left - 1) {
         const bit = left & -left;
         const slot = (word << 5) | (31 - Math.clz32(bit));
-        for (let i = 0; i < rows.length; i++) if ((rows[i][word] & bit) !== 0) hooks.note(locals[i].store);
-        if (isLeaving) hooks.fireLeaving(slot, (this.dead[word] & bit) !== 0);
-        else hooks.fireArriving(slot);
-        control.dropSpawns();
+        for (let i = 0; i < rows.length; i++)
+          if ((rows[i][word] & bit) !== 0) rewriter.note(locals[i].store, isLeaving ? Change.Removed : Change.Added);
+        const leaving = this.dead[word] & bit ? Steps.Death : Steps.Departure;
+        rewriter.fireNoted(slot, (isLeaving ? leaving : Steps.Arrival) & Steps.Hooks);
       }
     }
   }

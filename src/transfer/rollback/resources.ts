@@ -1,11 +1,10 @@
 import type { Resource } from '../../core/api/resource.js';
-import { adopt, capture, putBack, type Refuse } from '../../core/plain/copy.js';
+import { adopt } from '../../core/plain/copy.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import type { ResourceDefinition } from '../../core/schema/resource.js';
 import type { Core } from '../../internal/core.js';
 import { isMadeBy, resourceOf } from '../shared/resources.js';
-import type { CopierDefinition } from './copier.js';
-import { refuseCopy } from './errors.js';
+import { CopierDefinition } from './copier.js';
 
 /** What a checkpoint has for a resource that the world lacked. */
 export const ABSENT: unique symbol = /* @__PURE__ */ Symbol('absent');
@@ -14,24 +13,23 @@ export const ABSENT: unique symbol = /* @__PURE__ */ Symbol('absent');
 export class KeptResource {
   readonly name: string;
   private readonly key: Resource<unknown>;
-  private readonly refuse: Refuse;
+  private readonly copier: CopierDefinition;
 
   constructor(
     private readonly core: Core,
-    private readonly definition: ResourceDefinition,
-    private readonly copier: CopierDefinition | null,
+    readonly definition: ResourceDefinition,
+    copier: CopierDefinition | null,
   ) {
     this.name = definition.name;
     this.key = definition as unknown as Resource<unknown>;
-    this.refuse = refuseCopy(`Resource ${this.name}`);
+    this.copier = copier ?? new CopierDefinition(definition, null, null);
   }
 
   /** A copy of it, in the memory of `old`. One with a `create` is made now, whether or not anything has asked for it. */
   save(old: unknown): unknown {
     const { world } = this.core;
     if (this.definition.create === undefined && !world.hasResource(this.key)) return ABSENT;
-    const value = world.resource(this.key);
-    return this.copier === null ? capture(value, old, this.refuse) : this.copier.save(value, old);
+    return this.copier.save(world.resource(this.key), old);
   }
 
   /** What is thrown is kept as a fault. */
@@ -39,12 +37,8 @@ export class KeptResource {
     const { copier, key } = this;
     const { world } = this.core;
     try {
-      const current = resourceOf(this.core, key);
       if (saved === ABSENT) world.removeResource(key);
-      else if (copier === null) world.insertResource(key, putBack(saved, false));
-      else if (current === undefined || !copier.matches(saved, current)) {
-        world.insertResource(key, copier.restore(saved, current));
-      }
+      else world.insertResource(key, copier.restore(saved, resourceOf(this.core, key), false));
     } catch (error) {
       this.core.addFault(error, `restore of ${this.name}`, NO_ENTITY);
     }
@@ -55,7 +49,7 @@ export class KeptResource {
     const { definition } = this;
     const current = resourceOf(this.core, definition);
     const isOwn = (one: object): boolean => (definition.create ? isMadeBy(definition, one) : one === current);
-    if (this.copier === null) adopt(saved, current, isOwn);
+    if (this.copier.copying === null) adopt(saved, current, isOwn);
     return saved !== ABSENT || this.definition.create === undefined;
   }
 }

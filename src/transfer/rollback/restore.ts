@@ -1,5 +1,7 @@
+import type { Entity } from '../../core/api/entity.js';
 import { allocate } from '../../core/errors.js';
-import { Change, type Rewrite, type Rewriter, wordsFor } from '../../internal/data.js';
+import { Steps } from '../../core/schema/order.js';
+import { Change, type Keeper, type Rewrite, type Rewriter, type Store, wordsFor } from '../../internal/data.js';
 import type { Difference } from './difference.js';
 import type { Frame, Subject } from './subject.js';
 import { Role, type Table } from './table.js';
@@ -29,52 +31,80 @@ export class Restore implements Rewrite {
 
   private readonly rewrite = (): void => this.rewriter.run(this);
 
-  /** The world must be at rest. Faults are kept, for the caller to report. */
+  /** The world must be at rest. The caller defers faults. */
   run(frame: Frame): void {
-    const { control, observers } = this.subject;
+    const { core, observers } = this.subject;
     this.subject.findUnlisted();
     this.frame = frame;
-    control.deferFaults();
-    try {
-      this.subject.core.traced('restore', this.rewrite);
-    } finally {
-      control.resumeFaults();
-    }
-    if (control.hasDroppedSpawns) this.subject.writeHandles(frame.handles);
-    observers.reorder();
+    core.traced('restore', this.rewrite);
+    // Hooks may have attached observers that the checkpoint lacks, or asked for another state.
+    if (this.difference.isHeard) frame.owners.restore();
+    else observers.restore(frame.owners.of(observers));
+    this.frame = null;
   }
 
   leave(rewriter: Rewriter): void {
-    const { difference, subject } = this;
-    subject.control.lock();
-    difference.find(this.frame as Frame);
-    subject.control.unlock();
-    if (difference.isHeard) this.announce(rewriter, true);
+    const { core, observers } = this.subject;
+    const frame = this.frame as Frame;
+    core.holdStill(this.difference.find, frame);
+    if (!this.difference.isHeard) return;
+    observers.eachReleased(frame.owners.of(observers), this.renewRow);
+    this.announce(rewriter, true);
   }
 
-  write(): void {
-    const { subject, difference } = this;
-    const { control, observers, resources } = subject;
+  /** Makes a row that is on both sides leave and arrive. */
+  private readonly renewRow = (store: Store, entity: Entity): void => {
+    const { core, listed } = this.subject;
     const frame = this.frame as Frame;
-    observers.leave(frame.observers);
-    if (subject.locals.length > 0 && !subject.hooks.isHeld) observers.endLocal(difference.unlike, difference.end);
-    control.orphan(difference.going, difference.end);
-    control.lock();
+    const slot = core.entities.slot(entity);
+    const table = listed[this.subject.indexOf(store)];
+    if (table?.role !== Role.Simulated || frame.at(slot) !== entity || !frame.has(store, slot) || !store.has(slot))
+      return;
+    table.going[slot >> 5] |= 1 << slot;
+    table.coming[slot >> 5] |= 1 << slot;
+  };
+
+  write(): void {
+    this.subject.core.holdStill(this.writeAll, this.frame as Frame);
+  }
+
+  private readonly writeAll = (frame: Frame): void => {
+    const { subject, difference } = this;
+    const { observers } = subject;
     writeEntities(subject, difference, frame, false);
-    for (let i = 0; i < resources.length; i++) resources[i].restore(frame.resources[i]);
-    control.unlock();
-    frame.app.restore();
-    observers.arrive(frame.observers);
+    this.restoreResources();
+    if (this.rebuilds) observers.dropLocals(difference.unlike);
+    if (this.rebuilds) observers.dropLocals(difference.going);
+    frame.owners.restore();
+  };
+
+  /** Whether local components follow at once, and not at the end of a replay. */
+  private get rebuilds(): boolean {
+    return this.subject.locals.length > 0 && !this.subject.simulation.replaying;
   }
 
   arrive(rewriter: Rewriter): void {
     if (this.difference.isHeard) this.announce(rewriter, false);
   }
 
+  /** What the leaving callbacks write is copied over anyway. */
+  keep(keeper: Keeper, isLeaving: boolean): void {
+    const { listed } = this.subject;
+    if (isLeaving) return;
+    for (let i = 0; i < listed.length; i++) {
+      if (listed[i].role === Role.Simulated && listed[i].end > 0) keeper.rows(listed[i].store, listed[i].store.words);
+    }
+    keeper.afterwards(this.restoreResources);
+  }
+
+  private readonly restoreResources = (): void => {
+    const { resources } = this.subject;
+    for (let i = 0; i < resources.length; i++) resources[i].restore((this.frame as Frame).resources[i]);
+  };
+
   private announce(rewriter: Rewriter, isLeaving: boolean): void {
-    const { touched, sole, subject } = this;
+    const { touched, sole, rebuilds } = this;
     const { unlike, end } = this.difference;
-    const rebuilds = subject.locals.length > 0 && !subject.hooks.isHeld;
     this.findHeard(isLeaving);
     for (let word = 0; rebuilds && word < end; word++) {
       if (unlike[word] !== 0) sole[word] = -1;
@@ -86,7 +116,7 @@ export class Restore implements Rewrite {
         continue;
       }
       while (next < end && (sole[next] === sole[word] || touched[next] === 0)) next++;
-      subject.control.fireAlone(this.heard[sole[word]].store, isLeaving, touched, word, next);
+      rewriter.fireWords(this.heard[sole[word]].store, isLeaving, touched, word, next);
     }
   }
 
@@ -101,31 +131,30 @@ export class Restore implements Rewrite {
         else rewriter.fireSpawn(slot);
       } else {
         if (isLeaving && isRebuilt) this.rebuildLocals(slot, true);
-        this.noteChanges(rewriter, slot);
+        this.noteChanges(rewriter, slot, isLeaving);
         if (isLeaving) rewriter.fireLeaving(slot);
         else rewriter.fireArriving(slot);
         if (!isLeaving && isRebuilt) this.rebuildLocals(slot, false);
       }
-      this.subject.control.dropSpawns();
     }
   }
 
   /** Fills `heard`, `touched` and `sole`, for the entities that exist on this side. */
   private findHeard(isLeaving: boolean): void {
     const { touched, sole, difference } = this;
-    const { tables, control } = this.subject;
+    const { tables } = this.subject;
     const here = isLeaving ? difference.going : difference.coming;
     const there = isLeaving ? difference.coming : difference.going;
-    control.writeHeardEntities(here, difference.end, touched);
+    this.rewriter.findHeard(here, difference.end, touched);
     sole.fill(-1, 0, difference.end);
     this.heardCount = 0;
     for (let i = 0; i < tables.length; i++) {
       const table = tables[i];
-      if (table.end === 0 || !control.isHeard(table.store)) continue;
+      if (table.end === 0 || !this.rewriter.hears(table.store)) continue;
       const { going, coming, differing, end } = table;
       const own = isLeaving ? going : coming;
       const replaces = table.identifies ? -1 : 0;
-      const alone = control.canFireAlone(table.store) ? this.heardCount : -1;
+      const alone = this.heardCount;
       this.heard[this.heardCount++] = table;
       for (let word = 0; word < end; word++) {
         const changed = going[word] | coming[word] | (differing[word] & replaces);
@@ -137,26 +166,26 @@ export class Restore implements Rewrite {
     }
   }
 
-  private noteChanges(rewriter: Rewriter, slot: number): void {
+  private noteChanges(rewriter: Rewriter, slot: number, isLeaving: boolean): void {
     const word = slot >> 5;
     for (let i = 0; i < this.heardCount; i++) {
       const { store, going, coming, differing, identifies, end } = this.heard[i];
       if (word >= end) continue;
-      if ((going[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Removed);
-      else if ((coming[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Added);
+      const comes = (coming[word] & (1 << slot)) !== 0;
+      if ((going[word] & (1 << slot)) !== 0 && (isLeaving || !comes)) rewriter.note(store, Change.Removed);
+      else if (comes) rewriter.note(store, Change.Added);
       else if (identifies && (differing[word] & (1 << slot)) !== 0) rewriter.note(store, Change.Replaced);
     }
   }
 
   /** The hooks of the local components that an entity keeps, although it is no longer the same. */
   private rebuildLocals(slot: number, isLeaving: boolean): void {
-    const { hooks } = this.subject;
     for (let i = 0; i < this.heardCount; i++) {
       const { store, role, going, coming } = this.heard[i];
       if (role !== Role.Local || !store.has(slot)) continue;
-      if (((going[slot >> 5] | coming[slot >> 5]) & (1 << slot)) === 0) hooks.note(store);
+      if (((going[slot >> 5] | coming[slot >> 5]) & (1 << slot)) === 0)
+        this.rewriter.note(store, isLeaving ? Change.Removed : Change.Added);
     }
-    if (isLeaving) hooks.fireLeaving(slot, false);
-    else hooks.fireArriving(slot);
+    this.rewriter.fireNoted(slot, (isLeaving ? Steps.Departure : Steps.Arrival) & Steps.Hooks);
   }
 }

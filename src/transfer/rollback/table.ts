@@ -9,8 +9,9 @@ import {
   type Store,
   wordsFor,
 } from '../../internal/data.js';
+import type { ByOwner } from '../shared/options.js';
 import { Blocks, Members, NumberColumn } from './blocks.js';
-import type { CopierDefinition } from './copier.js';
+import { type CopierDefinition, plainCopier } from './copier.js';
 
 /** How a timeline treats a component. */
 export const enum Role {
@@ -19,20 +20,6 @@ export const enum Role {
   Local,
   /** No checkpoint has it, so a restore takes it off. */
   Unlisted,
-}
-
-/** The columns of a link's table. */
-export const enum Source {
-  Target,
-  Owner,
-  Next,
-  Previous,
-}
-
-/** The columns of a backlink's table. */
-export const enum Target {
-  First,
-  Last,
 }
 
 /** A `str` or `ref` field. */
@@ -62,7 +49,7 @@ export class Rows {
 /** One component of the world, as a timeline copies and compares it. */
 export class Table {
   readonly name: string;
-  /** The number fields, and then the link lists: `owner`, `next` and `previous` for a link, `first` and `last` for a backlink. */
+  /** The number fields, and then the arrays in which a link or a backlink keeps its lists. */
   readonly columns: NumberColumn[] = [];
   /** The names of the columns that are fields. */
   readonly fieldNames: string[] = [];
@@ -92,28 +79,29 @@ export class Table {
     readonly role: Role,
     /** Its place in a frame's `rows`. */
     readonly index: number,
-    copiers: readonly CopierDefinition[] = [],
+    copiers: ByOwner<CopierDefinition> | null,
   ) {
     const { definition, columns } = store;
     const relation = relationOf(definition);
     this.name = definition.name;
     this.identifies = !definition.mutable && role !== Role.Local && !isBacklink(definition);
-    definition.fields.forEach(({ name, type }, i) => {
-      if (!type.isObject) {
-        this.columns.push(new NumberColumn(columns.arrays[i] as NumberArray, type.stride));
-        this.fieldNames.push(name);
+    definition.fields.forEach(({ name, type: { isObject, isRef, stride, create } }, i) => {
+      if (isObject) {
+        const given = copiers?.find(definition, name) ?? null;
+        const needsOne = given === null && isRef && definition.mutable && role === Role.Simulated;
+        const copier = needsOne ? plainCopier(definition, name, create) : given;
+        this.objects.push({ name, array: columns.arrays[i] as unknown[], isString: !isRef, copier });
       } else {
-        const copier = copiers.find(({ owner, field }) => owner === definition && field === name) ?? null;
-        this.objects.push({ name, array: columns.arrays[i] as unknown[], isString: type.isString, copier });
+        this.columns.push(new NumberColumn(columns.arrays[i] as NumberArray, stride));
+        this.fieldNames.push(name);
       }
     });
     if (relation !== null) {
       const links = core.linksOf(relation);
-      const [owner, first, last, next, previous] = links.arrays();
       if (isLink(definition)) this.links = links;
-      for (const list of this.links ? [owner, next, previous] : [first, last])
-        this.columns.push(new NumberColumn(list));
+      for (const array of links.arraysOf(store)) this.columns.push(new NumberColumn(array));
     }
+    if (role === Role.Simulated) core.rewriter.keeper.reserve(store);
     const words = wordsFor(core.capacity);
     this.going = allocate(Int32Array, words);
     this.coming = allocate(Int32Array, words);

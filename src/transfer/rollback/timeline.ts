@@ -1,8 +1,7 @@
 import type { WorldMethods } from '../../core/api/world.js';
 import { Branded, requireFunction, throwBadArgument } from '../../core/errors.js';
 import { type Core, coreOf } from '../../internal/core.js';
-import { hasUnheardMarks } from '../../internal/rollback-app.js';
-import { claimHandles, requireCompatible } from '../../internal/rollback-exclusion.js';
+import { claimHandles, requireCompatible } from '../shared/exclusion.js';
 import { checksumOf } from './checksum.js';
 import { type Mismatch, mismatches } from './diff.js';
 import { Difference } from './difference.js';
@@ -89,35 +88,33 @@ export class OpenTimeline extends Branded implements Timeline {
     this.requireRest('checkpoint');
     requireTick(tick);
     if (tick < this.confirmed) throwConfirmed('checkpoint', tick, this.confirmed);
-    if (hasUnheardMarks(this.core)) {
-      throwUnsettled('checkpoint', 'while `onChange` observers have changes to hear', 'Call `world.flush()` first');
-    }
-    this.subject.hooks.wrap();
     this.history.take(tick);
     for (let i = 0; i < this.followers.length; i++) this.followers[i].checkpointed(tick);
-    if (!this.replaying) this.settle();
+    if (!this.replaying) this.core.deferFaults(this.settle);
   }
 
   restore(tick: number): void {
-    this.goTo(this.restorable('restore', tick));
-    this.settle();
+    this.core.deferFaults(this.show, this.restorable('restore', tick));
   }
 
   replay(from: number, to: number, step: (tick: number) => void): void {
     const frame = this.restorable('replay', from);
     requireTick(to, from);
     requireFunction('`step`', step);
-    const { simulation, control } = this.subject;
-    const wasRunning = simulation.running;
+    const { core, history } = this;
+    const { simulation } = this.subject;
+    const { running, owners } = simulation;
+    const mark = core.commandMark;
     /** The first thing thrown is thrown last, once the world is whole again. */
     let thrown: [error: unknown] | null = null;
+    let lastWhole: Frame | null = null;
     let reached = from;
     this.subject.findUnlisted();
     this.locals?.hold();
-    simulation.beginReplay();
-    this.goTo(frame);
+    for (let i = 0; i < owners.length; i++) owners[i].beginReplay?.();
+    simulation.replaying = true;
     try {
-      control.reportFaults();
+      core.deferFaults(this.goTo, frame);
     } catch (error) {
       thrown = [error];
     }
@@ -129,19 +126,25 @@ export class OpenTimeline extends Branded implements Timeline {
       }
     } catch (error) {
       thrown ??= [error];
-      control.dropWaitingCommands();
-      this.goTo(this.history.find(reached) ?? this.history.latest());
+      core.discardCommands(mark);
+      lastWhole = history.find(reached) ?? history.latest();
     }
-    simulation.running = wasRunning;
-    simulation.endReplay();
-    this.locals?.settle();
+    simulation.running = running;
     try {
-      this.settle();
+      core.deferFaults(this.endReplay, lastWhole);
     } catch (error) {
       thrown ??= [error];
     }
     if (thrown !== null) throw thrown[0];
   }
+
+  private readonly endReplay = (lastWhole: Frame | null): void => {
+    if (lastWhole !== null) this.goTo(lastWhole);
+    this.subject.simulation.replaying = false;
+    this.locals?.settle();
+    this.settleOwners();
+    this.settle();
+  };
 
   confirm(tick: number): void {
     this.requireIdle('confirm');
@@ -149,8 +152,7 @@ export class OpenTimeline extends Branded implements Timeline {
     const { history } = this;
     if (history.count === 0 || tick > history.latest().tick) history.require('confirm', tick);
     this.confirmed = Math.max(this.confirmed, tick);
-    history.forgetObservers(tick);
-    this.settle();
+    this.core.deferFaults(this.settle);
   }
 
   checksum(tick: number): number {
@@ -166,13 +168,16 @@ export class OpenTimeline extends Branded implements Timeline {
     this.requireRest('import');
     const { subject, followers } = this;
     const frame = importFrame(subject, bytes);
-    subject.observers.saveSurvivors(frame.observers, frame.handles);
     this.history.restart(frame);
     this.confirmed = -1;
-    this.goTo(frame);
-    subject.observers.save(frame.observers);
-    for (let i = 0; i < followers.length; i++) followers[i].checkpointed(frame.tick);
-    this.settle();
+    this.core.deferFaults(() => {
+      this.goTo(frame);
+      // It came with no observer of this world's.
+      frame.owners.capture();
+      for (const follower of followers) follower.checkpointed(frame.tick);
+      this.settleOwners();
+      this.settle();
+    });
     return frame.tick;
   }
 
@@ -190,25 +195,33 @@ export class OpenTimeline extends Branded implements Timeline {
     this.release();
   }
 
-  /** Faults are kept. */
-  private goTo(frame: Frame): void {
-    this.subject.hooks.wrap();
+  // The callers of these defer faults.
+
+  private readonly goTo = (frame: Frame): void => {
     this.restorer.run(frame);
     for (let i = 0; i < this.followers.length; i++) this.followers[i].restored(frame.tick);
+  };
+
+  private readonly show = (frame: Frame): void => {
+    this.goTo(frame);
+    this.settleOwners();
+    this.settle();
+  };
+
+  /** Oldest first, so an inbox sums up after the feed that it hears. */
+  private settleOwners(): void {
+    const { owners } = this.subject.simulation;
+    for (let i = 0; i < owners.length; i++) owners[i].settle?.();
   }
 
-  /** Ends a call: plays and cancels effects, and reports faults. A tick that is no longer kept is as good as confirmed. */
-  private settle(): void {
+  /** Ends a call: plays and cancels effects. A tick that is no longer kept is as good as confirmed. */
+  private readonly settle = (): void => {
     const { followers, history } = this;
-    const { control } = this.subject;
     const final = Math.max(this.confirmed, history.hasDropped ? history.oldest().tick : -1);
     this.isSettling = true;
-    control.deferFaults();
     for (let i = 0; i < followers.length; i++) followers[i].settle(final);
-    control.resumeFaults();
     this.isSettling = false;
-    control.reportFaults();
-  }
+  };
 
   private kept(call: string, tick: number): Frame {
     if (this.isClosed) throwClosed(call);

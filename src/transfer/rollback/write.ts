@@ -1,8 +1,9 @@
 import { partValue } from '../../core/schema/value.js';
-import { attachWord, detachWord } from '../../internal/rollback-core.js';
+import type { Core } from '../../internal/core.js';
+import { attachWord, detachWord, type Store } from '../../internal/data.js';
 import type { Difference } from './difference.js';
 import type { Frame, Subject } from './subject.js';
-import { Role, type Rows, Source, type Table } from './table.js';
+import { Role, type Rows, type Table } from './table.js';
 
 // The part of a restore that changes entities. It fires nothing, and nothing here can be refused. Watchers hear of
 // every row that goes while all is still old, and of the others once all is new.
@@ -25,7 +26,7 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
   }
   for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) detach(tables[i]);
 
-  subject.writeHandles(frame.handles);
+  subject.handles.restore(frame.handles);
   for (let i = 0; i < tables.length; i++) {
     const table = tables[i];
     if (table.end === 0 || table.role === Role.Unlisted) continue;
@@ -45,31 +46,40 @@ export function writeEntities(subject: Subject, difference: Difference, frame: F
   for (let i = 0; i < tables.length; i++) if (tables[i].end > 0) tellWatchers(subject, tables[i]);
 }
 
-function detach({ store, going, coming, links, end, columns, objects, hasFlips }: Table): void {
+function detach({ store, going, coming, links, end, objects, hasFlips }: Table): void {
   // A row that comes back under another handle needs to leave first only if something would notice.
   const skipped = store.watchers.length > 0 || objects.length > 0 ? 0 : -1;
   if (skipped !== 0 && !hasFlips) return;
   for (let word = 0; word < end; word++) {
-    const leaving = going[word] & ~(coming[word] & skipped);
-    if (leaving === 0) continue;
-    for (let left = links === null ? 0 : leaving; left !== 0; left &= left - 1) {
-      columns[Source.Owner].ints[(word << 5) | (31 - Math.clz32(left & -left))] = 0;
-    }
-    WORD[0] = leaving;
+    WORD[0] = going[word] & ~(coming[word] & skipped);
+    if (WORD[0] === 0) continue;
+    links?.dropSources(word, WORD, 0);
     detachWord(store, word, WORD, 0);
   }
 }
 
 /** For the local rows that come, and for those of entities that are no longer the same. */
-function writeDefaults({ hooks }: Subject, { unlike }: Difference, { store, coming, differing, end }: Table): void {
+function writeDefaults({ core }: Subject, { unlike }: Difference, { store, coming, differing, end }: Table): void {
   const { numbers, at, objects } = partValue(store.definition.component);
   for (let word = 0; word < end; word++) {
-    if (!hooks.isHeld) differing[word] = unlike[word] & store.words[word] & ~coming[word];
+    if (!store.isHeld) differing[word] = unlike[word] & store.words[word] & ~coming[word];
     for (let left = coming[word] | differing[word]; left !== 0; left &= left - 1) {
       const slot = (word << 5) | (31 - Math.clz32(left & -left));
       store.columns.writeNumbers(slot, numbers, at);
       store.columns.writeObjects(slot, objects, 0);
-      hooks.create(store, slot);
+      if (!store.isHeld) createRefs(core, store, slot);
+    }
+  }
+}
+
+/** Fills the undefined refs of a row that have a `create`. What that throws is kept as a fault. */
+export function createRefs(core: Core, { columns: { objects }, definition }: Store, slot: number): void {
+  for (let k = 0; k < objects.length; k++) {
+    const { create, array } = objects[k];
+    try {
+      if (create !== undefined && array[slot] === undefined) array[slot] = create();
+    } catch (error) {
+      core.addFault(error, `\`create\` of ${definition.name}`, core.entities.at(slot));
     }
   }
 }
@@ -82,16 +92,10 @@ function writeObjects({ core }: Subject, table: Table, rows: Rows, index: number
     for (let left = members.words[word]; left !== 0; left &= left - 1) {
       const slot = (word << 5) | (31 - Math.clz32(left & -left));
       const row = members.rowOf(slot);
-      if (copier === null || !withCopiers) {
-        columns.writeObject(index, slot, rows.objects[index][row]);
-        continue;
-      }
-      const saved = rows.copies[index][row];
       let value = slot < array.length ? array[slot] : undefined;
-      if (value !== undefined && copier.matches(saved, value)) continue;
       try {
-        // The value of an immutable component may be shared, so it is not handed over to be changed.
-        value = copier.restore(saved, table.identifies ? undefined : value);
+        if (copier === null || !withCopiers) value = rows.objects[index][row];
+        else value = copier.restore(rows.copies[index][row], value, table.identifies);
       } catch (error) {
         core.addFault(error, `copier of ${table.name}.${name}`, core.entities.at(slot));
       }

@@ -22,7 +22,7 @@ import {
 } from 'hookwright';
 import { timeline } from 'hookwright/rollback';
 import { test } from 'uvu';
-import { refused, seededRandom } from '../../support/worlds.js';
+import { seededRandom } from '../../support/worlds.js';
 import { appTest } from './scene.js';
 
 const Body = component('Body', { id: f64 });
@@ -135,20 +135,70 @@ appTest('with restores, an inbox hears the net difference of a replay or a resto
   assert.ok(total > 50, `${total}`);
 });
 
-appTest("a restore's marks do not fire onChange, and unheard ones stop a checkpoint", ({ world, log, take }) => {
-  world.observe(onChange(Body), (_, { slot }) => log(slot), { restores: true });
-  const line = open(world);
-  const entity = world.spawn(Body);
-  refused(() => line.checkpoint(0), 'WORLD_UNSETTLED', /onChange/);
-  world.flush();
-  world.despawn(world.spawn(Body));
-  line.checkpoint(0);
-  world.set(entity, Body, { id: 1 });
-  line.restore(0);
-  line.checkpoint(1);
-  world.flush();
-  assert.equal(take(), '0');
-});
+appTest(
+  'marks that wait are part of a checkpoint, for those who were to hear them',
+  ({ world, createApp, log, take }) => {
+    const listen = (world, name) =>
+      world.observe(onChange(Body), (_, { columns, slot }) => log(name + columns.id[slot]));
+    listen(world, 'early');
+    const line = open(world);
+    const entity = world.spawn(Body({ id: 1 }));
+    listen(world, 'late');
+    line.checkpoint(0);
+    world.flush();
+    line.checkpoint(1);
+    world.set(entity, Body, { id: 2 });
+    line.restore(1);
+    world.flush();
+    assert.equal(take(), 'early1');
+    line.restore(0);
+    world.flush();
+    world.flush();
+    assert.equal(take(), 'early1');
+    const guest = createApp().world;
+    listen(guest, 'guest');
+    open(guest).import(line.export(0));
+    guest.flush();
+    assert.equal(take(), 'guest1');
+    open(createApp().world).import(line.export(0));
+  },
+);
+
+appTest(
+  'with `restores`, onChange reports each row that a restore, a replay or an import leaves different',
+  ({ world }) => {
+    const [byObserver, byInbox] = [new Map(), new Map()];
+    const box = inbox(world, onChange(Body), { restores: true });
+    const show = (_, { entity, columns, slot, loading }) => {
+      byObserver.set(entity, columns.id[slot]);
+      if (loading) world.commands.spawn(Body);
+    };
+    world.observe(onChange(Body), show, { restores: true });
+    const [hit, still, dies] = [1, 2, 3].map((id) => world.spawn(Body({ id })));
+    const line = open(world);
+    world.flush();
+    line.checkpoint(0);
+    const bytes = line.export(0);
+    const drift = () => world.columns(Body).id[world.slotOf(hit)]++;
+    for (const goBack of [() => line.restore(0), () => line.replay(0, 2, drift), () => line.import(bytes)]) {
+      world.set(hit, Body, { id: 9 });
+      world.despawn(dies);
+      world.flush();
+      box.clear();
+      byObserver.clear();
+      byInbox.clear();
+      goBack();
+      box.each((entity, { id }, loading) => byInbox.set(entity, loading && id));
+      const wanted = new Map([hit, dies].map((entity) => [entity, world.get(entity, Body).id]));
+      assert.deepEqual([byObserver, byInbox, world.entityCount, world.get(still, Body).id], [wanted, wanted, 3, 2]);
+    }
+    world.set(hit, Body, { id: 9 });
+    world.flush();
+    world.set(hit, Body, { id: 1 });
+    line.restore(0);
+    assert.equal(byObserver.get(hit), 1, 'the restore has changed nothing, but the last write was never heard');
+  },
+);
 
 appTest("an export carries the tick, the states and the simulation's inboxes", ({ createApp, doing, log, take }) => {
   const start = (on) => {
@@ -168,15 +218,19 @@ appTest("an export carries the tick, the states and the simulation's inboxes", (
   guest.app.step();
   assert.deepEqual([guest.world.resource(Game).current, guest.world.resource(Timing).tick], ['round', 2]);
   assert.equal(take(), 'x-Infinity,x0,x0.25');
-  assert.throws(() => lacking.line.import(host.line.export(1)), /inbox 1 of Note.*plugin/);
+  assert.throws(() => lacking.line.import(host.line.export(1)), /inbox of Note.*plugin/);
   assert.equal(lacking.world.resource(Timing).tick, 0);
 
-  const Held = event('Held', { thing: ref(() => ({})) });
+  const Held = event('Held', { thing: ref(() => new Date()) });
   const holder = start(Held);
   holder.app.step();
   holder.world.trigger(Held);
   holder.line.checkpoint(1);
   assert.throws(() => start(Held).line.import(holder.line.export(1)), /Held hold a ref/);
+  holder.app.step();
+  holder.world.trigger(Held({ thing: [1] }));
+  holder.line.checkpoint(2);
+  assert.equal(start(Held).line.import(holder.line.export(2)), 2, 'plain data travels');
 });
 
 test.run();

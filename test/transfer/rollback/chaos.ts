@@ -12,6 +12,10 @@ class Bag {
   constructor(public items = []) {}
 }
 
+class Mesh {
+  owner = 0;
+}
+
 /** What hooks keep: it is never listed, and must always agree with the world. */
 const Model = resource('Model', () => ({ kinds: new Map(), holds: new Map(), lent: new Set(), meshes: new Set() }));
 const Rules = resource('Rules', () => ({ seed: 1, heard: 0, log: [], scores: new Float32Array(3), by: {} }));
@@ -77,7 +81,7 @@ const Holds = ecs.pair(
 );
 const Sprite = component(
   'Sprite',
-  { index: ecs.u16, mesh: ecs.ref(() => ({ owner: 0 })) },
+  { index: ecs.u16, mesh: ecs.ref(() => new Mesh()) },
   {
     onAdd(world, { entity, slot, columns }) {
       const { lent, meshes } = world.resource(Model);

@@ -295,6 +295,29 @@ test('changes that `onChange` observers make are heard before the checkpoint', (
   assert.equal(world.get(counter, Count).n, 15);
 });
 
+test('an `onChange` observer that never rests runs only in ticks, whatever frames lie between', () => {
+  const Count = component('Count', { n: i32 });
+  const counts = [0, 3].map((frames) => {
+    const app = newGame(1);
+    const { world } = app;
+    const counter = world.spawn(Count);
+    const add = () => world.set(counter, Count, { n: world.get(counter, Count).n + 1 });
+    world.observe(onChange(Count), add);
+    add();
+    const match = join(app, 1, 0, { components: [Ship, Count], syncTest: 2 });
+    for (let tick = 0; tick < 5; tick++) {
+      match.update(1 / 60);
+      for (let frame = 0; frame < frames; frame++) app.update(0);
+    }
+    const { n } = world.get(counter, Count);
+    match.close();
+    world.flush();
+    assert.equal(world.get(counter, Count).n, n + 1);
+    return n;
+  });
+  assert.equal(counts[0], counts[1]);
+});
+
 test('a tick that cannot be checkpointed ends the match', () => {
   const app = newGame(1);
   const match = join(app, 1, 0, { components: [Ship] });

@@ -2,6 +2,8 @@
 import { test } from 'uvu';
 import './timeline.cases.js';
 import './data.cases.js';
+import './observers.cases.js';
+import './carrying.cases.js';
 import './local.cases.js';
 import './property.cases.js';
 import './netplay.cases.js';

@@ -140,7 +140,6 @@ test('only the rows that really differ are marked, and `onChange` hears none of 
   const line = open(world, [Place]);
   world.observe(ecs.onChange(Place), (_, { entity }) => heard.push(entity));
   world.set(still, Place, { x: -Number.NaN });
-  refused(() => line.checkpoint(1), 'WORLD_UNSETTLED', /onChange/);
   world.columns(Place).y[world.slotOf(moved)] = -0;
   world.remove(back, Place);
   world.insert(children[1], ChildOf({ target: parent }));

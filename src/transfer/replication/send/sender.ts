@@ -4,7 +4,7 @@ import { requireInteger, requireOptions, throwBadArgument } from '../../../core/
 import { entityToNumber } from '../../../core/schema/entity.js';
 import type { HasValue } from '../../../core/schema/value.js';
 import { type Core, coreOfQuery } from '../../../internal/core.js';
-import { claimHandles, requireCompatible } from '../../../internal/rollback-exclusion.js';
+import { claimHandles, requireCompatible } from '../../shared/exclusion.js';
 import { throwClosed, throwUnsettled } from '../errors.js';
 import { Limit } from '../format.js';
 import { type EventSpec, type Protocol, protocolOf, requireRemade } from '../protocol.js';

@@ -1,7 +1,7 @@
 import { type EcsError, requireInteger, throwBadArgument } from '../../../core/errors.js';
 import { NO_ENTITY } from '../../../core/schema/entity.js';
 import { coreOf } from '../../../internal/core.js';
-import { App, hasUnheardMarks, Time, Timing } from '../../../internal/rollback-app.js';
+import { App, changeFeeds, Time, Timing } from '../../../internal/data.js';
 import { bytesOf } from '../../shared/bytes.js';
 import { desync, throwBadPacket, throwBusy, throwStrayStep } from '../errors.js';
 import { fingerprintOf, hashOfText } from '../fingerprint.js';
@@ -46,7 +46,7 @@ export interface Netplay<Columns extends InputColumns = InputColumns> {
 const TOLERANCE = 1e-9;
 /** For each tick of lead beyond the slack, the clock runs this much slower, up to a limit. */
 const SLOWING = { slack: 0.75, perTick: 0.02, most: 0.2 };
-/** `onChange` observers that go on marking for longer than this never rest, and the checkpoint refuses them. */
+/** `onChange` observers that go on marking for longer than this never rest, and go on in the next tick. */
 const MAX_FLUSHES = 100;
 
 class Match implements Netplay {
@@ -66,6 +66,8 @@ class Match implements Netplay {
   /** Of the confirmed ticks that the timeline keeps, in a ring. */
   private readonly checksums: Int32Array;
   private unspent = 0;
+  /** The length of the frame that is running. In a field, since a double that is passed may be boxed. */
+  private elapsed = 0;
   private isUpdating = false;
   private isClosing = false;
   private isClosed = false;
@@ -108,7 +110,6 @@ class Match implements Netplay {
 
   update(seconds: number): void {
     const { timeline } = this;
-    const { control } = timeline.subject;
     if (this.failure !== null) throw this.failure[0];
     if (this.isUpdating || timeline.subject.simulation.running) throwBusy('update');
     timeline.requireIdle('update');
@@ -116,27 +117,43 @@ class Match implements Netplay {
     if (typeof seconds !== 'number' || !(seconds >= 0))
       throwBadArgument('The length of a frame', 'zero or more seconds', seconds);
     if (this.timing.tick !== this.tick) throwStrayStep(this.timing.tick, this.tick);
-    this.isUpdating = true;
+    this.elapsed = Math.min(seconds, MAX_SECONDS);
     // What systems and hooks throw does not stop a tick, so it must not stop the loop either.
-    control.deferFaults();
-    try {
-      this.advance(Math.min(seconds, MAX_SECONDS));
-    } catch (error) {
-      this.failure = [error];
-      throw error;
-    } finally {
-      this.isUpdating = false;
-      if (this.isClosing) this.close();
-      control.resumeFaults();
-    }
-    control.reportFaults();
+    timeline.core.deferFaults(this.run);
     const { desync } = this;
     this.desync = null;
     if (desync !== null) throw desync;
   }
 
-  private advance(seconds: number): void {
-    const { peers, inputs, settings } = this;
+  private readonly run = (): void => {
+    this.isUpdating = true;
+    this.holdMarks(false);
+    try {
+      this.advance();
+    } catch (error) {
+      this.failure = [error];
+      throw error;
+    } finally {
+      this.isUpdating = false;
+      this.holdMarks(true);
+      if (this.isClosing) this.close();
+    }
+  };
+
+  /** Marks that the last tick has left are for the next, however many frames and flushes lie between. */
+  private holdMarks(isHeld: boolean): void {
+    const feeds = changeFeeds.find(this.timeline.core);
+    for (let i = 0; feeds !== null && i < feeds.length; i++) feeds[i].hold(isHeld);
+  }
+
+  private hasMarks(): boolean {
+    const feeds = changeFeeds.find(this.timeline.core);
+    for (let i = 0; feeds !== null && i < feeds.length; i++) if (feeds[i].hasNews()) return true;
+    return false;
+  }
+
+  private advance(): void {
+    const { peers, inputs, settings, elapsed: seconds } = this;
     peers.forward(this.send);
     if (peers.wait(seconds)) {
       // The others may still hear this machine, and need not wait for a timeout of their own.
@@ -165,8 +182,8 @@ class Match implements Netplay {
   private readonly repeatTick = (tick: number): void => {
     this.inputs.use(tick);
     this.app.step();
-    // What an `onChange` observer changes is heard the next time, which must come before the checkpoint.
-    for (let left = MAX_FLUSHES; left > 0 && hasUnheardMarks(this.timeline.core); left--) this.app.world.flush();
+    // What an `onChange` observer changes is heard the next time, which belongs to this tick.
+    for (let left = MAX_FLUSHES; left > 0 && this.hasMarks(); left--) this.app.world.flush();
   };
 
   private readonly runTick = (tick: number): void => {
@@ -261,8 +278,8 @@ class Match implements Netplay {
     if (this.isClosed || this.isClosing) return;
     this.timeline.close();
     this.isClosed = true;
-    if (this.failure === null) this.sendToAll(true);
-    this.timeline.subject.control.reportFaults();
+    this.holdMarks(false);
+    this.timeline.core.deferFaults(() => this.failure === null && this.sendToAll(true));
   }
 }
 

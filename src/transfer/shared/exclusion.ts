@@ -1,6 +1,6 @@
-import { EcsError } from '../core/errors.js';
-import type { Core } from './core.js';
-import { Extension } from './data.js';
+import { EcsError } from '../../core/errors.js';
+import type { Core } from '../../internal/core.js';
+import { Extension } from '../../internal/data.js';
 
 // A restore issues handles again, and replication tells entities apart by handle. So a world has one timeline, or any
 // number of senders and receivers, and never both.
