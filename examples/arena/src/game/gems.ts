@@ -45,8 +45,10 @@ export const collectGems = system('collectGems', (world) => {
       moveVault(world, pilots[ship]);
     }
     const { slots, count } = gems.matches();
-    for (let k = 0; k < count && hold.gems[pilot] < FULL_HOLD; k++) {
-      if ((x[slots[k]] - x[ship]) ** 2 + (y[slots[k]] - y[ship]) ** 2 > REACH * REACH) continue;
+    const [atX, atY] = [x[ship], y[ship]];
+    for (let k = 0; k < count; k++) {
+      const dx = x[slots[k]] - atX;
+      if (Math.abs(dx) > REACH || lengthOf(dx, y[slots[k]] - atY) > REACH || hold.gems[pilot] === FULL_HOLD) continue;
       hold.gems[pilot]++;
       world.commands.despawn(world.entityAt(slots[k]));
     }

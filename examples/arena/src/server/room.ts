@@ -17,7 +17,7 @@ export const MOST_CLIENTS = 8;
 export const MOST_BACKLOG = 8;
 /** The packets take the place of Colyseus's state. But its clock rides on the patches, so there must be one. */
 const Stub = schema({ unused: t.boolean() }, 'Stub');
-const TICKS_PER_PATCH = 5;
+const TICKS_PER_PATCH = 10;
 
 /** One world, one sender, and a seat for each client. */
 export class ArenaRoom extends GuardedRoom {

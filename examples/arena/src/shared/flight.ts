@@ -85,9 +85,11 @@ export function flight(world: World, end: End): (player: Entity, input: Input) =
   const [look, from, along] = [draft(Bolt), draft(Position), draft(Heading)];
   const newBolt = bundle(look, from, along, Fuse({ inputs: BOLT_INPUTS }));
   let current = NO_ENTITY;
+  /** Asked for once an input, and only if there is a bolt. */
+  let seen: ReturnType<End['targets']> = null;
 
   function strikes(bolt: number): boolean {
-    const seen = end.targets();
+    seen ??= end.targets();
     const { slots, count } = unshielded.matches();
     for (let k = 0; seen && k < count; k++) {
       const ship = slots[k];
@@ -131,6 +133,7 @@ export function flight(world: World, end: End): (player: Entity, input: Input) =
 
   return (player, input) => {
     current = player;
+    seen = null;
     bolts.each(flyBolt);
     const { slots, count } = ships.matches();
     for (let k = 0; k < count; k++) if (pilots[slots[k]] === player) flyShip(slots[k], input);
