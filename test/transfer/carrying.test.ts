@@ -270,6 +270,40 @@ carryTest('a resource keeps its methods and accessors, and one that was inserted
   assert.deepEqual([CONSTANT.points, next.resource(Score).points], [50, 1]);
 });
 
+carryTest('filling a resource keeps what its decoder shares, constants and cycles too', (world, next) => {
+  const EASY = { lives: 9 };
+  const Party = resource('Party', () => ({ all: [{ n: 0 }], chosen: { n: 0 }, level: { lives: 1 }, first: EASY }));
+  const party = next.resource(Party);
+  const loadAs = (value) => {
+    world.resource(Party);
+    copyInto(next, world, { components: [], codecs: [codec(Party, { encode: () => '', decode: () => value })] });
+    assert.equal(next.resource(Party), party);
+  };
+  const hero = { n: 1 };
+  loadAs({ all: [hero], chosen: hero, level: EASY, first: EASY });
+  assert.ok(party.chosen === party.all[0] && party.chosen.n === 1 && party.level === EASY);
+  hero.leader = hero;
+  loadAs({ all: [], chosen: hero });
+  assert.equal(party.chosen.leader, party.chosen);
+});
+
+carryTest('hooks do not count twice in an instance, a Map or a Set inside a resource', (world, next) => {
+  const Stats = resource('Stats', () => ({ last: new Date(0) }));
+  const Seen = resource('Seen', () => ({ set: new Set(), map: new Map([['n', 0]]) }));
+  const onAdd = (deferred) => {
+    const [{ last }, { set, map }] = [deferred.resource(Stats), deferred.resource(Seen)];
+    last.setTime(+last + 1);
+    set.add(set.size);
+    map.set('n', map.get('n') + 1);
+  };
+  const Thing = component('Thing', {}, { onAdd });
+  const coder = { encode: ({ last }) => String(+last), decode: (text) => ({ last: new Date(Number(text)) }) };
+  world.spawnBatch(2, Thing);
+  const stats = next.resource(Stats);
+  copyInto(next, world, { components: [Thing], codecs: [codec(Stats, coder), codec(Seen)] });
+  assert.deepEqual([+stats.last, next.resource(Seen)], [2, { set: new Set([0, 1]), map: new Map([['n', 2]]) }]);
+});
+
 carryTest('a retired choice is refused, migrated, or dropped row by row', (world, next) => {
   for (const [type, [kept, retired, first]] of [
     [str, ['calm', 'sad', 'new']],

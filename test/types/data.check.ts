@@ -99,7 +99,6 @@ codec(Score, { encode: JSON.stringify, decode: JSON.parse, assign: Object.assign
 codec(Score, { encode: (score) => `${score.points}`, decode: JSON.parse });
 codec(Cargo, 'items', { encode: (items) => items.join(), decode: JSON.parse });
 codec(Cargo, 'items', { encode: JSON.stringify, decode: (text, { version }) => [text, `${version}`] });
-// @ts-expect-error only a state machine has a coder of its own
 codec(Score);
 // @ts-expect-error `decode` gives the value, not a promise of it
 codec(Cargo, 'items', { encode: JSON.stringify, decode: async (text: string) => [text] });

@@ -11,6 +11,8 @@ export const MAX_DEPTH = 256;
 /** Says why a value is no plain data, as in "its `next` holds a function". */
 export type Refuse = (why: string) => never;
 
+type Collection = Map<unknown, unknown> & Set<unknown>;
+
 export class Copy {
   form: Form = Form.Object;
   /** Null for one that was decoded. */
@@ -62,9 +64,16 @@ export function capture(value: unknown, old: unknown, refuse: Refuse | null, key
       keys[count] = name;
       values[count] = capture((value as Plain)[name], values[count++], refuse, name, depth + 1);
     }
+  } else if (form === Form.Array) {
+    for (const list = value as unknown[]; count < list.length; count++) {
+      values[count] = capture(list[count], values[count], refuse, key, depth + 1);
+    }
   } else {
-    const list = form === Form.Array ? (value as unknown[]) : entriesOf(value as Set<unknown>, form);
-    for (; count < list.length; count++) values[count] = capture(list[count], values[count], refuse, key, depth + 1);
+    for (const member of (value as Collection).keys()) {
+      values[count] = capture(member, values[count++], refuse, key, depth + 1);
+      if (form === Form.Set) continue;
+      values[count] = capture((value as Collection).get(member), values[count++], refuse, key, depth + 1);
+    }
   }
   copy.form = form;
   copy.array = null;
@@ -78,9 +87,13 @@ function holds(key: string, what: string): string {
   return `${key === '' ? 'it is' : `its \`${key}\` holds`} ${what}`;
 }
 
-/** The members of a `Set`, or the keys and values of a `Map` in turn. */
-function entriesOf(collection: Set<unknown>, form: Form): unknown[] {
-  return form === Form.Set ? [...collection] : [...collection].flat();
+/** As `capture` with no `refuse`, but undefined for data that is too deep. */
+export function tryCapture(value: unknown, old: unknown): unknown {
+  try {
+    return capture(value, old, null);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether two copies are of equal data. All NaNs are equal, and -0 is not 0. */
@@ -119,7 +132,7 @@ export function putBack(saved: unknown, isFresh: boolean): unknown {
     if (!isFresh) (into as unknown as Uint8Array).set(array);
     return into;
   }
-  if (form >= Form.Map) return refill(into as unknown as Map<unknown, unknown> & Set<unknown>, saved, isFresh);
+  if (form >= Form.Map) return refill(into as unknown as Collection, saved, isFresh);
   if (form === Form.Object && !hasKeys(into, keys)) setKeys(into, keys);
   else if (form === Form.Array && into.length !== values.length) into.length = values.length;
   for (let i = 0; i < values.length; i++) {
@@ -134,13 +147,25 @@ export function putBack(saved: unknown, isFresh: boolean): unknown {
 /** Indexed by `Form`. */
 const CONTAINERS: readonly (new () => object)[] = [Object, Array, Map, Set];
 
-function refill(into: Map<unknown, unknown> & Set<unknown>, { form, values }: Copy, isFresh: boolean): object {
-  into.clear();
-  for (let i = 0; i < values.length; i++) {
+/** A collection that has its keys in order is not cleared, which would make garbage. */
+function refill(into: Collection, { form, values }: Copy, isFresh: boolean): object {
+  const step = form === Form.Map ? 2 : 1;
+  let at = 0;
+  let isInOrder = into.size * step <= values.length;
+  for (const key of into.keys()) {
+    isInOrder &&= Object.is(key, sourceOf(values[at]));
+    at += step;
+  }
+  if (!isInOrder) into.clear();
+  for (let i = 0; i < values.length; i += step) {
     if (form === Form.Set) into.add(putBack(values[i], isFresh));
-    else into.set(putBack(values[i], isFresh), putBack(values[++i], isFresh));
+    else into.set(putBack(values[i], isFresh), putBack(values[i + 1], isFresh));
   }
   return into;
+}
+
+function sourceOf(saved: unknown): unknown {
+  return saved instanceof Copy ? (saved.source ?? saved) : saved;
 }
 
 /** Lets go of the objects that a copy was taken from, and keeps its memory for the next `capture`. */
@@ -186,15 +211,15 @@ function setKeys(object: Plain, keys: readonly string[]): void {
 export function adopt(
   saved: unknown,
   present: unknown,
-  isOwn: (one: object) => boolean,
+  isOwn: (one: object, source: object | null) => boolean,
   taken = new Set<object>(),
 ): void {
   if (!(saved instanceof Copy) || !isObject(present) || formOf(present) !== saved.form || taken.has(present)) return;
   const { form, array, keys, values, source } = saved;
   if (taken.size > 0 && source !== null && Object.isFrozen(source)) return;
-  if (!isOwn(present)) {
-    if (taken.size > 0 && isSame(saved, capture(present, null, null)))
-      Object.assign(saved, capture(present, null, null));
+  if (!isOwn(present, source)) {
+    const theirs = taken.size > 0 ? tryCapture(present, null) : null;
+    if (isSame(saved, theirs)) Object.assign(saved, theirs);
     return;
   }
   const isAlike = form === Form.Object ? hasKeys(present, keys) : (present as []).length === (array ?? values).length;
@@ -209,7 +234,7 @@ export function adopt(
         ? (present as Map<unknown, unknown>).get(values[i - 1])
         : Object.getOwnPropertyDescriptor(present, key)?.value;
     adopt(value, own, isOwn, taken);
-    needsWrite ||= !Object.is(value instanceof Copy ? value.source : value, own);
+    needsWrite ||= !Object.is(sourceOf(value), own);
   }
   if (!needsWrite || !Object.isFrozen(present)) saved.source = present;
 }

@@ -1,5 +1,5 @@
 import { allocate } from '../errors.js';
-import { capture, forget, isSame, putBack } from '../plain/copy.js';
+import { forget, isSame, putBack, tryCapture } from '../plain/copy.js';
 import { isObject } from '../plain/objects.js';
 import { wordsFor } from './bits.js';
 import { type Units, unitsOf } from './columns.js';
@@ -142,7 +142,7 @@ class KeptObjects extends KeptColumn {
       const holder = isObject(value) ? (holders.get(value) ?? slot) : -1;
       const isShared = holder < 0 || (holder !== slot && kept[holder] === value);
       kept[slot] = value;
-      copies[slot] = isShared ? undefined : copyOf(value, copies[slot]);
+      copies[slot] = isShared ? undefined : tryCapture(value, copies[slot]);
       if (!isShared) holders.set(value as object, slot);
     }
   }
@@ -166,7 +166,7 @@ class KeptObjects extends KeptColumn {
     const isDeep = this.copies[slot] !== undefined;
     if (!compares) {
       this.probed = this.live[slot];
-      if (isDeep) this.before = copyOf(this.probed, this.before);
+      if (isDeep) this.before = tryCapture(this.probed, this.before);
     } else if (this.differs(slot, this.probed, isDeep ? this.before : undefined)) {
       this.drop(slot);
       return true;
@@ -177,22 +177,13 @@ class KeptObjects extends KeptColumn {
   private differs(slot: number, value: unknown, copy: unknown): boolean {
     if (!Object.is(this.live[slot], value)) return true;
     if (copy === undefined) return false;
-    this.after = copyOf(value, this.after);
+    this.after = tryCapture(value, this.after);
     return !isSame(copy, this.after);
   }
 
   private drop(slot: number): void {
     this.kept[slot] = undefined;
     this.copies[slot] = forget(this.copies[slot]);
-  }
-}
-
-/** Undefined for data with a cycle, of which only the object is kept. */
-export function copyOf(value: unknown, old: unknown): unknown {
-  try {
-    return capture(value, old, null);
-  } catch {
-    return undefined;
   }
 }
 

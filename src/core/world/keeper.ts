@@ -1,9 +1,9 @@
 import type { EntityContext, HookContext } from '../api/hooks.js';
 import type { Callback, Tracer } from '../lifecycle/callback.js';
 import type { WorldState } from '../lifecycle/state.js';
-import { putBack } from '../plain/copy.js';
+import { putBack, tryCapture } from '../plain/copy.js';
 import type { ResourceDefinition } from '../schema/resource.js';
-import { copyOf, type KeptColumn, keptColumnsOf } from '../storage/kept-column.js';
+import { type KeptColumn, keptColumnsOf } from '../storage/kept-column.js';
 import type { Store } from '../storage/store.js';
 
 /** Says of one of the library's own hooks that it writes nothing that is carried. */
@@ -60,15 +60,16 @@ export class Keeper implements Tracer {
     this.reserve(store)[index]?.keepRow(slot);
   }
 
-  /** Keeps a resource: whether the world has it, which object it is, and the plain data in that. */
-  resource(key: ResourceDefinition): void {
+  /** Keeps a resource: whether the world has it, which object it is, and the plain data in that, whose copy it returns. */
+  resource(key: ResourceDefinition): unknown {
     const entry = this.state.resources.find(key);
     this.resources[this.resourceCount] ??= { key, isPresent: false, value: undefined, copy: null };
     const kept = this.resources[this.resourceCount++];
     kept.key = key;
     kept.isPresent = entry !== null;
     kept.value = entry?.value;
-    kept.copy = copyOf(kept.value, kept.copy);
+    kept.copy = tryCapture(kept.value, kept.copy);
+    return kept.copy;
   }
 
   /** For what only the caller can put back. `undo` runs last, with structure held still, and must not throw. */

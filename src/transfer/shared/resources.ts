@@ -1,7 +1,7 @@
 import type { Entity } from '../../core/api/entity.js';
 import type { Resource } from '../../core/api/resource.js';
 import { throwAsyncCallback } from '../../core/errors.js';
-import { adopt, capture, putBack } from '../../core/plain/copy.js';
+import { adopt, Copy, putBack, tryCapture } from '../../core/plain/copy.js';
 import { Form, formOf, isObject, objectsIn } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import type { ResourceDefinition } from '../../core/schema/resource.js';
@@ -61,16 +61,35 @@ export function putResource(
 
 function filled(definition: ResourceDefinition, current: object, value: object): unknown {
   if (formOf(current) === Form.Instance || !isMadeBy(definition, current)) return value;
-  const copy = capture(value, null, null);
-  adopt(copy, current, (one) => isMadeBy(definition, one));
+  const copy = tryCapture(value, null);
+  // Data with a cycle cannot be matched path by path.
+  if (copy === undefined) return formOf(current) === Form.Object ? Object.assign(current, value) : value;
+  // An object that is at two paths must stay one object, and a constant that object.
+  const [seen, whole] = [new Set<unknown>(), new Set<unknown>(seconds.get(definition))];
+  someCopy(copy, (one) => one instanceof Copy && !(seen.has(one.source) ? whole : seen).add(one.source));
+  adopt(copy, current, (one, source) => !whole.has(source) && isMadeBy(definition, one));
   return putBack(copy, false);
 }
 
+/** Whether a copy, or anything in it, passes `test`. */
+function someCopy(saved: unknown, test: (one: unknown) => boolean): boolean {
+  if (test(saved)) return true;
+  for (let i = 0; saved instanceof Copy && i < saved.values.length; i++)
+    if (someCopy(saved.values[i], test)) return true;
+  return false;
+}
+
+const isInstance = (one: unknown): boolean => isObject(one) && !(one instanceof Copy);
+
 /** For a rewrite's `keep`. Only its codec can see into an instance, so one that callbacks change is decoded again. */
 export function keepResource(core: Core, keeper: Keeper, codec: CodecDefinition, version: number): void {
-  keeper.resource(codec.owner as ResourceDefinition);
+  const copy = keeper.resource(codec.owner as ResourceDefinition);
   const value = resourceOf(core, codec.owner);
-  if (!isObject(value) || formOf(value) !== Form.Instance) return;
+  if (isObject(value) && (copy === undefined || someCopy(copy, isInstance)))
+    keepEncoded(core, keeper, codec, version, value);
+}
+
+function keepEncoded(core: Core, keeper: Keeper, codec: CodecDefinition, version: number, value: object): void {
   const guarded = (run: () => void): void => {
     try {
       run();

@@ -1,7 +1,7 @@
 import type { Part } from '../../core/api/component.js';
 import type { Entity } from '../../core/api/entity.js';
 import type { EcsError } from '../../core/errors.js';
-import { capture, putBack } from '../../core/plain/copy.js';
+import { putBack, tryCapture } from '../../core/plain/copy.js';
 import type { Definition } from '../../core/schema/component.js';
 import { NO_ENTITY, requireEntity } from '../../core/schema/entity.js';
 import { type FieldType, listChoices, rangeOf } from '../../core/schema/fields.js';
@@ -99,12 +99,8 @@ function readField(path: string, type: FieldType, given: unknown, names: Names):
 
 /** Each entity that the part spawns gets its own copy. */
 function readRef(path: string, given: unknown): unknown {
-  try {
-    const copy = capture(given, null, null);
-    return copy === given ? given : new Fresh(() => putBack(copy, true));
-  } catch {
-    throwTooDeep(path);
-  }
+  const copy = given === null ? null : (tryCapture(given, null) ?? throwTooDeep(path));
+  return copy === given ? given : new Fresh(() => putBack(copy, true));
 }
 
 /** The remedy for an empty cell of a spreadsheet. */

@@ -1,6 +1,6 @@
 import type { Entity } from '../../core/api/entity.js';
 import type { DeferredWorld } from '../../core/api/world.js';
-import { capture, isSame, MAX_DEPTH } from '../../core/plain/copy.js';
+import { isSame, MAX_DEPTH, tryCapture } from '../../core/plain/copy.js';
 import { Form, formOf, isData, isObject } from '../../core/plain/objects.js';
 import { type FieldType, shortestF32 } from '../../core/schema/fields.js';
 import { type Core, coreOf } from '../../internal/core.js';
@@ -47,13 +47,9 @@ function writeFields(core: Core, path: string, { definition, columns }: Store, s
 /** Whether nothing is lost by leaving a `ref` to its `create`: it is an instance, or say a `Map` that is as new. */
 function isMadeAgain(value: unknown, create: () => unknown): boolean {
   if (value === undefined || !isData(value, create)) return true;
-  try {
-    return (
-      isObject(value) && formOf(value) >= Form.Map && isSame(capture(value, null, null), capture(create(), null, null))
-    );
-  } catch {
-    return false;
-  }
+  if (!isObject(value) || formOf(value) < Form.Map) return false;
+  const copy = tryCapture(value, null);
+  return copy !== undefined && isSame(copy, tryCapture(create(), null));
 }
 
 function writeField(core: Core, path: string, type: FieldType, value: unknown, names?: Names): unknown {
