@@ -1,4 +1,5 @@
-// A spatial hash that cannot go stale. `Tile` is immutable, so it changes only by insert:
+// A lesson in hooks: a map of cells that cannot go stale. (To find neighbours, use `hookwright/spatial`.)
+// `Tile` is immutable, so it changes only by insert:
 // onInsert sees every value arrive, and onReplace sees every value go, by overwrite, remove or despawn.
 import { component, type DeferredWorld, type Entity, i16, resource, str, World } from 'hookwright';
 
