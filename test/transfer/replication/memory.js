@@ -16,7 +16,7 @@ import {
   vec,
   World,
 } from 'hookwright';
-import { protocol, receiver, sender } from 'hookwright/replication';
+import { history, Owned, playhead, predict, protocol, receiver, sender } from 'hookwright/replication';
 import { bytesPerOperation } from '../../allocation/measure.js';
 
 const Position = component('Position', { x: f32, y: f64 });
@@ -85,6 +85,58 @@ function garbage(into) {
   return { bytes, spawnsPerTick: counts[0] / tick, eventsPerTick: counts[1] / tick };
 }
 
+/** The same for a ship that shoots, is pushed off course, and is drawn by a playhead. */
+function predictionGarbage() {
+  const Input = component('Input', { push: f32 });
+  const game = protocol({ version: 1, components: [Position, Stats], predicted: [Position, Stats] });
+  const [server, client] = [0, 1].map(() => new World({ capacity: 64 }));
+  const source = sender(server.query(Position), game);
+  const peer = source.addPeer();
+  const remote = receiver(client, game, { interpolate: [Position] });
+  const clock = playhead(remote, { rate: 1 });
+  const past = history(server, [Position], { ticks: 8 });
+  const bullet = bundle(Position, Stats);
+  const stepOf = (world, query, shoot) => {
+    const { x } = world.columns(Position);
+    const { level } = world.columns(Stats);
+    const burn = (entity, slot) => void (++level[slot] === 5 && world.despawn(entity));
+    const bullets = world.query(Stats);
+    return (input) => {
+      const { slots, count } = query.matches();
+      for (let k = 0; k < count; k++) x[slots[k]] += input.push;
+      (world === client ? owned : bullets).each(burn);
+      shoot();
+    };
+  };
+  const owned = client.query(Owned, Stats);
+  const me = predict(remote, {
+    input: Input.schema,
+    step: stepOf(client, client.query(Owned), () => me.spawn(bullet)),
+  });
+  let tick = 3;
+  const serve = stepOf(server, server.query(Position), () => peer.claim(server.spawn(bullet), tick - 3));
+  const input = Object.assign(draft(Input), { push: 0.3 });
+  const into = new Uint8Array(4096);
+  const { y } = server.columns(Position);
+  peer.own(server.spawn(Position));
+  const play = () => {
+    for (let k = 0; k < TICKS; k++) {
+      me.advance(++tick, input);
+      serve(input);
+      y[0] += 0.7;
+      peer.acknowledge(tick - 3);
+      source.scan(tick);
+      past.record(tick);
+      past.sample(Position, tick - 2);
+      remote.read(peer.write(into));
+      clock.advance(1);
+      me.error(Position);
+    }
+  };
+  const bytes = COUNT * bytesPerOperation(play, COUNT * TICKS, { maxRounds: 100 });
+  return { bytes, correctionsPerTick: me.corrections / tick };
+}
+
 function bytesHeld() {
   globalThis.gc();
   globalThis.gc();
@@ -125,4 +177,11 @@ function footprint() {
   return { opened, closed, growth: stall() - stalled, kept: rooms.length };
 }
 
-console.log(JSON.stringify({ into: garbage(new Uint8Array(4096)), fresh: garbage(undefined), ...footprint() }));
+console.log(
+  JSON.stringify({
+    into: garbage(new Uint8Array(4096)),
+    fresh: garbage(undefined),
+    predicting: predictionGarbage(),
+    ...footprint(),
+  }),
+);

@@ -76,11 +76,13 @@ class Head implements Playhead, Queue {
     this.spare = this.newest;
     this.newest = spare;
     this.count++;
+    if (this.tick < 0) {
+      this.known = header.tick;
+      this.target = header.tick - 1 - MARGIN;
+    }
     // Nothing is drawn before the first, and a page that is hidden draws nothing.
-    if (this.tick < 0) this.known = header.tick;
-    if (this.tick < 0) this.target = header.tick - 1 - MARGIN;
     if (this.tick < 0 || this.count === packets.length - 1) this.applyFirst();
-    else update.predictor?.correct();
+    update.predictor?.correct();
   }
 
   advance(seconds: number): void {

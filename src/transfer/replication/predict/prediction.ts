@@ -222,10 +222,11 @@ class Replayer<S extends Schema> implements Prediction<S>, Predictor {
     if (update.predictor !== this) return;
     this.applied = this.acknowledgedBy(update.owned);
     this.spawns.follow(update.owned, this.applied, this.last);
-    // The packet may be older than the newest, which has nothing to say of what has died since.
     shown.keep(core.entities, this.tag);
+    // One that waited for the playhead was replayed when it arrived, on all that was owned then.
     if (update.queue !== null) shown.write(core.entities);
-    this.replay();
+    if (update.queue === null || !shown.covers(core.entities, this.listOwned())) this.replay();
+    else this.spawns.sweep(this.applied, this.last);
   };
 
   correct(): void {

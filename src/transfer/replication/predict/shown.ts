@@ -22,6 +22,20 @@ export class ShownRows extends OwnedRows {
     for (let at = Entry.Local; at < count; at += this.stride) if (!tag.has(items[at] & slotMask)) items[at] = 0;
   }
 
+  /** Whether it has every predicted row of these slots, which ascend. */
+  covers({ handles }: Entities, slots: IntList): boolean {
+    const { tables, stride } = this;
+    const { items, count } = this.entries;
+    for (let k = 0, at = 0; k < slots.count; k++) {
+      const slot = slots.items[k];
+      while (at < count && items[at + Entry.Local] !== handles[slot]) at += stride;
+      if (at === count) return false;
+      for (let i = 0; i < tables.length; i++)
+        if (items[at + Entry.Rows + i] < 0 && tables[i].store.has(slot)) return false;
+    }
+    return true;
+  }
+
   /** Whether the world now has other values in any of them. */
   differs({ handles, slotMask }: Entities): boolean {
     const { tables, bytes } = this;
