@@ -5,7 +5,7 @@ import { FrameTimes } from '../../../bench/stress/frame-times.js';
 import { collectGarbage } from '../../../bench/support/heap.js';
 import type { GameOptions } from '../../../examples/arena/src/game/index.js';
 import { ArenaRoom } from '../../../examples/arena/src/server/room.js';
-import type { Seat } from '../../../examples/arena/src/server/seat.js';
+import { isReady, type Seat } from '../../../examples/arena/src/server/seat.js';
 import { startServer } from '../../../examples/arena/src/server/server.js';
 import { settingsFrom } from '../../../examples/arena/src/server/settings.js';
 import { shipOf } from '../../../examples/arena/src/shared/flight.js';
@@ -20,6 +20,8 @@ let timing = { times: new FrameTimes(), from: 0, cpu: process.cpuUsage(), entiti
 class ProbedRoom extends ArenaRoom {
   timedFromTick = 0;
   private hits = 0;
+  /** Those of clients that are away too. */
+  private readonly seats = new Map<string, Seat>();
   private readonly asking = new Set<string>();
   private readonly sent = new WeakMap<Seat, number>();
   /** Spent on the ticks that have not been sent yet. */
@@ -42,6 +44,12 @@ class ProbedRoom extends ArenaRoom {
   override onJoin(...[client, options]: Parameters<ArenaRoom['onJoin']>): void {
     assert.notEqual((options as { name?: string }).name, 'Unlucky');
     super.onJoin(client, options);
+    this.seats.set(client.sessionId, client.userData);
+  }
+
+  override onLeave(...[client]: Parameters<ArenaRoom['onLeave']>): void {
+    super.onLeave(client);
+    this.seats.delete(client.sessionId);
   }
 
   override onDispose(): void {
@@ -57,15 +65,16 @@ class ProbedRoom extends ArenaRoom {
   }
 
   override publish(): void {
-    const ready = [...this.seats].filter(([, seat]) => seat.isReady);
+    const ready = [...this.clients].filter(isReady);
     const start = performance.now();
     super.publish();
     timing.times.record(this.playMs + performance.now() - start);
     timing.entities += this.game.world.entityCount;
     this.playMs = 0;
-    for (const [id, seat] of ready) {
+    for (const client of ready) {
+      const seat: Seat = client.userData;
       this.sent.set(seat, (this.sent.get(seat) ?? 0) + 1);
-      if (this.asking.delete(id)) seat.client?.send(VIEW, expectedView(this.game.world, seat.player));
+      if (this.asking.delete(client.sessionId)) client.send(VIEW, expectedView(this.game.world, seat.player));
     }
   }
 
@@ -86,17 +95,14 @@ class ProbedRoom extends ArenaRoom {
 
   status() {
     const seats = [...this.seats].map(([id, seat]) => {
-      const { bufferedBytes, isReady, client } = seat;
-      return [
-        id,
-        {
-          sent: this.sent.get(seat) ?? 0,
-          bufferedBytes,
-          isReady,
-          isConnected: client !== null,
-          backlog: this.inputs.get(id).size,
-        },
-      ] as const;
+      const client = this.clients.get(id);
+      const bufferedBytes = (client?.ref as { bufferedAmount?: number } | undefined)?.bufferedAmount ?? 0;
+      const link = {
+        bufferedBytes,
+        isReady: client !== undefined && isReady(client),
+        isConnected: client !== undefined,
+      };
+      return [id, { sent: this.sent.get(seat) ?? 0, backlog: this.inputs.get(id).size, ...link }] as const;
     });
     return { ticks: this.game.tick, hits: this.hits, seats: Object.fromEntries(seats) };
   }

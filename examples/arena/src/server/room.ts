@@ -4,13 +4,13 @@ import { AnyOf, NO_ENTITY } from 'hookwright';
 import { type Sender, sender } from 'hookwright/replication';
 import { Game, type GameOptions } from '../game/index.js';
 import { addPlayer } from '../game/players.js';
-import { ACK, BAD_MESSAGE, RECONNECT_SECONDS } from '../shared/messages.js';
+import { ACK, BAD_MESSAGE, PACKET, PACKETS_PER_ACK, RECONNECT_SECONDS } from '../shared/messages.js';
 import { Backlog, Player, Position, PROTOCOL } from '../shared/protocol.js';
 import { TICKS_PER_SECOND } from '../shared/rules.js';
 import { fogOfWar, type Reveal } from './fog.js';
 import { GuardedRoom } from './guard.js';
 import { Command, checkedName, sanitize } from './inputs.js';
-import { Seat } from './seat.js';
+import { isReady, type Seat } from './seat.js';
 
 export const MOST_CLIENTS = 8;
 /** Past this many waiting inputs, Colyseus drops the oldest. */
@@ -18,6 +18,8 @@ export const MOST_BACKLOG = 8;
 /** The packets take the place of Colyseus's state. But its clock rides on the patches, so there must be one. */
 const Stub = schema({ unused: t.boolean() }, 'Stub');
 const TICKS_PER_PATCH = 10;
+/** Colyseus copies what it is given to send, so one buffer serves every packet of the process. */
+const scratch = new Uint8Array(64 * 1024);
 
 /** One world, one sender, and a seat for each client. */
 export class ArenaRoom extends GuardedRoom {
@@ -27,7 +29,6 @@ export class ArenaRoom extends GuardedRoom {
 
   protected reconnectSeconds = RECONNECT_SECONDS;
   protected game!: Game;
-  protected readonly seats = new Map<string, Seat>();
   private sender!: Sender;
   private reveal!: Reveal;
 
@@ -36,7 +37,7 @@ export class ArenaRoom extends GuardedRoom {
     this.game = new Game(options);
     this.sender = sender(this.game.world.query(AnyOf(Player, Position)), PROTOCOL);
     this.reveal = fogOfWar(this.game.world);
-    this.onMessage(ACK, (client) => this.seats.get(client.sessionId)?.acknowledge());
+    this.onMessage(ACK, ({ userData: seat }) => (seat.unread = Math.max(0, seat.unread - PACKETS_PER_ACK)));
     this.setFixedTimestep(async () => {
       const tick = this.play();
       // Sending costs more than playing, so a room that is behind plays several ticks at once and sends the last.
@@ -49,8 +50,9 @@ export class ArenaRoom extends GuardedRoom {
 
   /** One input of each client, however many it has sent: that is the limit on its speed and its rate of fire. */
   protected play(): number {
-    for (const [id, { player, peer }] of this.seats) {
-      const inputs = this.inputs.get(id);
+    for (const { sessionId, userData } of this.clients) {
+      const { player, peer }: Seat = userData;
+      const inputs = this.inputs.get(sessionId);
       const command = inputs.next();
       const bolt = command ? this.game.play(player, command, command.seen) : NO_ENTITY;
       if (bolt !== NO_ENTITY) peer.claim(bolt, inputs.consumedCount);
@@ -63,10 +65,13 @@ export class ArenaRoom extends GuardedRoom {
 
   protected publish(): void {
     this.sender.scan(this.game.tick);
-    for (const seat of this.seats.values()) {
+    for (const client of this.clients) {
+      const seat: Seat = client.userData;
       // Also for one that is not ready, since what it sees now decides which events wait for it.
       this.reveal(seat.peer, seat.player);
-      if (seat.isReady) seat.send();
+      if (!isReady(client)) continue;
+      client.sendBytes(PACKET, seat.peer.write(scratch));
+      seat.unread++;
     }
     if (this.game.tick % TICKS_PER_PATCH === 0) this.broadcastPatch();
   }
@@ -78,30 +83,28 @@ export class ArenaRoom extends GuardedRoom {
     // With 'none', a mistake in the fog hides too much, and gives nothing away.
     const peer = this.sender.addPeer({ sees: 'none', eventLimit: 32 });
     peer.own(player);
-    this.seats.set(client.sessionId, new Seat(client, player, peer));
+    client.userData = { player, peer, unread: 0 } satisfies Seat;
   }
 
   override onDrop(client: Client, code?: number): void {
-    const seat = this.seats.get(client.sessionId);
-    if (!seat || code === BAD_MESSAGE) return;
-    seat.client = null;
-    this.game.world.set(seat.player, Player, { isAway: true });
+    // It has no seat if `onJoin` threw.
+    if (!client.userData || code === BAD_MESSAGE) return;
+    this.game.world.set(client.userData.player, Player, { isAway: true });
     // If it is refused or runs out, `onLeave` follows.
     this.allowReconnection(client, this.reconnectSeconds).catch(() => {});
   }
 
   override onReconnect(client: Client): void {
     this.guard(client);
-    const seat = this.seats.get(client.sessionId) as Seat;
-    seat.resume(client);
+    const seat: Seat = client.userData;
+    // Packets were lost with the old connection, so the next one starts afresh.
+    seat.peer.reset();
+    seat.unread = 0;
     this.game.world.set(seat.player, Player, { isAway: false });
   }
 
-  override onLeave(client: Client): void {
-    const seat = this.seats.get(client.sessionId);
-    if (!seat) return;
-    this.seats.delete(client.sessionId);
-    seat.peer.close();
-    this.game.world.despawn(seat.player);
+  override onLeave({ userData: seat }: Client): void {
+    seat?.peer.close();
+    if (seat) this.game.world.despawn(seat.player);
   }
 }
