@@ -15,6 +15,7 @@ export class Restore implements Rewrite {
   /** The first `heardCount` are the tables that have a listener. */
   private readonly heard: Table[] = [];
   private heardCount = 0;
+  private readonly copiedAgain: Table[] = [];
   /** The slots that have a row in one of those that differs. */
   private readonly touched: Int32Array;
   /** Per word: the index in `heard` of the one table that hears all of those, which are whole entities. Else below 0. */
@@ -46,6 +47,8 @@ export class Restore implements Rewrite {
   leave(rewriter: Rewriter): void {
     const { core, observers } = this.subject;
     const frame = this.frame as Frame;
+    // What the leaving callbacks write is copied over anyway.
+    rewriter.keeper.close();
     core.holdStill(this.difference.find, frame);
     if (!this.difference.isHeard) return;
     observers.eachReleased(frame.owners.of(observers), this.renewRow);
@@ -87,20 +90,31 @@ export class Restore implements Rewrite {
     if (this.difference.isHeard) this.announce(rewriter, false);
   }
 
-  /** What the leaving callbacks write is copied over anyway. */
-  keep(keeper: Keeper, isLeaving: boolean): void {
+  /** The keeper takes what needs a look at each row. The rest is quicker to copy from the checkpoint once more. */
+  keep(keeper: Keeper): void {
     const { listed } = this.subject;
-    if (isLeaving) return;
     for (let i = 0; i < listed.length; i++) {
-      if (listed[i].role === Role.Simulated && listed[i].end > 0) keeper.rows(listed[i].store, listed[i].store.words);
+      const table = listed[i];
+      const { store, role, end, objects } = table;
+      if (role !== Role.Simulated || end === 0 || !store.definition.mutable) continue;
+      const isPlain = !this.rewriter.hears(store) && store.watchers.length === 0 && objects.length === 0;
+      if (isPlain) this.copiedAgain.push(table);
+      else keeper.rows(store, store.words);
     }
-    keeper.afterwards(this.restoreResources);
+    keeper.afterwards(this.copyAgain);
   }
 
-  private readonly restoreResources = (): void => {
+  private readonly copyAgain = (): void => {
+    const { rows } = this.frame as Frame;
+    for (let table = this.copiedAgain.pop(); table; table = this.copiedAgain.pop())
+      table.restoreNumbers(rows[table.index]);
+    this.restoreResources();
+  };
+
+  private restoreResources(): void {
     const { resources } = this.subject;
     for (let i = 0; i < resources.length; i++) resources[i].restore((this.frame as Frame).resources[i]);
-  };
+  }
 
   private announce(rewriter: Rewriter, isLeaving: boolean): void {
     const { touched, sole, rebuilds } = this;
