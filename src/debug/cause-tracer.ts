@@ -7,6 +7,7 @@ import { Time } from '../internal/data.js';
 import { type Callback, setTracer, type Tracer, tracerOf } from '../internal/tracing.js';
 import { Cause } from './cause.js';
 import { wrapDirectCalls } from './direct-calls.js';
+import { Stopwatch } from './stopwatch.js';
 import { callCause, commandCause } from './subjects.js';
 
 export interface Sink {
@@ -14,7 +15,7 @@ export interface Sink {
   hear?(cause: Cause): void;
   /** A batch, which does not name its entities, is about to run. The result is called once it has. */
   hearBatch?(cause: Cause): () => void;
-  /** A system, or the flush of its commands, has taken this long. */
+  /** A system, with the flush of its commands, has taken this long. */
   time?(system: string, milliseconds: number): void;
 }
 
@@ -28,19 +29,21 @@ class CauseTracer implements Tracer {
   private readonly running: (Cause | null)[] = [];
   /** By index in the command buffer. */
   private readonly queuedBy: (Cause | null)[] = [];
-  /** The system that is running, or whose commands are, and when its time was last reported. */
-  private system: string | null = null;
-  private since = 0;
+  private readonly stopwatch = new Stopwatch((system, milliseconds) => {
+    for (const sink of this.sinks) sink.time?.(system, milliseconds);
+  });
   readonly unwrap: () => void;
 
   constructor(private readonly core: Core) {
     this.unwrap = wrapDirectCalls(core.world, (name, args, proceed) => this.directCall(name, args, proceed));
   }
 
-  enter({ role, system }: Callback, context: EntityContext): void {
+  enter(callback: Callback, context: EntityContext): void {
+    const { role, system } = callback;
     const parent = this.catchUp();
     if (system !== undefined) {
-      this.enterSystem(role, system, parent);
+      this.stopwatch.start(callback, this.running.length);
+      this.enterSystem(role, parent);
       return;
     }
     // The call has not returned its handle yet, but a hook may want to print it.
@@ -62,12 +65,12 @@ class CauseTracer implements Tracer {
   leave(): void {
     this.catchUp();
     this.running.pop();
-    if (this.running.length === 0 && !this.core.isFlushing) this.reportTime(this.core.commandMark > 0);
+    this.stopwatch.left(this.running.length, this.core.hasWaitingCommands);
   }
 
   drained(): void {
     this.catchUp();
-    if (this.running.length === 0) this.reportTime(false);
+    this.stopwatch.stop(this.running.length);
   }
 
   /** Puts the commands queued since the last event down to what is running, and returns that. */
@@ -80,20 +83,10 @@ class CauseTracer implements Tracer {
     return current;
   }
 
-  private enterSystem(role: string, system: string, parent: Cause | null): void {
+  private enterSystem(role: string, parent: Cause | null): void {
     const { world } = this.core;
     const frame = world.hasResource(Time) ? `frame ${world.resource(Time).frame}: ` : '';
     this.running.push(new Cause(parent, frame + role, NO_ENTITY, []));
-    this.system = system;
-    this.since = performance.now();
-  }
-
-  private reportTime(flushFollows: boolean): void {
-    if (this.system === null) return;
-    const now = performance.now();
-    for (const sink of this.sinks) sink.time?.(this.system, now - this.since);
-    this.since = now;
-    if (!flushFollows) this.system = null;
   }
 
   directCall<T>(name: string, args: unknown[], proceed: () => T): T {

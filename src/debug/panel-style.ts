@@ -24,6 +24,14 @@ h2 { margin: 0 0 4px; font: 600 10px/1.6 system-ui, sans-serif; letter-spacing: 
 .lists .row > :last-child { flex: none; }
 .components { --bar: #4c8dff45; max-height: 22vh; overflow: auto; scrollbar-width: thin; }
 .systems { --bar: #ffb04c40; max-height: 22vh; overflow: auto; scrollbar-width: thin; }
+.systems .row, .headings { display: grid; grid-template-columns: minmax(0, 1fr) 6ch 6ch; gap: 0 2px; }
+.systems .row > :not(:first-child) { text-align: right; color: #fff; }
+.systems, .headings { overflow: auto; scrollbar-gutter: stable; scrollbar-width: thin; }
+.idle { opacity: .75; }
+.headings { padding: 0 6px; }
+.headings button { padding: 0; font: inherit; text-align: right; color: #8f9bb5; background: none; border: 0; cursor: pointer; }
+.headings button:first-child { text-align: left; }
+.headings [aria-pressed=true] { color: #ffc477; text-decoration: underline; text-underline-offset: 3px; }
 .values { font-size: 11px; }
 .values .row > :first-child { color: #8fb8ff; }
 div:empty::before { content: 'none'; padding: 0 6px; color: #8f9bb5; }
@@ -37,12 +45,17 @@ pre {
   margin: 0; max-height: 56vh; overflow: auto; scrollbar-width: thin; font: inherit; font-size: 11px; line-height: 1.3;
   white-space: pre-wrap; overflow-wrap: anywhere; text-indent: 6ch hanging each-line;
 }
+@media (pointer: coarse) {
+  .headings button, button.row { padding-block: 5px; }
+  /* A phone zooms in on a field with smaller text. */
+  input { font-size: 16px; }
+}
 @container (min-width: 520px) {
-  .columns { grid-template-columns: minmax(0, 1fr) 180px; }
+  .columns { grid-template-columns: minmax(0, 1fr) 200px; }
   .lists { border-left: 1px solid #2b3346; font-size: 11px; line-height: 1.4; }
   .lists section { padding-inline: 6px; }
   .lists h2 { padding-inline: 6px; }
-  .lists .row { gap: 4px; }
+  .components .row { gap: 4px; }
   .components, .systems { max-height: 41vh; }
 }
 `;

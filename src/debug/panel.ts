@@ -1,22 +1,33 @@
-import type { Row } from './describe.js';
 import { PANEL_STYLE } from './panel-style.js';
 
-/** Everything that the panel shows. A row's bar is in proportion to its `size`. */
+/** What the systems can be sorted by, with the heading of each column. */
+const SORT_KEYS = { order: 'System', mean: 'Mean', peak: 'Peak' };
+
+export type SortKey = keyof typeof SORT_KEYS;
+
+/** Everything that the panel shows. */
 interface View {
   readonly title: string;
-  readonly components: readonly Bar[];
-  readonly systems: readonly Bar[];
+  readonly components: readonly Line[];
+  readonly systems: readonly Line[];
+  readonly sortKey: SortKey;
   readonly entity: string;
-  readonly values: readonly Row[];
+  readonly values: readonly Line[];
   readonly causes: string;
 }
 
-type Bar = readonly [...Row, size?: number];
+/** Its bar is in proportion to its `size`. */
+interface Line {
+  readonly cells: readonly string[];
+  readonly size?: number;
+  readonly isIdle?: boolean;
+}
 
 interface Controls {
   /** The row at this index of `components` was clicked. */
   pick(index: number): void;
   typed(text: string): void;
+  sort(key: SortKey): void;
 }
 
 function add<K extends keyof HTMLElementTagNameMap>(
@@ -42,19 +53,18 @@ function addSection(parent: Element, heading: string): HTMLElement {
 }
 
 /** Rows are reused: one replaced between a press and its release would lose the click. */
-function fill(list: HTMLElement, rows: readonly Bar[], pick?: Controls['pick']): void {
+function fill(list: HTMLElement, rows: readonly Line[], pick?: Controls['pick']): void {
   while (list.children.length > rows.length) list.children[rows.length].remove();
-  const largest = Math.max(Number.MIN_VALUE, ...rows.map(([, , size = 0]) => size));
-  rows.forEach(([name, value, size = 0], index) => {
+  const largest = Math.max(Number.MIN_VALUE, ...rows.map(({ size = 0 }) => size));
+  rows.forEach(({ cells, size = 0, isIdle }, index) => {
     if (index === list.children.length) {
       const made = add(list, pick ? 'button' : 'div', 'row');
       if (pick) made.addEventListener('click', () => pick(index));
-      add(made, 'span');
-      add(made, 'span');
+      for (const _ of cells) add(made, 'span');
     }
     const row = list.children[index] as HTMLElement;
-    write(row.children[0], name);
-    write(row.children[1], value);
+    for (const [k, cell] of cells.entries()) write(row.children[k], cell);
+    row.className = isIdle ? 'row idle' : 'row';
     row.style.setProperty('--share', `${Math.round((100 * size) / largest)}%`);
   });
 }
@@ -87,10 +97,18 @@ export function addPanel(parent: Element, controls: Controls): Panel {
   const values = add(subject, 'div', 'values');
   const causes = add(addSection(selection, 'Recent causes'), 'pre');
   const components = add(addSection(lists, 'Components'), 'div', 'components');
-  const systems = add(addSection(lists, 'Systems, per frame'), 'div', 'systems');
+  const timing = addSection(lists, 'Milliseconds per frame');
+  const headings = add(timing, 'div', 'headings');
+  const sorters = Object.entries(SORT_KEYS).map(([key, heading]) => {
+    const button = add(headings, 'button');
+    write(button, heading);
+    button.addEventListener('click', () => controls.sort(key as SortKey));
+    return { key, button };
+  });
+  const systems = add(timing, 'div', 'systems');
 
-  input.placeholder = 'Type a handle, or click a component';
-  input.setAttribute('aria-label', 'Entity handle');
+  input.placeholder = 'Component or handle';
+  input.setAttribute('aria-label', 'Component or entity handle');
   input.addEventListener('input', () => controls.typed(input.value));
   // What is typed here must not steer the game.
   input.addEventListener('keydown', (event) => {
@@ -106,6 +124,7 @@ export function addPanel(parent: Element, controls: Controls): Panel {
     write(title, view.title);
     fill(components, view.components, controls.pick);
     fill(systems, view.systems);
+    for (const { key, button } of sorters) button.setAttribute('aria-pressed', `${key === view.sortKey}`);
     write(entity, view.entity);
     fill(values, view.values);
     if (causes.textContent === view.causes) return;

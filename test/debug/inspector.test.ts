@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { App, component, f32, NO_ENTITY, str, system, Update, World } from 'hookwright';
+import { App, component, FixedUpdate, f32, NO_ENTITY, str, system, Update, World } from 'hookwright';
 import { inspect, trace } from 'hookwright/debug';
 import { test } from 'uvu';
 import { FakePage } from './fake-page.js';
@@ -73,8 +73,8 @@ test("a system's time is per frame, and includes its commands but not the time b
     app.world.flush();
   }
   const expected = [
-    ['queue', '5.00 ms'],
-    ['plain', '0.50 ms'],
+    ['queue', '5.00', '5.00'],
+    ['plain', '0.50', '0.50'],
   ];
   tick();
   assert.deepEqual(rows('systems'), expected);
@@ -83,6 +83,20 @@ test("a system's time is per frame, and includes its commands but not the time b
   app.update(0);
   tick();
   assert.deepEqual(rows('systems'), expected);
+});
+
+test('a system that steps the game by hand is not charged for the systems that it runs', () => {
+  const spend = (milliseconds: number) => {
+ now += milliseconds;
+};
+  const app = new App();
+  app.timeScale = 0;
+  const inner = system('inner', (world) => () => [spend(2), world.commands.run(() => spend(1))]);
+  const outer = system('outer', () => () => [spend(0.25), app.step(), app.step(), spend(0.25)]);
+  const { rows } = open(app.addSystems(FixedUpdate, inner).addSystems(Update, outer).world);
+  app.update(0);
+  tick();
+  assert.equal(rows('systems').join(' '), 'inner,6.00,6.00 outer,0.50,0.50');
 });
 
 test('a selected entity shows its values and its causes, however busy the world', () => {
@@ -193,7 +207,67 @@ test('clicks on a component go round its entities, and a handle can be typed', (
   assert.equal(type(` #${other} `), `Entity #${other} in slot 1`);
   const beyond = 2 ** 32 + Number(other);
   assert.equal(type(`${beyond}`), `Entity #${beyond} does not exist in this world`);
-  assert.equal(type('ship'), 'Nothing is selected');
+  assert.equal(type(' '), 'Nothing is selected');
+});
+
+test("typing a component's name finds an entity that has it, and clicks go on from there", () => {
+  const world = new World();
+  const [Turret, Shot, Gone] = ['Turret', 'TurretShot', 'OldTurret'].map((name) => component(name));
+  world.despawn(world.spawn(Gone, Tag));
+  const [shot, first, second] = [world.spawn(Shot), world.spawn(Turret), world.spawn(Turret)];
+  const { body, inspector, rows, text } = open(world);
+  const input = body.find('input');
+  const type = (value: string) => {
+    input.value = value;
+    input.listeners.get('input')?.({});
+    return text('p');
+  };
+  assert.equal(type('turret '), `Entity #${first} in slot 1`);
+  assert.deepEqual(rows('components').flat(), ['Turret', '2', 'TurretShot', '1', 'OldTurret', '0']);
+  body.find('components').children[0].listeners.get('click')?.({});
+  assert.deepEqual([text('p'), input.value], [`Entity #${second} in slot 2`, 'turret ']);
+  assert.equal(type('SHOT'), `Entity #${shot} in slot 0`);
+  assert.deepEqual([type('old'), type('ship')], ['No entity has OldTurret', 'No component has "ship" in its name']);
+  inspector.select(first);
+  assert.equal(rows('components').length, 4);
+});
+
+test("a pause keeps the systems' means and peaks, by which they sort", () => {
+  let [isPaused, frame] = [false, 0];
+  const spend = (name, cost, options?) => system(name, () => () => { now += cost(); }, options);
+  const app = new App()
+    .addSystems(
+      FixedUpdate,
+      spend('physics', () => (frame === 3 ? 9 : 1)),
+    )
+    .addSystems(
+      Update,
+      spend('draw', () => 0.5),
+      spend('think', () => 3, { runIf: () => !isPaused }),
+    );
+  const { body, rows } = open(app.world);
+  const play = (frames: number) => {
+    for (let left = frames; left > 0; left--, frame++) app.update(1 / 60 + 1e-9);
+    tick();
+    return rows('systems').join(' ');
+  };
+  const figures = 'think,3.00,3.00 physics,2.00,9.00 draw,0.50,0.50';
+  assert.equal(play(8), figures);
+  [isPaused, app.timeScale] = [true, 0];
+  assert.equal(play(400), figures);
+  assert.deepEqual(
+    body.find('systems').children.map(({ className }) => className),
+    ['row idle', 'row idle', 'row'],
+  );
+  const namesBy = (column: number) => {
+    body.find('headings').children[column].listeners.get('click')?.({});
+    return rows('systems')
+      .map(([name]) => name)
+      .join(' ');
+  };
+  assert.deepEqual([0, 2, 1].map(namesBy), ['physics draw think', 'physics think draw', 'think physics draw']);
+  app.timeScale = 1;
+  assert.match(play(300), /physics,1.00,1.00/);
 });
 
 test('names and strings are text, and nothing needs an inline style', () => {
@@ -207,6 +281,7 @@ test('names and strings are text, and nothing needs an inline style', () => {
   const entity = app.world.spawn(Odd({ name: markup }));
   app.update(0);
   inspector.select(entity);
+  tick();
   assert.deepEqual(rows('values'), [[markup, `name: "${markup}"`]]);
   assert.deepEqual([rows('components')[0][0], rows('systems')[0][0]], [markup, markup]);
   assert.equal(text('pre'), `world.spawn(${markup}) #${entity}`);

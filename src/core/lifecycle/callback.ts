@@ -13,6 +13,8 @@ export interface Callback {
   readonly role: string;
   /** Its name, if it is a system. */
   readonly system?: string;
+  /** Whether that system's `runIf` refused its last run. */
+  isSkipped?: boolean;
 }
 
 /** Hears what runs inside what. Each `enter` and `enterCommand` is matched by a `leave`. */
