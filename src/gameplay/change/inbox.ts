@@ -16,6 +16,7 @@ import type { HasValue, Value } from '../../core/schema/value.js';
 import type { Rewindable } from '../../core/storage/rewindable.js';
 import type { Store } from '../../core/storage/store.js';
 import { stateOf } from '../../core/world/world.js';
+import { setups } from './bookmarks.js';
 import { Entries } from './entries.js';
 import { NetDifference } from './net-difference.js';
 import { type Simulation, simulations } from './simulation.js';
@@ -33,13 +34,18 @@ export interface Inbox<S extends Schema = NoFields> {
 }
 
 interface InboxOptions {
-  /** The most entries that wait, 65,536 by default. Beyond it the oldest go, and `onWarning` hears `INBOX_FULL`. */
+  /** Keeps only this many of the latest entries, and `onWarning` hears `INBOX_FULL`. By default it drops none. */
   limit?: number;
   /** It hears the net difference that a timeline's restore or replay makes. */
   restores?: boolean;
 }
 
 const MAX_LIMIT = 16_777_216;
+
+/** With no `limit`, more than this means that nothing reads the inbox. */
+function mostEntries({ capacity }: WorldState): number {
+  return Math.max(1 << 20, 2 * capacity);
+}
 
 /** What an inbox needs of a trigger or an event type. */
 interface Source extends Partial<HasValue> {
@@ -70,12 +76,15 @@ class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
   private due = 0;
   private visiting = false;
   private warned = false;
+  private isClosed = false;
+  /** The most entries that wait, and whether the user gave that number. */
+  private limit = 0;
+  private drops = false;
 
   constructor(
     private readonly state: WorldState,
-    source: Source,
-    readonly limit: number,
-    restores: boolean,
+    private readonly source: Source,
+    private readonly restores: boolean,
   ) {
     const event = source['~value']?.shape;
     const about = source['~about'];
@@ -94,8 +103,19 @@ class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
     this.simulation.owners.push(this);
   }
 
+  setLimit(limit: number | undefined): void {
+    this.drops = limit !== undefined;
+    this.limit = (limit ?? mostEntries(this.state)) | 0;
+  }
+
+  /** Whether it is what `inbox` would make of these. */
+  isLike(source: Source, restores: boolean): boolean {
+    return !this.isClosed && restores === this.restores && isSame(source, this.source);
+  }
+
   /** Whoever ends the observer, as the removal of a system does, calls this too. */
   readonly close = (): void => {
+    this.isClosed = true;
     this.observer.detach();
     this.entries.truncate(0);
     this.simulation.remove(this);
@@ -172,7 +192,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
     this.net.sift();
     for (; heard.count > 0; heard.shift()) {
       const entity = heard.heads[heard.first] as unknown as Entity;
-      if (entity === NO_ENTITY) continue;
+      if (entity === NO_ENTITY || !this.makeRoom(entity)) continue;
       const cell = this.add(entity, true);
       if (isArrival) this.readRow(this.state.entities.slot(entity), entries, cell);
       else entries.copyData(cell, heard, heard.first);
@@ -186,7 +206,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
   }
 
   private hearEvent({ entity, origin, data, loading }: EventContext<Schema>): void {
-    if (entity !== origin || this.isDeaf()) return;
+    if (entity !== origin || this.isDeaf() || !this.makeRoom(entity)) return;
     const { entries } = this;
     const { width, objectWidth } = entries;
     const { numbers, objects }: Value = (data as unknown as HasValue)['~value'];
@@ -198,7 +218,7 @@ class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
   private hearRow({ entity, slot, loading }: EntityContext): void {
     const { net } = this;
     if (!this.isDeaf()) {
-      this.readRow(slot, this.entries, this.add(entity, loading));
+      if (this.makeRoom(entity)) this.readRow(slot, this.entries, this.add(entity, loading));
     } else if (net !== null && this.reader === Reader.Other) {
       const cell = net.heard.push();
       net.heard.heads[cell] = entity as unknown as number;
@@ -224,22 +244,53 @@ class BufferedObserver implements Inbox<Schema>, Rewindable<Entries> {
 
   private add(entity: Entity, loading: boolean | undefined): number {
     const { entries } = this;
-    if (entries.count >= this.limit) this.overflow(entity);
     const cell = entries.push();
     entries.heads[cell] = loading === true ? ~entity : (entity as unknown as number);
     return cell;
   }
 
-  private overflow(entity: Entity): void {
-    if (this.warned === false) {
-      this.warned = true;
-      warn(this.state, 'INBOX_FULL', entity, this.store?.definition.component);
-    }
-    // The warning's handler may have read it.
-    if (this.entries.count < this.limit) return;
-    this.entries.shift();
-    if (this.due > 0) this.due--;
+  /** False if the next entry is refused. */
+  private makeRoom(entity: Entity): boolean {
+    return this.entries.count < this.limit || this.overflow(entity);
   }
+
+  private overflow(entity: Entity): boolean {
+    const { state, entries, warned } = this;
+    this.warned = true;
+    if (!this.drops) {
+      // Each call that loses an entry says so, but a batch need not make an error for each.
+      if (!warned || !state.faults.pending) state.faults.addBreach(inboxFull(this.label, this.limit, entity));
+      return false;
+    }
+    if (!warned) warn(state, 'INBOX_FULL', entity, this.store?.definition.component);
+    // The warning's handler may have read it.
+    while (entries.count >= this.limit) {
+      entries.shift();
+      if (this.due > 0) this.due--;
+    }
+    return true;
+  }
+}
+
+/** A trigger is a new object each time that it is written. */
+function isSame(a: Source, b: Source): boolean {
+  const [first, second] = [a, b].map(({ '~about': about }) =>
+    about
+      ? [
+          about.name,
+          ...about.definitions,
+          ...(about.clauses ?? []).flatMap(({ test, definitions }) => [test, ...definitions]),
+        ]
+      : [],
+  );
+  return (
+    a === b || (first.length > 0 && first.length === second.length && first.every((part, k) => part === second[k]))
+  );
+}
+
+function inboxFull(label: string, limit: number, entity: Entity): EcsError {
+  const remedy = 'Read or `clear` it regularly, `close` it, or give it a `limit` to drop the oldest';
+  return new EcsError('INBOX_FULL', `The ${label} has ${limit} unread entries, and takes no more. ${remedy}.`, entity);
 }
 
 function throwInboxBusy(label: string): never {
@@ -263,8 +314,14 @@ export function inbox(world: DeferredWorld, on: unknown, options: InboxOptions =
     throwBadArgument('What an inbox hears', 'a trigger such as `onRemove(Body)`, or an event type', on);
   }
   requireOptions(options, ['limit', 'restores']);
-  const { limit = 65_536, restores = false } = options;
-  requireInteger('`limit`', limit, 1, MAX_LIMIT);
+  const { limit, restores = false } = options;
+  if (limit !== undefined) requireInteger('`limit`', limit, 1, MAX_LIMIT);
   if (typeof restores !== 'boolean') throwBadArgument('`restores`', 'true or false', restores);
-  return new BufferedObserver(state, on as Source, limit | 0, restores);
+  const bookmarks = setups.find(state)?.current();
+  const made =
+    bookmarks?.take(BufferedObserver, (old) => old.isLike(on as Source, restores)) ??
+    new BufferedObserver(state, on as Source, restores);
+  made.setLimit(limit);
+  bookmarks?.own.push(made);
+  return made;
 }

@@ -9,57 +9,21 @@ import type { WorldState } from '../../core/lifecycle/state.js';
 import { triggerOf } from '../../core/lifecycle/triggers.js';
 import { Disabled } from '../../core/query/terms.js';
 import { definitionOf } from '../../core/schema/value.js';
-import { nextBit, wordsFor } from '../../core/storage/bits.js';
 import { Extension } from '../../core/storage/keyed.js';
 import type { Rewindable } from '../../core/storage/rewindable.js';
 import type { Store, Watcher } from '../../core/storage/store.js';
 import { type Rewrite, rewriters } from '../../core/world/rewrite.js';
+import { setups } from './bookmarks.js';
 import { Entries } from './entries.js';
+import { Marks } from './marks.js';
 import { simulations } from './simulation.js';
 
-/** A set of slots. Bit `w` of `summary` is set while `words[w]` may have a member, and none is from word `end` on. */
-class Marks {
-  readonly words: Int32Array;
-  readonly summary: Int32Array;
-  end = 0;
-
-  constructor(capacity: number) {
-    this.words = allocate(Int32Array, wordsFor(capacity));
-    this.summary = allocate(Int32Array, wordsFor(this.words.length));
-  }
-
-  /** To be called before a write to `words`. */
-  touch(word: number): void {
-    this.summary[word >> 5] |= 1 << word;
-    if (word >= this.end) this.end = word + 1;
-  }
-
-  /** The first word at or after `from` that may have a member, or -1. */
-  nextWord(from: number): number {
-    return nextBit(this.summary, from, this.end);
-  }
-
-  add(slot: number): void {
-    this.touch(slot >> 5);
-    this.words[slot >> 5] |= 1 << slot;
-  }
-
-  /** Moves every member to `other`. */
-  moveTo(other: Marks): void {
-    for (let word = this.nextWord(0); word >= 0; word = this.nextWord(word + 1)) {
-      other.touch(word);
-      other.words[word] |= this.words[word];
-    }
-    this.clear();
-  }
-
-  clear(): void {
-    for (let word = this.nextWord(0); word >= 0; word = this.nextWord(word + 1)) {
-      this.words[word] = 0;
-      this.summary[word >> 5] ^= 1 << word;
-    }
-    this.end = 0;
-  }
+/** The marks that one observer is to hear: those from this count of a feed's observers on. */
+class FeedBookmark {
+  constructor(
+    readonly feed: object,
+    readonly since: number,
+  ) {}
 }
 
 /** The `onChange` observers of one component, and the rows that they have yet to hear of. */
@@ -72,6 +36,10 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
   private taken: Marks;
   /** The rows that a restore has changed, which only observers with `restores` are to hear of. */
   private readonly restored: Marks;
+  /** Those of `restored` that were disabled then. */
+  private readonly owed: Marks;
+  /** While `marked` has only disabled rows, the position in the journal of `Disabled` at which that was so. Otherwise -1. */
+  private parkedAt = -1;
   /** Marks that are out of the way of flushes. */
   private readonly held: Marks;
   /** Counts the observers ever attached. `stamps` has, per slot, that count at its last mark. */
@@ -84,6 +52,7 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
   ) {
     this.label = `changes of ${store.definition.name}`;
     this.restored = new Marks(state.capacity);
+    this.owed = new Marks(state.capacity);
     this.held = new Marks(state.capacity);
     this.marked = new Marks(state.capacity);
     this.taken = new Marks(state.capacity);
@@ -92,7 +61,9 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
 
   /** It hears no mark from before now, though other observers may have yet to. */
   listener(run: Run, role: string): Listener {
-    const since = ++this.attached;
+    const bookmarks = setups.find(this.state)?.current();
+    const since = bookmarks?.take(FeedBookmark, ({ feed }) => feed === this)?.since ?? ++this.attached;
+    bookmarks?.own.push(new FeedBookmark(this, since));
     return new Listener(
       run,
       role,
@@ -102,6 +73,7 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
   }
 
   written(slot: number): void {
+    this.parkedAt = -1;
     if (this.state.operation.restoring === false) this.stamps[slot] = this.attached;
     (this.state.operation.restoring === true ? this.restored : this.marked).add(slot);
   }
@@ -113,22 +85,37 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
   }
 
   hasNews(): boolean {
-    const { marked } = this;
-    if (this.channel.size === 0) return false;
-    for (let word = marked.nextWord(0); word >= 0; word = marked.nextWord(word + 1)) {
-      if ((marked.words[word] & this.store.words[word]) !== 0) return true;
+    return this.channel.size > 0 && this.hasEnabled(this.marked);
+  }
+
+  private hasEnabled(marks: Marks): boolean {
+    const disabled = this.disabled();
+    for (let word = marks.nextWord(0); word >= 0; word = marks.nextWord(word + 1)) {
+      const hidden = disabled === null ? 0 : disabled.words[word];
+      if ((marks.words[word] & this.store.words[word] & ~hidden) !== 0) return true;
     }
     return false;
   }
 
+  /** The entities whose news must wait. */
+  private disabled(): Store | null {
+    return this.store.definition.component === Disabled ? null : this.state.findComponent(Disabled);
+  }
+
   /** Keeps the marks that wait from every flush, or hands them back. */
   hold(isHeld: boolean): void {
+    this.parkedAt = -1;
     if (isHeld) this.marked.moveTo(this.held);
     else this.held.moveTo(this.marked);
   }
 
   take(): void {
     const { marked } = this;
+    if (marked.end === 0) return;
+    const position = this.disabled()?.checkpoint() ?? -1;
+    // A pool of disabled entities costs nothing until one of them is enabled.
+    if (position >= 0 && position === this.parkedAt) return;
+    this.parkedAt = position;
     this.marked = this.taken;
     this.taken = marked;
   }
@@ -149,6 +136,7 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
 
   /** A row whose mark is undone may well be different from what was last heard. */
   restore(kept?: Entries): void {
+    this.parkedAt = -1;
     this.marked.moveTo(this.restored);
     for (let cell = 0; kept !== undefined && cell < kept.count; cell++) {
       this.marked.add(kept.heads[cell]);
@@ -172,6 +160,15 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
     if (this.restored.end > 0) rewriters.of(this.state).run(this);
   }
 
+  /** Tells of the restored rows that have been enabled since, once the present is being shown. */
+  settleOwed(): void {
+    if (this.owed.end === 0) return;
+    const { running, replaying } = simulations.of(this.state);
+    if (running || replaying || !this.hasEnabled(this.owed)) return;
+    this.owed.moveTo(this.restored);
+    this.settle();
+  }
+
   leave(): void {}
 
   write(): void {}
@@ -187,9 +184,14 @@ class ChangeFeed implements Watcher, Rewindable<Entries>, Rewrite {
     if (taken.end === 0) return;
     const { operation, entities } = state;
     const { context } = store;
-    const disabled = store.definition.component === Disabled ? null : state.findComponent(Disabled);
+    const disabled = this.disabled();
+    const waiting = operation.restoring ? this.owed : this.marked;
     for (let word = taken.nextWord(0); word >= 0; word = taken.nextWord(word + 1)) {
-      const hidden = disabled === null ? 0 : disabled.words[word];
+      const hidden = disabled === null ? 0 : disabled.words[word] & taken.words[word] & store.words[word];
+      if (hidden !== 0) {
+        waiting.touch(word);
+        waiting.words[word] |= hidden;
+      }
       for (let left = taken.words[word] & store.words[word] & ~hidden; left !== 0; left &= left - 1) {
         context.slot = (word << 5) | (31 - Math.clz32(left & -left));
         context.entity = entities.at(context.slot);
@@ -209,6 +211,7 @@ export const changeFeeds = /* @__PURE__ */ new Extension<ChangeFeed[], WorldStat
   state.cascade.afterFlush.push(() => {
     for (let i = 0; i < feeds.length; i++) feeds[i].take();
     for (let i = 0; i < feeds.length; i++) feeds[i].announce();
+    for (let i = 0; i < feeds.length; i++) feeds[i].settleOwed();
   });
   return feeds;
 });

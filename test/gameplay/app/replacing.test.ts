@@ -98,7 +98,7 @@ appTest("a replacement takes the place in every stage and in others' order", ({ 
   assert.equal(take(), 'setup1 step1 after a b c step1 d');
   app.replaceSystem(edited(log, 2)).replaceSystem(edited(log, 3)).update(0);
   world.trigger(Ping);
-  assert.equal(take(), 'dispose1 setup3 step3 after a b c step3 d ping3');
+  assert.equal(take(), 'dispose1 setup2 dispose2 setup3 step3 after a b c step3 d ping3');
   app.addSystems(PostUpdate, logging('early', { before: [first] })).runStage(PostUpdate);
   app.removeSystems(first).runStage(PostUpdate);
   assert.equal(take(), 'c early step3 d dispose3 c d early');
@@ -172,7 +172,7 @@ appTest('a replacement starts a run that an error has stopped, but not one that 
     stop();
     app.replaceSystem(edited(log, 3));
     frame();
-    assert.equal(take(), 'setup1 step1 dispose1 setup2 step2 dispose2');
+    assert.equal(take(), 'setup1 step1 dispose1 setup2 step2 dispose2 setup3');
   });
 });
 

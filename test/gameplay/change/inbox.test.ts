@@ -20,6 +20,7 @@ import {
   str,
   u32,
   vec,
+  World,
 } from 'hookwright';
 import { load, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
@@ -120,10 +121,24 @@ worldTest('past its limit the oldest go, with one warning until it is next read'
     for (let amount = 4; amount <= 6; amount++) world.trigger(Hit({ amount }));
     assert.deepEqual([drain(hits), warnings.length, warnings.at(-1).code], [[4, 5, 6], round, 'INBOX_FULL']);
   }
-  hits.close();
-  const roomy = inbox(world, Hit);
-  for (let k = 0; k <= 65_536; k++) world.trigger(Hit);
-  assert.deepEqual([roomy.count(), warnings.length], [65_536, 3]);
+});
+
+test('by default an inbox holds more than a world, and to pass that is an error which drops no older entry', () => {
+  const world = new World({ capacity: 600_000 });
+  const Crate = component('Crate', { id: u32 });
+  const removed = inbox(world, onRemove(Crate));
+  for (const id of [1, 2]) {
+    world.spawnBatch(600_000, Crate({ id }));
+    world.despawnAll();
+  }
+  for (let round = 0; round < 2; round++) {
+    refused(() => world.despawn(world.spawn(Crate({ id: 3 }))), 'INBOX_FULL', /onRemove\(Crate\).*1200000.*`limit`/);
+  }
+  const counts = [0, 0, 0, 0];
+  removed.each((_, { id }) => counts[id]++);
+  assert.deepEqual([counts, world.entityCount], [[0, 600_000, 600_000, 0], 0]);
+  world.despawn(world.spawn(Crate));
+  assert.equal(removed.count(), 1);
 });
 
 worldTest('an inbox agrees with an array, one under, at and over each size of its ring', ({ world }) => {

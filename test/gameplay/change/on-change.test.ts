@@ -13,6 +13,7 @@ import {
   Update,
 } from 'hookwright';
 import { trace } from 'hookwright/debug';
+import { timeline } from 'hookwright/rollback';
 import { load, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { refused, seededRandom, spawnMany, worldTest } from '../../support/worlds.js';
@@ -42,6 +43,11 @@ for (const debug of [false, true]) {
       world.flush();
       world.flush();
       assert.equal(take(), '0=2 1=2');
+      world.flush();
+      world.remove(disabled, Disabled);
+      world.flush();
+      world.flush();
+      assert.equal(take(), '4=2');
     },
     { debug },
   );
@@ -154,5 +160,29 @@ test('onChange takes one component', () => {
   }
   assert.equal([Health, Bar].map(onChange).length, 2);
 });
+
+worldTest(
+  'a row that a restore changed while it was disabled is reported once it is enabled',
+  ({ world, log, take }) => {
+    const past = timeline(world, { frames: 2, components: [Health] });
+    const pooled = world.spawn(Health({ points: 1 }));
+    for (const restores of [false, true]) {
+      world.observe(onChange(Health), (_, { columns, slot }) => log(`${restores}:${columns.points[slot]}`), {
+        restores,
+      });
+    }
+    world.flush();
+    world.insert(pooled, Disabled);
+    past.checkpoint(0);
+    world.set(pooled, Health, { points: 2 });
+    past.restore(0);
+    world.flush();
+    assert.equal(take(), '');
+    world.remove(pooled, Disabled);
+    world.flush();
+    world.flush();
+    assert.equal(take(), 'true:1');
+  },
+);
 
 test.run();
