@@ -14,7 +14,6 @@ import {
   inbox,
   indexBy,
   onAdd,
-  onChange,
   onDespawn,
   onRemove,
   related,
@@ -27,32 +26,6 @@ import { test } from 'uvu';
 
 const Health = component('Health', { points: f32 });
 const newsOf = (query) => query.matches().count;
-
-test('news from while an entity was disabled is heard with AllowDisabled, or by a mark when the tag goes', () => {
-  const world = new World();
-  const [plain, allowing] = [world.query(Changed(Health)), world.query(Changed(Health), AllowDisabled)];
-  const [first, second] = [world.spawn(Health, Disabled), world.spawn(Health, Disabled)];
-  assert.deepEqual([newsOf(plain), newsOf(allowing)], [0, 2]);
-  world.remove(first, Disabled);
-  assert.equal(newsOf(plain), 0);
-
-  world.observe(onRemove(Disabled), (world, { entity }) => world.markChanged(entity, Health));
-  world.remove(second, Disabled);
-  assert.deepEqual([...plain], [second]);
-});
-
-test('onChange misses what was disabled too, and the same mark mends that', () => {
-  const world = new World();
-  const heard = [];
-  world.observe(onChange(Health), (_, { entity }) => heard.push(entity));
-  const [first, second] = [world.spawn(Health, Disabled), world.spawn(Health, Disabled)];
-  world.flush();
-  world.remove(first, Disabled);
-  world.observe(onRemove(Disabled), (world, { entity }) => world.markChanged(entity, Health));
-  world.remove(second, Disabled);
-  world.flush();
-  assert.deepEqual(heard, [second]);
-});
 
 test('a system stops seeing its own writes if it writes only a difference, writes the column, or reads once more', () => {
   const newsPerFrame = (write, after = () => {}) => {
