@@ -87,8 +87,8 @@ test("a system's time is per frame, and includes its commands but not the time b
 
 test('a system that steps the game by hand is not charged for the systems that it runs', () => {
   const spend = (milliseconds: number) => {
- now += milliseconds;
-};
+    now += milliseconds;
+  };
   const app = new App();
   app.timeScale = 0;
   const inner = system('inner', (world) => () => [spend(2), world.commands.run(() => spend(1))]);
@@ -234,7 +234,14 @@ test("typing a component's name finds an entity that has it, and clicks go on fr
 
 test("a pause keeps the systems' means and peaks, by which they sort", () => {
   let [isPaused, frame] = [false, 0];
-  const spend = (name, cost, options?) => system(name, () => () => { now += cost(); }, options);
+  const spend = (name, cost, options?) =>
+    system(
+      name,
+      () => () => {
+        now += cost();
+      },
+      options,
+    );
   const app = new App()
     .addSystems(
       FixedUpdate,
