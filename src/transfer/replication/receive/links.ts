@@ -1,6 +1,6 @@
 import { entityToNumber, NO_ENTITY } from '../../../core/schema/entity.js';
-import { Change, type Links, type Relation, type Rewriter } from '../../../internal/data.js';
-import { EMPTY, hasBit, IntList, setBit, withRoom } from '../arrays.js';
+import { Change, CycleFinder, type Links, type Relation, type Rewriter } from '../../../internal/data.js';
+import { EMPTY, IntList, withRoom } from '../arrays.js';
 import { throwBadPacket } from '../errors.js';
 import { Section } from '../format.js';
 import type { TableSpec } from '../protocol.js';
@@ -25,6 +25,7 @@ export class StagedLinks extends StagedTable {
   private readonly moves = new IntList();
   /** The targets that lose a source. */
   private readonly bereft = new IntList();
+  private readonly cycles = new CycleFinder();
 
   constructor(stage: Stage, spec: TableSpec) {
     super(stage, spec);
@@ -94,7 +95,10 @@ export class StagedLinks extends StagedTable {
       }
     }
     for (let k = 0; k < removed.count; k++) this.targets[removed.items[k]] = Target.Missing + 2;
-    if (relation.linkedDespawn && added.count + changed.count > 0) this.requireNoCycle();
+    const mayLoop = relation.linkedDespawn && added.count + changed.count > 0;
+    if (mayLoop && this.cycles.finds(sources.items, sources.count, stage.room, this.above)) {
+      throwBadPacket(`its ${this.spec.definition.name} links would form a cycle`);
+    }
     this.listBereft(removed);
     this.listBereft(changed);
     this.listBereft(stage.going);
@@ -106,26 +110,11 @@ export class StagedLinks extends StagedTable {
   }
 
   /** The target that a source will have, or -1. */
-  private above(source: number): number {
+  private readonly above = (source: number): number => {
     const target = this.targetOf(source);
     if (target !== Target.Unchanged) return target;
     return this.stage.replicas.fates[source] >= Fate.Cancelled ? -1 : this.presentTarget(source);
-  }
-
-  /** Each walk stops where an earlier one has been, so every entity is passed twice at most. */
-  private requireNoCycle(): void {
-    const { mentioned: passed, differs: cleared } = this.stage;
-    const { items, count } = this.sources;
-    passed.fill(0);
-    cleared.fill(0);
-    for (let k = 0; k < count; k++) {
-      let slot = items[k];
-      for (; slot >= 0 && !hasBit(passed, slot); slot = this.above(slot)) setBit(passed, slot);
-      if (slot >= 0 && !hasBit(cleared, slot))
-        throwBadPacket(`its ${this.spec.definition.name} links would form a cycle`);
-      for (slot = items[k]; slot >= 0 && !hasBit(cleared, slot); slot = this.above(slot)) setBit(cleared, slot);
-    }
-  }
+  };
 
   override write(): void {
     const { store, sources, links, moves, stage } = this;
