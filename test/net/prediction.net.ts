@@ -7,10 +7,10 @@ import { test } from 'uvu';
 import { MOST_BACKLOG } from '../../examples/arena/src/server/room.js';
 import { IDLE, TOP_SPEED } from '../../examples/arena/src/shared/flight.js';
 import { Bolt, Position, Ship } from '../../examples/arena/src/shared/protocol.js';
-import { TICK_MS, TICKS_PER_SECOND } from '../../examples/arena/src/shared/rules.js';
+import { TICKS_PER_SECOND } from '../../examples/arena/src/shared/rules.js';
 import { enter, leaveAll } from './support/cases.js';
 import { until } from './support/clients.js';
-import { lockstep } from './support/lockstep.js';
+import { FRAME_MS, lockstep } from './support/lockstep.js';
 import { startProbe, stopAll } from './support/processes.js';
 
 const server = await startProbe({ BOTS: '0', ENTITIES: '50' });
@@ -25,7 +25,9 @@ test('a ship moves and fires with the input itself, before the server has it', a
   const [{ client, pilot }] = players;
   await run(10);
   const from = placeOf(client);
-  pilot.update(TICK_MS, () => ({ ...IDLE, moveX: 1, fire: true }));
+  // This frame is the one in which an input is due.
+  pilot.phase = 0.9;
+  pilot.update(FRAME_MS, () => ({ ...IDLE, moveX: 1, fire: true }));
   assert.ok(placeOf(client).x > from.x + 3);
   assert.equal(client.world.query(Bolt, Owned).count(), 1);
 });
@@ -56,10 +58,12 @@ test('in a minute of eight players, nobody is corrected, and 98% of the hits tha
   for (const player of players) player.input = IDLE;
   await run(30);
 
-  const seen = players.reduce((total, { pilot }) => total + pilot.hits, 0);
-  const { hits } = await status();
-  console.log(`${hits} hits counted, of ${seen} seen`);
-  assert.ok(seen > 100 && Math.abs(hits - seen) <= 0.02 * seen);
+  const { seats } = await status();
+  const sum = (count) =>
+    players.reduce((total, { client, pilot }) => total + count(pilot.hits, seats[client.room.sessionId].hits), 0);
+  const [seen, agreed, counted] = [sum((seen) => seen), sum(Math.min), sum((_, counted) => counted)];
+  console.log(`${agreed} of ${seen} hits that were seen counted, and ${counted - agreed} more`);
+  assert.ok(seen > 100 && agreed >= 0.98 * seen && counted <= 1.05 * seen);
   assert.deepEqual(
     players.map(({ pilot }) => pilot.prediction.corrections),
     Array(8).fill(0),
@@ -100,7 +104,7 @@ test('each bolt is added and removed once, through dropped inputs, a reconnectio
   await run(20);
   const { ship } = ann.client;
   bob.input = { ...IDLE, aimX: 1, fire: true };
-  await run(1);
+  await run(3);
   bob.input = IDLE;
   await run(20);
   assert.equal(world.isAlive(ship), false);

@@ -1,6 +1,7 @@
 // The arena's server, with instruments that the parent process reads. It is started by `startProbe`.
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
+import type { Entity } from 'hookwright';
 import { FrameTimes } from '../../../bench/stress/frame-times.js';
 import { collectGarbage } from '../../../bench/support/heap.js';
 import type { GameOptions } from '../../../examples/arena/src/game/index.js';
@@ -19,7 +20,8 @@ let timing = { times: new FrameTimes(), from: 0, cpu: process.cpuUsage(), entiti
 
 class ProbedRoom extends ArenaRoom {
   timedFromTick = 0;
-  private hits = 0;
+  /** By the shooter. */
+  private readonly hits = new Map<Entity, number>();
   /** Those of clients that are away too. */
   private readonly seats = new Map<string, Seat>();
   private readonly asking = new Set<string>();
@@ -32,7 +34,14 @@ class ProbedRoom extends ArenaRoom {
     this.reconnectSeconds = 300;
     this.onMessage(VIEW, ({ sessionId }) => this.asking.add(sessionId));
     this.onMessage('throw', () => assert.fail('a planted fault in a handler'));
-    this.game.world.observe(Hit, () => void this.hits++);
+    const { game, hits } = this;
+    const play = game.play.bind(game);
+    let shooter: Entity;
+    game.play = (player, ...rest) => {
+      shooter = player;
+      return play(player, ...rest);
+    };
+    game.world.observe(Hit, () => void hits.set(shooter, (hits.get(shooter) ?? 0) + 1));
     rooms.set(this.roomId, this);
   }
 
@@ -102,9 +111,17 @@ class ProbedRoom extends ArenaRoom {
         isReady: client !== undefined && isReady(client),
         isConnected: client !== undefined,
       };
-      return [id, { sent: this.sent.get(seat) ?? 0, backlog: this.inputs.get(id).size, ...link }] as const;
+      return [
+        id,
+        {
+          sent: this.sent.get(seat) ?? 0,
+          hits: this.hits.get(seat.player) ?? 0,
+          backlog: this.inputs.get(id).size,
+          ...link,
+        },
+      ] as const;
     });
-    return { ticks: this.game.tick, hits: this.hits, seats: Object.fromEntries(seats) };
+    return { ticks: this.game.tick, seats: Object.fromEntries(seats) };
   }
 }
 
