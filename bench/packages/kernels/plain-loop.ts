@@ -30,7 +30,8 @@ export function neighbours(count: number): Workload {
   const starts = new Int32Array(width * width + 2);
   const [cells, owners] = [new Int32Array(count), new Int32Array(count)];
   const [xs, ys] = [new Float32Array(count), new Float32Array(count)];
-  const cellOf = (across: number, up: number): number => (((up / RADIUS) | 0) + 1) * width + ((across / RADIUS) | 0) + 1;
+  const cellOf = (across: number, up: number): number =>
+    (((up / RADIUS) | 0) + 1) * width + ((across / RADIUS) | 0) + 1;
   const sort = (): void => {
     const { slots } = units.matches();
     starts.fill(0);

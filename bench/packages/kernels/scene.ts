@@ -29,7 +29,9 @@ export function sceneOf(count: number): Scene {
   // On a lattice, so that f32 and f64 agree on who is within the radius.
   const place = () => Position({ x: random(64 * side) / 64, y: random(64 * side) / 64 });
   const spawn = (kind: number): Entity =>
-    kind < 3 ? world.spawn(place(), others[kind]) : world.spawn(place(), Unit({ heading: random(600) / 100 }), Crowd, Global);
+    kind < 3
+      ? world.spawn(place(), others[kind])
+      : world.spawn(place(), Unit({ heading: random(600) / 100 }), Crowd, Global);
   const all = Array.from({ length: 4 * count }, (_, n) => ({ kind: n % 4, entity: spawn(n % 4) }));
   pickToFront(all, count, random);
   for (const { entity } of all.slice(0, count)) world.despawn(entity);

@@ -1,4 +1,3 @@
-import { allocate } from '../../core/errors.js';
 import type { Core } from '../../internal/core.js';
 import { type Cells, Entry, Extent, Header } from './cells.js';
 import type { MatchList } from './match-list.js';
@@ -9,6 +8,14 @@ export interface Positions {
   readonly stride: number;
 }
 
+/** The two halves of an update. A kernel brings quicker ones, in WebAssembly, that leave the same bits. */
+export interface Sorting {
+  /** Whether any position differs from the one in `seen`. */
+  hasMoved(list: MatchList): boolean;
+  /** Fills `seen`, and the `starts` and `entries` of the cells. */
+  sort(list: MatchList, buckets: number): void;
+}
+
 const FEWEST_BUCKETS = 16;
 /** In three dimensions, a box that reaches further than this goes through every entry. */
 const LONGEST_SPAN_3D = 63;
@@ -16,13 +23,15 @@ const LONGEST_SPAN_3D = 63;
 const SPREAD_Y = 0.618_033_988_749_895;
 const SPREAD_Z = 0.414_213_562_373_095;
 const NAN_BITS = -1;
+/** A sort needs three more than there are buckets, and goes through them four at a time. */
+export const SPARE_STARTS = 4;
 
 export const bucketsFor = (count: number): number => 1 << (32 - Math.clz32(Math.max(count, FEWEST_BUCKETS) - 1));
 
 const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Int32Array => new Int32Array(buffer, byteOffset, length);
 
 /** Keeps `cells` in step with a list of slots and their positions, by a counting sort. */
-export class CellSorter {
+export class CellSorter implements Sorting {
   readonly cells: Cells;
   /** How many entries there are, in a cell or not. */
   count = 0;
@@ -30,7 +39,7 @@ export class CellSorter {
   readonly nowhere: number;
   private readonly bits: Int32Array[];
   /** The entries in the order of the list, each with its bucket for its slot. */
-  private readonly seen: Int32Array;
+  readonly seen: Int32Array;
   private list: MatchList | null = null;
   private revision = 0;
 
@@ -43,32 +52,38 @@ export class CellSorter {
       dimensions: positions.axes.length,
       scale,
       header: arena.allocate(Int32Array, Header.Length),
-      starts: arena.allocate(Int32Array, bucketsFor(capacity) + 3),
+      starts: arena.allocate(Int32Array, bucketsFor(capacity) + SPARE_STARTS),
       entries: arena.allocate(Int32Array, (capacity + 1) * Entry.Length),
       widest: arena.allocate(Int32Array, Extent.Span + 1),
     };
     this.nowhere = capacity;
     this.cells.entries[capacity * Entry.Length + Entry.Position] = NAN_BITS;
     this.bits = positions.axes.map(bitsOf);
-    this.seen = allocate(Int32Array, capacity * Entry.Length);
+    this.seen = arena.allocate(Int32Array, capacity * Entry.Length);
   }
 
   /** Sorts afresh, so the order owes nothing to the past, unless nothing has changed. */
-  update(list: MatchList, buckets: number): void {
+  update(list: MatchList, buckets: number, by: Sorting = this): void {
     const isResized = buckets !== this.cells.header[Header.Mask] + 1;
-    if (!isResized && list === this.list && list.revision === this.revision && !this.hasMoved(list)) return;
+    if (!isResized && list === this.list && list.revision === this.revision && !by.hasMoved(list)) return;
     if (isResized) this.layOut(buckets);
+    // A sort that loses a worker is left half done.
+    this.list = null;
+    by.sort(list, buckets);
     this.list = list;
     this.revision = list.revision;
     this.count = list.count;
+  }
+
+  sort(list: MatchList, buckets: number): void {
     const { starts } = this.cells;
-    starts.fill(0, 0, buckets + 3);
+    starts.fill(0, 0, buckets + SPARE_STARTS);
     this.countBuckets(list);
-    accumulate(starts, buckets + 3);
+    accumulate(starts, buckets + SPARE_STARTS);
     this.place(list);
   }
 
-  private hasMoved({ slots, count }: MatchList): boolean {
+  hasMoved({ slots, count }: MatchList): boolean {
     const { seen, bits } = this;
     const { stride } = this.positions;
     const xs = bits[0];

@@ -1,8 +1,8 @@
 import type { Query } from '../../core/api/query.js';
-import { allocate, Branded } from '../../core/errors.js';
+import { Branded } from '../../core/errors.js';
 import type { Core } from '../../internal/core.js';
 import { GrowingList, type LiveQuery, type Store } from '../../internal/data.js';
-import { bucketsFor, CellSorter, type Positions } from './cell-sorter.js';
+import { bucketsFor, CellSorter, type Positions, type Sorting } from './cell-sorter.js';
 import { isResident, MatchList, matchListOf } from './match-list.js';
 import { CellSearch, type Search, type Surroundings } from './search.js';
 
@@ -17,7 +17,7 @@ export class LiveGrid extends Branded implements Grid, Surroundings {
   readonly sorter: CellSorter;
   readonly found: GrowingList;
   readonly handles: Int32Array;
-  private readonly list: MatchList;
+  readonly list: MatchList;
   private readonly search: Search;
   private visitors: CellSorter | null = null;
   /** `entities.deaths` and the revision of the world's clock at the last `update`. */
@@ -36,18 +36,24 @@ export class LiveGrid extends Branded implements Grid, Surroundings {
     this.sorter = new CellSorter(core, positions, scale);
     this.found = new GrowingList(core.entities);
     this.handles = core.entities.handles;
-    this.list = isResident(core, query) ? matchListOf(core, query) : new MatchList(allocate(Int32Array, core.capacity));
+    this.list = isResident(core, query)
+      ? matchListOf(core, query)
+      : new MatchList(core.arena.allocate(Int32Array, core.capacity));
     this.search = new CellSearch(this.sorter.cells, this);
   }
 
   update(): Search {
+    this.updateBy(this.sorter);
+    return this.search;
+  }
+
+  updateBy(sorting: Sorting): void {
     const { list, query } = this;
     const { entities } = this.core;
     list.update(query.peek().words, entities.topWord);
-    this.sorter.update(list, bucketsFor(list.count));
+    this.sorter.update(list, bucketsFor(list.count), sorting);
     this.deaths = entities.deaths;
     this.revision = query.storage.clock.revision;
-    return this.search;
   }
 
   /** What puts the matches of a kernel's query in the order of this grid's buckets. */

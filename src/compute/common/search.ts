@@ -142,12 +142,14 @@ export class CellSearch implements Search {
   }
 
   private take(point: ArrayLike<number>, at: Given): void {
+    const { given } = this;
     const { dimensions } = this.cells;
-    for (let axis = 0; axis < dimensions; axis++) {
-      const value = point?.[axis];
-      if (typeof value !== 'number') throwBadArgument('A point', `an array of ${dimensions} numbers`, point);
-      this.given[at + axis] = value;
+    let isPoint = typeof point === 'object' && point !== null && point.length >= dimensions;
+    for (let axis = 0; isPoint && axis < dimensions; axis++) {
+      given[at + axis] = point[axis];
+      if (Number.isNaN(given[at + axis])) isPoint = typeof point[axis] === 'number';
     }
+    if (!isPoint) throwBadArgument('A point', `an array of ${dimensions} numbers`, point);
   }
 
   /** Starts the runs from `Given.Low` to `high`, with the radius around that. False if they can hold nothing. */

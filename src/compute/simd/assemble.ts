@@ -6,8 +6,9 @@ import type { Variable } from './fields.js';
 import { type Column, columnOf, type Graph, type Node } from './graph.js';
 import type { RemoteRead } from './others.js';
 import { Packing } from './pack.js';
-import { type Program, passOf, type Survey, type Write } from './program.js';
+import { type Program, passOf, type Write } from './program.js';
 import { RowTotal, type Summary } from './totals.js';
+import type { Visits } from './visits.js';
 import { workspaces } from './workspace.js';
 
 /** What a kernel runs over. */
@@ -65,7 +66,7 @@ export class Assembler {
     this.written.add(variable.store);
   }
 
-  program(said: Statements, visits: readonly Survey[], summaries: [string, Summary][]): Program {
+  program(said: Statements, visits: Visits, summaries: [string, Summary][]): Program {
     const { graph: g, early, late, setting } = this;
     for (const { loaded, stored, scalar } of said.variables.values()) {
       const makesNaN = scalar.format.type === 'f32' && this.makesNaN(stored);
@@ -84,7 +85,7 @@ export class Assembler {
     const saved = g.neededFor(results, (node) => stale.has(node)).filter((node) => stale.has(node));
     const reading = g.substitute(results, new Map(saved.map((node) => [node, g.load(this.keep(early, node), g.slot)])));
 
-    const surveys = [...visits];
+    const surveys = [...visits.surveys];
     if (early.length > 0) surveys.push({ pass: passOf(g, setting.matches, early), grid: null, sorter: null });
     if (surveys.some(({ pass }) => needsParent(pass.nodes))) throwNeedsParent();
     const writes = late.map((write) => ({ ...write, node: reading(write.node) }));
@@ -95,7 +96,7 @@ export class Assembler {
       null,
       said.flag && reading(said.flag),
     );
-    return { surveys, main, written: [...this.written], totals, packing, isByDepth };
+    return { surveys, main, sorts: visits.sorts, written: [...this.written], totals, packing, isByDepth };
   }
 
   private makesNaN(node: Node): boolean {

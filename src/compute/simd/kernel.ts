@@ -116,15 +116,18 @@ class BuiltKernel extends Spreadable implements Kernel<NoFields> {
 
   /** All that comes before the first write, and before a change filter's news is consumed. Gives the rows to pack. */
   private survey(threads: Threads | null): number {
-    const { list } = this;
+    const { list, runner } = this;
     const { surveys, packing } = this.program;
     list.update(this.query.peek().words, this.core.entities.topWord);
     for (let i = 0; i < surveys.length && list.count > 0; i++) {
       const { grid, sorter } = surveys[i];
-      if (grid !== null && (i === 0 || grid !== surveys[i - 1].grid)) grid.update();
-      if (grid !== null && sorter !== grid.sorter) sorter?.update(list, bucketsFor(grid.sorter.count));
+      if (grid !== null && (i === 0 || grid !== surveys[i - 1].grid))
+        grid.updateBy(runner.sortingFor(grid.sorter, threads));
+      if (grid !== null && sorter !== null && sorter !== grid.sorter) {
+        sorter.update(list, bucketsFor(grid.sorter.count), runner.sortingFor(sorter, threads));
+      }
       const { count } = sorter ?? list;
-      if (count > 0) this.runner.run(i, 0, count, threads);
+      if (count > 0) runner.run(i, 0, count, threads);
     }
     return packing === null ? 0 : packing.plan(list);
   }

@@ -158,7 +158,7 @@ class Tracer {
     const hasTotals = [returned, ...values].some((value) => value instanceof Summary);
     const summaries = hasTotals ? summariesIn(returned, 'What `build` returns') : [];
     for (const origin of this.build.unused.values()) throwUnusedCondition(origin);
-    return this.assembler.program(this.said, this.visits.surveys, summaries);
+    return this.assembler.program(this.said, this.visits, summaries);
   }
 }
 

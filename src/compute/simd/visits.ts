@@ -3,19 +3,15 @@ import { definitionOf } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
 import { isBacklink, type LiveQuery, type Relation, relationOf } from '../../internal/data.js';
 import type { CellSorter } from '../common/cell-sorter.js';
-import { Entry, Extent, Header } from '../common/cells.js';
+import { Entry } from '../common/cells.js';
 import { LiveGrid } from '../common/live-grid.js';
+import { boxAround, isFinitePoint, sortPass } from './cell-maths.js';
 import { throwInsideVisit, throwNotInQuery } from './errors.js';
 import { type Build, Expression } from './expression.js';
 import { type Column, columnOf, type Node } from './graph.js';
-import { confine } from './maths.js';
 import type { Others } from './others.js';
-import { type CellWalk, type Fold, passOf, type Survey, type Write } from './program.js';
+import { type Fold, type Pass, passOf, type Survey, type Write } from './program.js';
 import { foldsOf, Summary, summariesIn } from './totals.js';
-
-/** A search reaches this much beyond its radius, so that no rounding leaves a neighbour's cell out. */
-const MARGIN = 1 + 2 ** -20;
-const UNDERFLOW = 1e-18;
 
 const entryColumn = ({ cells }: CellSorter, at: number): Column => columnOf(cells.entries, Entry.Length, at);
 
@@ -29,6 +25,7 @@ interface Visited {
 /** Makes a survey of each `near` and `related`. The row then reads its totals from scratch columns. */
 export class Visits {
   readonly surveys: Survey[] = [];
+  readonly sorts = new Map<CellSorter, Pass>();
   private count = 0;
 
   constructor(
@@ -80,10 +77,7 @@ export class Visits {
     );
     const squared = offset.map((part) => g.op('f32.mul', part, part)).reduce((a, b) => g.op('f32.add', a, b));
     const other = g.load(entryColumn(grid.sorter, Entry.Slot), entry);
-    const searches = here.reduce(
-      (all, own) => g.op('bits.and', all, g.op('f32.less', g.op('f32.abs', own), Infinity)),
-      g.op('f32.lessEqual', 0, reach),
-    );
+    const searches = g.op('bits.and', isFinitePoint(g, here), g.op('f32.lessEqual', 0, reach));
     const limit = g.op('f32.mul', reach, reach);
     const isWithin = g.op('f32.lessEqual', squared, g.select(searches, limit, g.float(-1)));
     const float = (node: Node): Expression => new Expression(build, { type: 'f32', node });
@@ -93,8 +87,10 @@ export class Visits {
     });
     const present = g.op('bits.andNot', isWithin, g.op('int.equal', other, g.slot));
     const { folds, writes, result } = this.describe('near', visit, face, present, other);
-    const loop = { folds: this.stage(grid, entry, folds), over: this.box(grid.sorter, here, limit, searches) };
+    const loop = { folds: this.stage(grid, entry, folds), over: boxAround(g, grid.sorter, here, limit, searches) };
     this.surveys.push({ pass: passOf(g, entryColumn(sorter, Entry.Slot), writes, loop), grid, sorter });
+    this.sorts.set(sorter, sortPass(g, sorter, this.matches));
+    this.sorts.set(grid.sorter, sortPass(g, grid.sorter, columnOf(grid.list.slots)));
     return result;
   }
 
@@ -154,30 +150,5 @@ export class Visits {
     this.surveys.push({ pass: passOf(g, entryColumn(grid.sorter, Entry.Slot), writes), grid, sorter: grid.sorter });
     const reading = g.substitute(nexts, new Map(staged.map((node, i) => [node, g.load(writes[i].column, entry)])));
     return folds.map((fold) => ({ ...fold, next: reading(fold.next) }));
-  }
-
-  /**
-   * The cells that a row's search covers. The box is moved so that the row's own cell is (its bucket, 0, 0), which leaves
-   * it the same buckets. Rows that are close in the list then have boxes that are close, wherever they are.
-   */
-  private box(sorter: CellSorter, here: Node[], limit: Node, searches: Node): CellWalk {
-    const g = this.build.graph;
-    const header = (at: number): Node => g.load(columnOf(sorter.cells.header), g.int(at));
-    const cellOf = (x: Node): Node =>
-      g.op(
-        'f32.toI32',
-        g.op('f32.floor', confine(g, g.op('f32.mul', x, sorter.cells.scale), -Extent.Cell, Extent.Cell)),
-      );
-    const reach = g.op(
-      'bits.and',
-      g.op('f32.add', g.op('f32.mul', g.op('f32.sqrt', limit), MARGIN), UNDERFLOW),
-      searches,
-    );
-    const own = here.map(cellOf);
-    const sum = own.reduce((all, cell, axis) => g.op('int.add', all, g.op('int.mul', cell, header(axis))));
-    const origin = [g.op('int.sub', own[0], g.op('bits.and', sum, header(Header.Mask))), ...own.slice(1)];
-    const side = (op: 'f32.add' | 'f32.sub'): Node[] =>
-      here.map((x, axis) => g.op('int.sub', cellOf(g.op(op, x, reach)), origin[axis]));
-    return { sorter, low: side('f32.sub'), high: side('f32.add') };
   }
 }
