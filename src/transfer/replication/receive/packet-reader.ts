@@ -23,8 +23,12 @@ export class PacketReader extends ByteReader {
     this.end = packet.length;
   }
 
-  override varint(bits: number = 30): number {
-    return super.varint(bits);
+  /** Most are one byte. */
+  override varint(): number {
+    const { bytes, at } = this;
+    if (at === this.end || bytes[at] >= 0x80) return super.varint(30) | 0;
+    this.at = at + 1;
+    return bytes[at];
   }
 
   /** The next of a list of ascending indices below `count`, or -1 at its end. */
