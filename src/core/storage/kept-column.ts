@@ -6,12 +6,18 @@ import { type Units, unitsOf } from './columns.js';
 import type { NumberArray } from './scalar-column.js';
 import type { Store } from './store.js';
 
+/** Has the last word on whether a row that differs is put back. */
+export interface RowFilter {
+  carries?(slot: number): boolean;
+}
+
 /** A copy of some rows of one column, by slot, which goes back once callbacks have run. */
 export abstract class KeptColumn {
   /** A bit for each row that is kept. All are in the words from `from` up to `end`. */
   protected readonly rows: Int32Array;
   private from = 0;
   private end = 0;
+  private filter: RowFilter | null = null;
 
   constructor(
     protected readonly store: Store,
@@ -28,7 +34,9 @@ export abstract class KeptColumn {
   protected abstract probe(slot: number, compares: boolean): boolean;
 
   protected isKept(slot: number): boolean {
-    return (this.rows[slot >> 5] & this.store.words[slot >> 5] & (1 << slot)) !== 0;
+    return (
+      (this.rows[slot >> 5] & this.store.words[slot >> 5] & (1 << slot)) !== 0 && this.filter?.carries?.(slot) !== false
+    );
   }
 
   /** Keeps the members that are among `slots`. */
@@ -48,9 +56,11 @@ export abstract class KeptColumn {
     this.save(slot, slot + 1);
   }
 
-  putBack(): void {
+  putBack(filter: RowFilter | null): void {
     if (this.end === 0) return;
+    this.filter = filter;
     this.eachRun(false);
+    this.filter = null;
     this.rows.fill(0, this.from, this.end);
     this.end = 0;
   }
@@ -79,24 +89,49 @@ export abstract class KeptColumn {
 
 class KeptNumbers extends KeptColumn {
   private readonly live: Units;
-  /** One row more than `live`, for `probe`. */
+  /** Over a row longer than `live`, for `probe`. */
   private readonly kept: Units;
   private readonly width: number;
+  /** Both as 32-bit cells, to compare eight at a time. The arena pads its arrays, so there are whole eights. */
+  private readonly liveCells: Int32Array;
+  private readonly keptCells: Int32Array;
+  /** The start of `live`, for the host to copy in one call. */
+  private head: Units;
 
   constructor(store: Store, capacity: number, column: NumberArray, stride: number) {
     super(store, capacity);
     [this.live, this.width] = unitsOf(column, stride);
-    this.kept = allocate(this.live.constructor as Int32ArrayConstructor, this.live.length + this.width);
+    this.kept = allocate(this.live.constructor as Int32ArrayConstructor, this.live.length + this.width + 32);
+    this.liveCells = new Int32Array(column.buffer, column.byteOffset, Math.ceil(column.byteLength / 32) * 8);
+    this.keptCells = new Int32Array(this.kept.buffer, 0, this.liveCells.length);
+    this.head = this.live.subarray(0, 0);
   }
 
+  /** No callback runs between two saves, so it does no harm to copy more rows than these. */
   protected save(from: number, to: number): void {
     const { live, kept, width } = this;
-    for (let at = from * width, end = Math.min(to * width, live.length); at < end; at++) kept[at] = live[at];
+    const end = Math.min(to * width, live.length);
+    if (to - from < 256 || 2 * from > to) {
+      for (let at = from * width; at < end; at++) kept[at] = live[at];
+      return;
+    }
+    if (this.head.length < end || this.head.length > 4 * end) this.head = live.subarray(0, end + (end >> 3));
+    kept.set(this.head);
   }
 
   protected restore(from: number, to: number): void {
+    const { liveCells: a, keptCells: b, width } = this;
+    const shift = this.live.BYTES_PER_ELEMENT === 1 ? 2 : 0;
+    for (let i = (from * width) >> shift, end = Math.min((to * width) >> shift, a.length); i < end; i = (i + 8) | 0) {
+      const low = (a[i] ^ b[i]) | (a[i + 1] ^ b[i + 1]) | (a[i + 2] ^ b[i + 2]) | (a[i + 3] ^ b[i + 3]);
+      const high = (a[i + 4] ^ b[i + 4]) | (a[i + 5] ^ b[i + 5]) | (a[i + 6] ^ b[i + 6]) | (a[i + 7] ^ b[i + 7]);
+      if ((low | high) !== 0) this.restoreUnits(i << shift, (i + 8) << shift);
+    }
+  }
+
+  private restoreUnits(from: number, to: number): void {
     const { live, kept, width } = this;
-    for (let at = from * width, end = Math.min(to * width, live.length); at < end; at++) {
+    for (let at = from, end = Math.min(to, live.length); at < end; at++) {
       if (live[at] === kept[at]) continue;
       const slot = (at / width) | 0;
       if (!this.isKept(slot)) continue;
@@ -107,7 +142,7 @@ class KeptNumbers extends KeptColumn {
 
   protected probe(slot: number, compares: boolean): boolean {
     const { live, kept, width } = this;
-    for (let at = slot * width, aside = live.length; aside < kept.length; at++, aside++) {
+    for (let at = slot * width, aside = live.length; aside < live.length + width; at++, aside++) {
       if (compares && kept[aside] !== live[at]) return true;
       kept[aside] = live[at];
     }

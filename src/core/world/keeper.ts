@@ -3,7 +3,7 @@ import type { Callback, Tracer } from '../lifecycle/callback.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { putBack, tryCapture } from '../plain/copy.js';
 import type { ResourceDefinition } from '../schema/resource.js';
-import { type KeptColumn, keptColumnsOf } from '../storage/kept-column.js';
+import { type KeptColumn, keptColumnsOf, type RowFilter } from '../storage/kept-column.js';
 import type { Store } from '../storage/store.js';
 
 /** Says of one of the library's own hooks that it writes nothing that is carried. */
@@ -11,7 +11,7 @@ export function markAsUpkeep(hook: object): void {
   Object.assign(hook, { isUpkeep: true });
 }
 
-interface Carrier {
+interface Carrier extends RowFilter {
   keep?(keeper: Keeper, isLeaving: boolean): void;
 }
 
@@ -86,7 +86,7 @@ export class Keeper implements Tracer {
   }
 
   close(): void {
-    const { state, columns, resources, undos } = this;
+    const { state, columns, resources, undos, carrier } = this;
     if (state.tracer === this) state.tracer = this.tracer;
     this.carrier = null;
     if (this.isKeeping === false) return;
@@ -95,7 +95,7 @@ export class Keeper implements Tracer {
     state.operation.lock();
     for (let id = 0; id < columns.length; id++) {
       const kept = columns[id] ?? NONE;
-      for (let i = 0; i < kept.length; i++) kept[i].putBack();
+      for (let i = 0; i < kept.length; i++) kept[i].putBack(carrier);
     }
     for (; this.resourceCount > 0; this.resourceCount--) {
       const { key, isPresent, value, copy } = resources[this.resourceCount - 1];

@@ -34,6 +34,8 @@ export interface Rewrite {
    * called just before the first of the user's callbacks in `leave`, and again in `arrive`. With none it is not called.
    */
   keep?(keeper: Keeper, isLeaving: boolean): void;
+  /** Lets `keep` name more rows than are carried: one that has changed is put back only if this holds for its slot. */
+  carries?(slot: number): boolean;
 }
 
 /** The one operation that leaves, writes and arrives. Loading, cloning, restoring and replication all go through it. */

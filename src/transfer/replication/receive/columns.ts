@@ -141,22 +141,23 @@ class QuantizedColumn extends StagedColumn {
   }
 
   write(): void {
-    const { steps } = this;
-    const { items, count } = this.cells;
-    this.preview();
-    for (let k = 0; k < count; k += 2) {
-      if (items[k] >= 0) steps[items[k]] = items[k + 1];
-      else steps[~items[k]] = 0;
-    }
+    this.put(this.steps);
+  }
+
+  override preview(): void {
+    this.put(null);
   }
 
   /** The cells of a value that is `Beyond` are the complement of its index, and its place in the packet. */
-  override preview(): void {
+  private put(steps: Int32Array | null): void {
     const { floats, step } = this;
     const { items, count } = this.cells;
     for (let k = 0; k < count; k += 2) {
-      if (items[k] >= 0) floats[items[k]] = items[k + 1] * step;
-      else floats[~items[k]] = this.stage.reader.data.getFloat64(items[k + 1], true);
+      const index = items[k];
+      const value = items[k + 1];
+      if (index >= 0) floats[index] = value * step;
+      else floats[~index] = this.stage.reader.data.getFloat64(value, true);
+      if (steps !== null) steps[index >= 0 ? index : ~index] = index >= 0 ? value : 0;
     }
   }
 }

@@ -8,7 +8,7 @@ import { abandon } from '../../../internal/replication.js';
 import { followResource } from '../../../internal/states.js';
 import type { CodecDefinition } from '../../shared/codec.js';
 import { keepResource, putResource } from '../../shared/resources.js';
-import { hasBit, setBit } from '../arrays.js';
+import { hasBit } from '../arrays.js';
 import { throwUnsettled } from '../errors.js';
 import type { Blend } from '../interpolate/blend.js';
 import { Frames } from '../interpolate/frames.js';
@@ -241,7 +241,7 @@ export class Update implements Rewrite {
     if (this.resources.length > 0) this.core.holdStill(this.writeResources);
   }
 
-  private readonly isReplica = (entity: Entity): boolean => this.stage.replicas.has(this.core.entities.slot(entity));
+  private readonly isReplica = (entity: Entity): boolean => this.carries(this.core.entities.slot(entity));
 
   private readonly writeResources = (): void => {
     for (const { codec, isPresent, value } of this.resources) {
@@ -276,12 +276,14 @@ export class Update implements Rewrite {
   /** All that the server has sent is carried, since a hook can spoil a total that this packet does not mention. */
   keep(keeper: Keeper): void {
     const { tables, protocol } = this;
-    const { replicas, mentioned: slots, room } = this.stage;
-    slots.fill(0);
-    for (let slot = 0; slot < room; slot++) if (replicas.has(slot)) setBit(slots, slot);
-    for (let i = 0; i < tables.length; i++) keeper.rows(tables[i].store, slots, protocol.tables[i].indices);
+    for (let i = 0; i < tables.length; i++)
+      keeper.rows(tables[i].store, tables[i].store.words, protocol.tables[i].indices);
     for (let i = 0; i < protocol.resources.length; i++)
       keepResource(this.core, keeper, protocol.resources[i], protocol.version);
+  }
+
+  carries(slot: number): boolean {
+    return this.stage.replicas.has(slot);
   }
 
   private prune(rewriter: Rewriter): void {
