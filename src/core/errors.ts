@@ -78,7 +78,7 @@ export function throwBadValue(owner: string, field: string, wanted: string, give
 export function throwWorldFull(capacity: number, wanted: number, spare: number): never {
   throw new EcsError(
     'WORLD_FULL',
-    `Cannot spawn ${wanted}: ${spare} of the world's ${capacity} slots are free. Pass a larger \`capacity\`.`,
+    `Cannot spawn ${wanted}: ${spare} of the world's ${capacity} slots are free, and each pair takes one too. Pass a larger \`capacity\`.`,
   );
 }
 

@@ -60,6 +60,18 @@ test("no optional entry point touches the core's flags or counters", () => {
   );
 });
 
+test('rollback has no file outside its folder, and only the allocator reads its free slots', () => {
+  const isRollback = (file) => layerOf(file) === 'rollback';
+  assert.deepEqual(
+    FILES.filter((file) => /rollback/.test(file) && !isRollback(file)),
+    [],
+  );
+  assert.deepEqual(
+    FILES.filter((file) => isRollback(file) && /\b(freeSummary|resting|topWord)\b/.test(read('src', file))),
+    [],
+  );
+});
+
 test('few files know the kinds of field: the others ask the field type', () => {
   const naming = FILES.filter((file) => /\bKind\b/.test(read('src', file)));
   assert.ok(naming.length <= 15, naming.join(' '));

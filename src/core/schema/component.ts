@@ -29,6 +29,8 @@ export class Definition extends Shape {
   readonly requires: Definition[] = [];
   /** What a layer above knows it as, such as one side of a relationship. Only that layer looks inside. */
   role: object | null = null;
+  /** The other side of its relationship. A world that meets one keeps room for the other. */
+  partner: Definition | null = null;
   /** Throws, for a component that only the library may insert. */
   refuseInsert: (() => never) | null = null;
   /** True for a part that is no component, but acts once its entity has arrived. Its `role` is a `FollowUp`. */

@@ -23,6 +23,8 @@ export abstract class Storage extends Branded {
   readonly arena: Arena;
   readonly clock = new Clock();
   readonly extensions = new KeyedValues();
+  /** How many components it has met or keeps room for. */
+  private claimed = 0;
   private readonly byDefinition = new Map<Definition, Store>();
   /** By definition id: the store that was last asked for. */
   private readonly cache: (Store | null)[] = new Array(IdCache.Size).fill(null);
@@ -69,8 +71,11 @@ export abstract class Storage extends Branded {
 
   private addStore(definition: Definition): Store {
     if (definition.isFollowUp) throwBadArgument('A component', 'from `component()`', definition.component);
-    if (this.stores.length === MAX_COMPONENTS) throwTooManyComponents(definition.name, MAX_COMPONENTS);
+    const { partner } = definition;
+    const claimed = this.claimed + (partner === null ? 1 : this.byDefinition.has(partner) ? 0 : 2);
+    if (claimed > MAX_COMPONENTS) throwTooManyComponents(definition.name, MAX_COMPONENTS);
     const store = new Store(this, definition, this.stores.length);
+    this.claimed = claimed;
     this.stores.push(store);
     this.byDefinition.set(definition, store);
     this.cache[definition.id] = store;

@@ -14,6 +14,8 @@ export class Relation {
     readonly backlink: Definition,
     readonly linkedDespawn: boolean,
   ) {
+    link.partner = backlink;
+    backlink.partner = link;
     for (const hook of [...link.hooks, ...backlink.hooks]) if (hook) markAsUpkeep(hook);
   }
 

@@ -286,7 +286,7 @@ worldTest('a full world refuses a new pair, and still overwrites an old one', ({
   const world = create({ capacity: 3 });
   const [a, b] = spawnMany(world, 2);
   const held = connect(world, a, Holds, b);
-  refused(() => connect(world, b, Holds, a), 'WORLD_FULL');
+  refused(() => connect(world, b, Holds, a), 'WORLD_FULL', /each pair takes one/);
   connect(world.commands, b, Holds, a);
   connect(world.commands, a, Holds({ count: 2 }), b);
   refused(() => world.flush(), 'WORLD_FULL');

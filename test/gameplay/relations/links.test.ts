@@ -9,9 +9,10 @@ import {
   onDespawn,
   related,
   relationship,
+  World,
 } from 'hookwright';
 import { test } from 'uvu';
-import { PHASES, refused, spawnMany, worldTest } from '../../support/worlds.js';
+import { PHASES, refused, spawnMany, tags, worldTest } from '../../support/worlds.js';
 
 const under = (target) => ChildOf({ target });
 const childrenOf = (world, parent) => related(world, parent, Children);
@@ -252,6 +253,21 @@ worldTest("a reused slot inherits none of its last owner's family", ({ create })
     if (round % 2) world.despawnAll();
     else world.despawn(parent);
   }
+});
+
+test('at the limit of component types, a link is whole or refused', () => {
+  const world = new World({ capacity: 4, memory: 'plain' });
+  const [Likes] = relationship('Likes', 'Fans');
+  const [last, ...fillers] = tags(8190);
+  world.columns(ChildOf);
+  for (const filler of fillers) world.columns(filler);
+  const parent = world.spawn();
+  refused(() => world.spawn(Likes({ target: parent })), 'TOO_MANY_COMPONENTS');
+  world.columns(last);
+  refused(() => world.columns(component('Extra')), 'TOO_MANY_COMPONENTS');
+  world.spawn(ChildOf({ target: parent }));
+  world.despawn(parent);
+  assert.equal(world.entityCount, 0);
 });
 
 test.run();
