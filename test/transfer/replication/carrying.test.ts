@@ -1,5 +1,18 @@
 import assert from 'node:assert/strict';
-import { App, component, connect, event, onAdd, pair, ref, resource, stateMachine, system, u16 } from 'hookwright';
+import {
+  App,
+  component,
+  connect,
+  event,
+  onAdd,
+  onInsert,
+  pair,
+  ref,
+  resource,
+  stateMachine,
+  system,
+  u16,
+} from 'hookwright';
 import { protocol, receiver, sender } from 'hookwright/replication';
 import { codec } from 'hookwright/snapshot';
 import { test } from 'uvu';
@@ -97,6 +110,21 @@ test('plain data in a ref is sent by a codec, made anew if it is dropped, and ot
       else assert.deepEqual(sync() && client.get(local(hero), Bag).items, wanted);
     }
   }
+});
+
+test('a reset leaves an immutable row with equal data as it is, and replaces one that differs', () => {
+  const Recipe = component('Recipe', { parts: ref() }, { immutable: true });
+  const { server, client, peer, sync, local } = createRoom({ components: [Recipe], codecs: [codec(Recipe, 'parts')] });
+  const inserted = [];
+  client.observe(onInsert(Recipe), (_, { columns, slot }) => void inserted.push(columns.parts[slot]));
+  const entity = server.spawn(Net);
+  for (const part of ['wood', 'wood', 'iron']) {
+    server.insert(entity, Recipe({ parts: [part] }));
+    peer.reset();
+    sync();
+    assert.equal(client.get(local(entity), Recipe).parts, inserted.at(-1));
+  }
+  assert.deepEqual(inserted, [['wood'], ['iron']]);
 });
 
 test('an instance in a ref is made anew, until data takes its place', () => {

@@ -1,4 +1,4 @@
-import { Kind } from '../../../core/schema/fields.js';
+import { isSame, tryCapture } from '../../../core/plain/copy.js';
 import type { NumberArray, Store } from '../../../internal/data.js';
 import type { CodecDefinition } from '../../shared/codec.js';
 import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
@@ -163,7 +163,7 @@ class QuantizedColumn extends StagedColumn {
 }
 
 /** A `str` or a `ref`. Its `cells` have only slots. */
-export class ObjectColumn extends StagedColumn {
+class ObjectColumn extends StagedColumn {
   private readonly values: unknown[] = [];
 
   constructor(
@@ -183,20 +183,27 @@ export class ObjectColumn extends StagedColumn {
       const slot = items[k];
       const data = codec === null ? stage.reader.string() : stage.reader.blob();
       if (slot < 0 || stage.isPreview) continue;
-      if (codec !== null || array[slot] !== data) setBit(stage.differs, slot);
-      this.put(slot, codec === null ? data : stage.decode(codec, data));
+      const value = codec === null ? data : stage.decode(codec, data);
+      if (array[slot] !== value && !this.holds(slot, array[slot], value)) setBit(stage.differs, slot);
+      this.values[this.cells.count] = value;
+      this.cells.push(slot);
     }
   }
 
-  private put(slot: number, value: unknown): void {
-    this.values[this.cells.count] = value;
-    this.cells.push(slot);
+  /** Equal plain data is no change to an immutable row, whose hooks would hear of it. */
+  private holds(slot: number, present: unknown, value: unknown): boolean {
+    const copy = this.store.definition.mutable || !this.store.has(slot) ? undefined : tryCapture(present, null);
+    return copy !== undefined && isSame(copy, tryCapture(value, null));
   }
 
   write(): void {
     const { store, values } = this;
+    const { replicas, changes } = this.stage;
     const { items, count } = this.cells;
-    for (let k = 0; k < count; k++) if (store.has(items[k])) store.columns.writeObject(this.at, items[k], values[k]);
+    for (let k = 0; k < count; k++) {
+      const isNews = store.definition.mutable || replicas.isArriving(items[k]) || changes.has(items[k], store);
+      if (isNews && store.has(items[k])) store.columns.writeObject(this.at, items[k], values[k]);
+    }
   }
 
   override clear(): void {
@@ -206,13 +213,13 @@ export class ObjectColumn extends StagedColumn {
 }
 
 export function stagedColumn(stage: Stage, store: Store, { type, index, at, step, codec }: FieldSpec): StagedColumn {
-  if (type.kind >= Kind.Str) return new ObjectColumn(stage, store, at, codec);
+  if (type.isObject) return new ObjectColumn(stage, store, at, codec);
   const column = store.columns.arrays[index] as NumberArray;
-  const lanes = type.length || 1;
+  const lanes = type.stride;
   if (step > 0) return new QuantizedColumn(stage, lanes, column as Float32Array, step);
   const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width } = column;
   const Type = width === 1 ? Int8Array : width === 2 ? Int16Array : Int32Array;
   const integers = new Type(buffer as ArrayBuffer, byteOffset, byteLength / Type.BYTES_PER_ELEMENT);
-  if (type.kind === Kind.Entity) return new ReferenceColumn(stage, 1, integers);
+  if (type.isEntity) return new ReferenceColumn(stage, 1, integers);
   return new BitsColumn(stage, width === 8 ? 2 * lanes : lanes, integers);
 }

@@ -3,6 +3,7 @@ import type { Core } from '../../../internal/core.js';
 import { pairTypeOf } from '../../../internal/data.js';
 import type { Encoded } from '../../shared/bytes.js';
 import { attempt, type CodecDefinition, type LoadContext } from '../../shared/codec.js';
+import { pathOf } from '../../shared/options.js';
 import { EMPTY, IntList, setBit, withRoom } from '../arrays.js';
 import { throwBadPacket, throwNoRoom } from '../errors.js';
 import { Limit } from '../format.js';
@@ -50,9 +51,7 @@ export class Stage {
   }
 
   decode(codec: CodecDefinition, data: Encoded): unknown {
-    const { owner, field } = codec;
-    const role = `codec of ${owner.name}${field === null ? '' : `.${field}`}`;
-    return attempt(role, () => codec.decode(data, this.context, this.core.debug));
+    return attempt(`codec of ${pathOf(codec)}`, () => codec.decode(data, this.context, this.core.debug));
   }
 
   /** Reads a set of the server's slots into `rows`. */
