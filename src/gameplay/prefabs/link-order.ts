@@ -6,7 +6,7 @@ import { End } from '../relations/lists.js';
  * the cost follows the distance between them and not the length of the list.
  */
 export function inLinkOrder(links: Links, sources: readonly number[]): readonly number[] {
-  if (sources.length < 2) return sources;
+  if (sources.every((source, i) => i === 0 || links.nextSource(sources[i - 1]) === source)) return sources;
   const members = new Set(sources);
   const successors = new Map<number, number>();
   const walkers = sources.map((from) => ({ from, at: from }));
