@@ -1,7 +1,7 @@
 // The game by touch alone and by keyboard alone, and with its inspector open.
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
-import { banner, close, FIGHTER, hold, PHONE, pause, status, until, withGame } from './game-page.js';
+import { agree, banner, close, FIGHTER, hold, PHONE, pause, status, until, withGame } from './game-page.js';
 
 test.after(close);
 
@@ -33,8 +33,10 @@ test('by touch alone, a small phone pauses, saves, loads and restarts with all i
     const saved = await page.evaluate('probe.state().display');
 
     await page.tap('#restart');
+    await page.tap('#replace');
     await banner(page, null);
     await page.tap('#load');
+    await page.tap('#replace');
     await banner(page, 'Paused');
     assert.deepEqual(await page.evaluate('probe.state().display'), saved);
     await assertAllInView(page);
@@ -115,8 +117,10 @@ test('by keyboard alone, every control is reached, and Escape gives the keys bac
       assert.equal(await page.evaluate('document.activeElement.tagName'), 'BODY', control);
     }
     await page.keyboard.press('r');
+    await agree(page);
     await hold(page, 'ArrowLeft', `${FIGHTER}.x < -5`);
     await page.keyboard.press('l');
+    await agree(page);
     await banner(page, 'Paused');
     await until(page, near(0, -30));
   }));
@@ -149,7 +153,7 @@ test('a shortcut goes by the letter on the key, in any layout', () =>
     await press('з', 'KeyP', `probe.banner() === null`); // Russian
     await press('P', 'KeyP', `probe.banner() === 'Paused'`); // Caps Lock
     assert.ok((await page.evaluate(`${FIGHTER}.y`)) > -25, 'nothing restarted the game');
-    await press('r', 'KeyS', `probe.banner() === null && ${near(0, -30)}`); // Colemak
+    await press('r', 'KeyS', `probe.banner() === 'Start again?'`); // Colemak
   }));
 
 test.run();

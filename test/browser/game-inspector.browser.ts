@@ -1,7 +1,7 @@
 // The inspector in a real page, beside the game.
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
-import { close, pause, until, withGame } from './game-page.js';
+import { agree, close, pause, until, withGame } from './game-page.js';
 
 test.after(close);
 
@@ -20,6 +20,7 @@ test("at 1280×800 it shows all of a turret's values and causes, and leaves the 
     await page.check('#invincible');
     await page.keyboard.press('i');
     await page.keyboard.press('r');
+    await agree(page);
     await until(page, `/onInsert hook of Model/.test(${CAUSES})`);
     await until(page, `probe.figures('Turret').length === 8`);
     await selectFirst(page, 'Turret');
@@ -45,6 +46,7 @@ test('among 100,000 bullets, a turret that is selected late still shows its spaw
     await page.check('#invincible');
     await page.keyboard.press('i');
     await page.keyboard.press('r');
+    await agree(page);
     await page.fill('#limit', '8');
     await until(page, `probe.number('entities') > 50000`);
     await pause(page);

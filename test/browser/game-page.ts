@@ -60,3 +60,9 @@ export async function pause(page) {
   await page.keyboard.press('p');
   await banner(page, 'Paused');
 }
+
+/** Says yes to the question that is up, or about to be. */
+export async function agree(page) {
+  await page.locator('#replace:enabled').waitFor();
+  await page.keyboard.press('y');
+}

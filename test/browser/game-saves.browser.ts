@@ -5,7 +5,7 @@ import { test } from 'uvu';
 import { Bullet, Health, Player, Position, Progress, Shield } from '../../examples/bullet-hell/src/game/components.js';
 import { game, restart } from '../../examples/bullet-hell/src/game/index.js';
 import { saveGame } from '../../examples/bullet-hell/src/game/saves.js';
-import { banner, close, PHONE, pause, status, until, withGame } from './game-page.js';
+import { agree, banner, close, PHONE, pause, status, until, withGame } from './game-page.js';
 
 test.after(close);
 
@@ -29,8 +29,8 @@ test('no key or button replaces a save, however often it is pressed, until Save 
   withGame(async (page) => {
     await page.check('#invincible');
     const good = await plantSave(page);
-    for (const key of 'yabcdefghjmnopqrstuvwxz') await page.keyboard.press(key);
-    for (const cancel of ['n', 'Escape', 'p', 'r', 'l']) {
+    for (const key of 'yabcdefghjmnopqstuvwxz') await page.keyboard.press(key);
+    for (const cancel of ['n', 'Escape', 'p']) {
       await page.keyboard.press('k');
       await banner(page, 'Replace your save?');
       await page.keyboard.press(cancel);
@@ -38,7 +38,8 @@ test('no key or button replaces a save, however often it is pressed, until Save 
       await page.keyboard.press('y');
     }
     await page.keyboard.press('r');
-    await until(page, `probe.number('wave') === 1`);
+    await agree(page);
+    await until(page, `probe.number('wave') === 1 && probe.banner() === null`);
     await page.dblclick('#save');
     for (const key of ['k', 'k', 'Enter', 'Space']) await page.keyboard.press(key);
     await banner(page, 'Replace your save?');
@@ -48,10 +49,49 @@ test('no key or button replaces a save, however often it is pressed, until Save 
     );
     assert.equal(await page.evaluate('probe.saved()'), good);
 
-    await page.keyboard.press('y');
+    // Another tab saves meanwhile.
+    const newer = await plantSave(page, (world) => (world.resource(Progress).score = 5000));
+    await agree(page);
+    await banner(page, 'Replace the newer save?');
+    assert.match(await page.textContent('#hint'), /^Saved: wave 4, 5,000 points/);
+    assert.equal(await page.evaluate('probe.saved()'), newer);
+    await agree(page);
     await status(page, /^Saved/);
-    assert.notEqual(await page.evaluate('probe.saved()'), good);
+    assert.ok(![good, newer].includes(await page.evaluate('probe.saved()')));
   }));
+
+test('on a small phone, a question keeps the game and the save until it is read, and is not answered where Resume was', () =>
+  withGame(
+    async (page) => {
+      await page.tap('#invincible');
+      const good = await plantSave(page);
+      await pause(page);
+      const resume = await page.locator('#banner').boundingBox();
+      const before = await page.evaluate('probe.state().display');
+      for (const id of ['save', 'load', 'restart']) {
+        const wasReady = await page.evaluate(`(async () => {
+          const yes = document.getElementById('replace');
+          // The clock stands still, however slow the frames are.
+          const now = performance.now();
+          performance.now = () => now;
+          document.getElementById('${id}').click();
+          while (yes.hidden) await probe.frames(1);
+          const { disabled } = yes;
+          yes.click();
+          delete performance.now;
+          return !disabled;
+        })()`);
+        assert.equal(wasReady, false);
+        assert.ok((await page.locator('#replace').boundingBox()).y >= resume.y + resume.height);
+        assert.deepEqual(await page.evaluate(`probe.obscured('#banner, #keep, #replace')`), []);
+        if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/game-${id}.png` });
+        await page.tap('#keep');
+        await banner(page, 'Paused');
+      }
+      assert.deepEqual(await page.evaluate('Promise.all([probe.state().display, probe.saved()])'), [before, good]);
+    },
+    { ...PHONE, viewport: { width: 320, height: 568 } },
+  ));
 
 test('a finished game is neither saved nor paused, and its banner starts another', () =>
   withGame(async (page) => {
@@ -61,6 +101,7 @@ test('a finished game is neither saved nor paused, and its banner starts another
       world.spawn(Bullet, Position(world.get(player, Position)));
     });
     await page.tap('#load');
+    await page.tap('#replace');
     await status(page, /^Loaded wave 4, 1,200 points, 1 life\./);
     await page.tap('#resume');
     await banner(page, 'Game over');
@@ -101,6 +142,7 @@ test('with no Cache API, as on plain http, a save still outlives the page; with 
       await page.reload();
       await until(page, `probe.number('entities') > 0`);
       await page.keyboard.press('l');
+      await agree(page);
       await banner(page, 'Paused');
       assert.deepEqual(await page.evaluate('probe.state().display'), saved);
 

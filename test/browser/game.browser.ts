@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
-import { close, FIGHTER, hold, pause, until, withGame } from './game-page.js';
+import { agree, close, FIGHTER, hold, pause, until, withGame } from './game-page.js';
 import { GAME_FOLDER, vite } from './vite.js';
 
 test.after(close);
@@ -26,6 +26,10 @@ function changed(before, after) {
 async function holdingsAfterRestart(page) {
   await page.evaluate(async () => {
     document.getElementById('restart').click();
+    const yes = document.getElementById('replace');
+    do await probe.frames(2);
+    while (yes.disabled);
+    yes.click();
     while (probe.figures('Carrier').length === 0) await probe.frames(1);
     document.getElementById('pause').click();
   });
@@ -100,6 +104,7 @@ test('a save outlives the page, and loads as the same picture with the same mesh
     await page.reload();
     await until(page, `probe.number('entities') > 0`);
     await page.keyboard.press('l');
+    await agree(page);
     await until(page, `/^Loaded/.test(probe.text('status'))`);
     await page.evaluate('probe.frames(2)');
     const loaded = await page.evaluate('probe.state()');

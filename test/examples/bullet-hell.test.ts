@@ -1,5 +1,6 @@
 // The game's rules, with no renderer. test/browser plays the whole game.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { App, ChildOf, Children, related } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { test } from 'uvu';
@@ -75,6 +76,14 @@ test('a player who sits still loses one life at a time, and then the game', () =
   const lives = new Set();
   play(30, () => lives.add([...world.query(Player)].map((player) => world.get(player, Health).points)[0] ?? 0));
   assert.deepEqual([...lives], [3, 2, 1, 0]);
+});
+
+test('a game that version 0.1.0 saved loads, and goes on', () => {
+  const { world, play } = start({ invincible: true });
+  loadGame(world, readFileSync(new URL('./fixtures/bullet-hell-0.1.0.bin', import.meta.url)));
+  assert.deepEqual([standingOf(world), world.entityCount], [{ score: 960, wave: 1, lives: 2 }, 491]);
+  play(0.5);
+  checkGrid(world);
 });
 
 test('a save tells how far it got, and the game in play is left alone', () => {

@@ -26,13 +26,8 @@ const FORMAT: SnapshotOptions = {
     ...[Position, Velocity, Glow, Bullet, Shot, Spark],
     ...[Model, Mount, Hitbox, Footprint, Health, Player, Shield, Enemy, Turret],
   ],
-  codecs: [
-    codec(Progress, {
-      encode: (progress) => JSON.stringify(progress),
-      decode: (text) => JSON.parse(text),
-      assign: Object.assign,
-    }),
-  ],
+  // Players' saves have it as JSON. A new game would write only `codec(Progress)`.
+  codecs: [codec(Progress, { encode: (progress) => JSON.stringify(progress), decode: (text) => JSON.parse(text) })],
 };
 
 export function saveGame(world: World): Uint8Array<ArrayBuffer> {

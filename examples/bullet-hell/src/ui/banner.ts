@@ -5,6 +5,8 @@ const BUTTONS = ['resume', 'again', 'keep', 'replace', 'reload'] as const;
 export interface Banner {
   readonly headline: string;
   readonly hint?: string;
+  /** What the button `replace` says. */
+  readonly verb?: string;
   readonly buttons: readonly (typeof BUTTONS)[number][];
 }
 
@@ -14,6 +16,7 @@ export function showBanner(banner: Banner | null): void {
   if (banner === null) return;
   show('headline', banner.headline);
   show('hint', banner.hint ?? '');
+  show('verb', banner.verb ?? '');
   for (const id of BUTTONS) element(id).toggleAttribute('hidden', !banner.buttons.includes(id));
 }
 

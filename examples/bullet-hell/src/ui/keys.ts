@@ -40,6 +40,8 @@ export function listenToKeys(): (action: Action) => boolean {
 
   const press = (event: KeyboardEvent): void => {
     if (event.key === 'Escape') focused()?.blur();
+    // A held Enter would press the focused button again and again.
+    if (event.key === 'Enter' && event.repeat) event.preventDefault();
     const action = event.key === 'Escape' ? 'keep' : actionOf(event);
     const control = focused();
     if (action === undefined || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -1,9 +1,9 @@
 import { type App, PostUpdate, system } from 'hookwright';
 import { Settings } from '../game/components.js';
-import { restart } from '../game/index.js';
 import { livesReader } from '../game/player.js';
 import { type Banner, showBanner } from './banner.js';
 import { element, onPress, show, tell } from './page.js';
+import { Questions } from './questions.js';
 import { SaveMenu } from './save-menu.js';
 
 const LIMITS = [250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];
@@ -13,15 +13,16 @@ const GAME_OVER: Banner = { headline: 'Game over', buttons: ['again'] };
 /** The buttons and the banner. They act between frames, where the world may be changed directly. */
 export function menu(app: App): void {
   const { world } = app;
-  const saves = new SaveMenu(app);
+  const questions = new Questions(app);
+  const saves = new SaveMenu(app, questions);
   const lives = livesReader(world);
   bindSettings(app);
 
-  /** These buttons take back a question about saving, and clear the status line. */
+  /** These buttons take back a question, and clear the status line. */
   const bind = (ids: string[], act: () => void): void => {
     for (const id of ids) {
       onPress(id, () => {
-        saves.question = null;
+        questions.withdraw();
         tell('');
         act();
       });
@@ -30,18 +31,14 @@ export function menu(app: App): void {
   bind(['pause', 'resume'], () => {
     app.timeScale = app.timeScale === 0 ? 1 : 0;
   });
-  bind(['restart', 'again'], () => {
-    saves.loadWanted = false;
-    restart(world);
-    app.timeScale = 1;
-  });
+  bind(['restart', 'again'], () => saves.restart());
   bind(['load'], () => saves.load());
   onPress('save', () => {
     tell('');
     saves.save();
   });
-  onPress('keep', () => saves.answer(false));
-  onPress('replace', () => saves.answer(true));
+  onPress('keep', () => questions.answer(false));
+  onPress('replace', () => questions.answer(true));
 
   // A player who cannot see the game should not lose it. A phone may take the graphics away at any time.
   const pause = (): void => {
@@ -57,7 +54,8 @@ export function menu(app: App): void {
   const showMenu = system('showMenu', () => () => {
     const over = lives() === 0;
     const paused = app.timeScale === 0 && !over;
-    showBanner(saves.question ?? (over ? GAME_OVER : paused ? PAUSED : null));
+    element('replace').toggleAttribute('disabled', !questions.isReady);
+    showBanner(questions.banner ?? (over ? GAME_OVER : paused ? PAUSED : null));
     show('pause-label', paused ? 'Resume' : 'Pause');
     element('pause').toggleAttribute('disabled', over);
   });
