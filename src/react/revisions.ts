@@ -1,5 +1,4 @@
 import { allocate } from '../core/errors.js';
-import { Kind } from '../core/schema/fields.js';
 import type { Core } from '../internal/core.js';
 import type { Store, Watcher } from '../internal/data.js';
 
@@ -27,7 +26,7 @@ class Revisions implements Watcher {
 
 /** By slot, counted from the first call. Null for a component with no `ref`. */
 export function revisionsOf(core: Core, store: Store): Int32Array | null {
-  if (!store.definition.fields.some(({ type }) => type.kind === Kind.Ref)) return null;
+  if (!store.definition.fields.some(({ type }) => type.isRef)) return null;
   let revisions = store.watchers.find((watcher) => watcher instanceof Revisions);
   if (revisions === undefined) {
     revisions = new Revisions(core.capacity, store.words);

@@ -4,9 +4,8 @@ import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, w
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { test } from 'uvu';
-import { physics } from '../../examples/colony/src/physics/index.ts';
-import { newColony, playToEnd } from '../examples/colony-player.js';
 import { launchChromium, newPage, poll } from './chromium.js';
+import { reactCompiler } from './react-compiler.js';
 import { exampleFolder, vite } from './vite.js';
 
 const COLONY = exampleFolder('colony');
@@ -40,9 +39,9 @@ async function spot(page, x, y) {
 
 /** Evaluates an expression among the game's modules, which the development server hands out. */
 function inGame(page, expression) {
-  const modules = ['main.tsx', 'game/components.ts', 'physics/index.ts', 'view/scene.ts'];
+  const modules = ['main.tsx', 'game/components.ts', 'physics/index.ts', 'view/scene.ts', 'game/inventory.ts'];
   return page.evaluate(`Promise.all(${JSON.stringify(modules)}.map((path) => import('/src/' + path)))
-    .then(([{ app }, c, { Physics }, { Scene }], { world } = app) => ${expression})`);
+    .then(([{ app }, c, { Physics }, { Scene }, { give, itemOf }], { world } = app) => ${expression})`);
 }
 
 async function assertHooksAreTrue(page) {
@@ -55,12 +54,14 @@ async function assertHooksAreTrue(page) {
   assert.deepEqual([bodies, sprites], [solids, looks]);
 }
 
-test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it runs, and quit', async () => {
+test('under the React Compiler and Fast Refresh, by mouse and keys: menu, orders, undo, save, reload, load, edits while it runs, and quit', async () => {
   // A copy, since it is edited.
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'colony-')));
   cpSync(COLONY, root, { recursive: true, filter: (path) => !['node_modules', 'dist'].includes(basename(path)) });
   symlinkSync(join(COLONY, 'node_modules'), join(root, 'node_modules'), 'junction');
-  const server = await vite.createServer({ root, cacheDir: '.vite', logLevel: 'silent', server: { port: 0 } });
+  const compiled = new Set();
+  const plugins = [reactCompiler(compiled)];
+  const server = await vite.createServer({ root, plugins, cacheDir: '.vite', logLevel: 'silent', server: { port: 0 } });
   const sail = join(root, 'src/game/systems/sail.ts');
   const source = readFileSync(sail, 'utf8');
   const laptop = { viewport: { width: 900, height: 640 } };
@@ -90,6 +91,7 @@ test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it 
 
     await button(page, 'Save').click();
     await page.getByText('Saved.').waitFor();
+    assert.ok(await button(page, 'Load').isEnabled());
     const shown = () => page.locator('header .pill, aside').allInnerTexts();
     const saved = await shown();
     await page.reload();
@@ -124,7 +126,24 @@ test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it 
     await edit(countdown, '1425', clockShows('23:45'));
     assert.deepEqual(await inGame(page, '[globalThis.kept, [...world.query(c.Settler)]]'), [settlers, settlers]);
 
-    await page.keyboard.press('p');
+    // Every panel goes on after an edit to it, or to the page above it.
+    for (const name of ['Goal', 'Settlers', 'Page']) {
+      const file = join(root, `src/ui/${name}.tsx`);
+      writeFileSync(file, readFileSync(file, 'utf8').replace(/<(section|main) /, `$&title="${name} edited" `));
+      await page.getByTitle(`${name} edited`).waitFor();
+    }
+    await inGame(page, `c.GOODS.map((good) => give(world, world.query(c.Camp).single(), itemOf(world, good), 60))`);
+    for (const storey of ['footing', 'tower', 'lamp']) await button(page, `Build the ${storey}`).click();
+    assert.deepEqual(await inGame(page, 'globalThis.kept'), settlers);
+    for (const name of ['Goal', 'Settlers', 'Saves', 'Banner', 'Inventory'])
+      assert.ok(compiled.has(`${name}.tsx`), name);
+
+    await button(page, 'Play again').click();
+    await button(page, 'Build the footing').waitFor();
+    await button(page, 'Clover').waitFor({ state: 'detached' });
+    await assertHooksAreTrue(page);
+    await inGame(page, `world.resource(c.Play).next = 'lost'`);
+    await page.getByText(/quicker work\.$/).waitFor();
     await button(page, 'Quit').click();
     await nothingIsLeft(page);
     assert.deepEqual(await inGame(page, '[world.entityCount, world.resource(Physics).colliders.len()]'), [0, 0]);
@@ -133,7 +152,7 @@ test('by mouse and keys: menu, orders, undo, save, reload, load, edits while it 
 
 test('by touch, on a phone, as built: all of it fits, and a damaged save is refused', async () => {
   const server = await vite.preview({ root: COLONY, logLevel: 'warn', preview: { port: 0 } });
-  await play(server, { viewport: { width: 375, height: 600 }, hasTouch: true, isMobile: true }, /$./, async (page) => {
+  await play(server, { viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true }, /$./, async (page) => {
     await page.evaluate(`localStorage.setItem('hookwright-colony', btoa('no save'))`);
     await button(page, 'New colony').tap();
     await button(page, 'Pause').tap();
@@ -143,16 +162,67 @@ test('by touch, on a phone, as built: all of it fits, and a damaged save is refu
     await button(page, 'Undo').tap();
     await button(page, 'Wood', false).last().waitFor();
     await button(page, 'Load').tap();
-    await page.getByText('Could not load').waitFor();
+    await button(page, 'Go back').tap();
+    await page.getByText('Could not load: the saved colony is damaged.').waitFor();
     await button(page, 'Briar', true).waitFor();
-    assert.deepEqual(await page.evaluate('[document.body.scrollWidth, document.body.scrollHeight]'), [375, 600]);
+    assert.deepEqual(await page.evaluate('[document.body.scrollWidth, document.body.scrollHeight]'), [320, 568]);
+    for (const one of await page.getByRole('button').all()) {
+      const { x, y, width, height } = await one.boundingBox();
+      assert.ok(x >= 0 && x + width <= 320 && y + height <= 568, await one.innerText());
+    }
+    const [field, banner] = await Promise.all(['.field', '.banner'].map((name) => page.locator(name).boundingBox()));
+    assert.ok(banner.y > field.y + (await spot(page, 0, 6.3)).position.y, 'the banner is below the beach');
     await button(page, 'Quit').tap();
+    await button(page, 'Leave').tap();
     await nothingIsLeft(page);
   });
 });
 
-test('with real bodies in the way, nobody gets stuck, and the colony can be won', () => {
-  for (const settlers of [4, 6]) assert.equal(playToEnd(newColony(physics), settlers), 'won');
+test('no key, held key or double press loses the colony or its save, and nor does another tab', async () => {
+  const server = await vite.preview({ root: COLONY, logLevel: 'warn', preview: { port: 0 } });
+  await play(server, { viewport: { width: 640, height: 480 } }, /$./, async (page) => {
+    const stored = () => page.evaluate(`localStorage.getItem('hookwright-colony')`);
+    const question = page.getByRole('dialog');
+    await button(page, 'New colony').click();
+    await button(page, 'Pause').click();
+    await button(page, 'Save').click();
+    await page.getByText('Saved.').waitFor();
+    const first = await stored();
+    await page.keyboard.press('w');
+    await page.getByText('Saved.').waitFor({ state: 'detached' });
+
+    for (const name of ['Save', 'Load', 'Quit']) {
+      await button(page, name).focus();
+      for (let repeats = 0; repeats < 4; repeats++) await page.keyboard.down('Enter');
+      await page.locator('.risky:enabled').waitFor();
+      await page.keyboard.down('Enter');
+      await page.keyboard.up('Enter');
+      for (const key of 'zpn') await page.keyboard.press(key);
+      assert.ok(await question.isVisible());
+      await page.keyboard.press(name === 'Load' ? 'Escape' : 'Enter');
+      await question.waitFor({ state: 'detached' });
+      // A second press that comes at once finds nothing to agree with.
+      const wasReady = await button(page, name).evaluate(async (opener) => {
+        await opener.click();
+        return !document.querySelector('.risky').disabled;
+      });
+      assert.equal(wasReady, false);
+      await button(page, 'Cancel').click();
+      await question.waitFor({ state: 'detached' });
+    }
+    assert.equal(await stored(), first);
+    await button(page, /Ash.*wood/, true).waitFor();
+
+    await button(page, 'Save').click();
+    await question.waitFor();
+    await page.evaluate(`localStorage.setItem('hookwright-colony', 'newer')`);
+    await button(page, 'Replace').click();
+    await page.getByText('Another tab has just saved').waitFor();
+    assert.equal(await stored(), 'newer');
+    await button(page, 'Replace').click();
+    await page.getByText('Saved.').waitFor();
+    assert.ok(![first, 'newer'].includes(await stored()));
+  });
 });
 
 test.run();

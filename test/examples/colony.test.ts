@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { system, Time } from 'hookwright';
 import { audit } from 'hookwright/debug';
 import { test } from 'uvu';
 import {
   Deposit,
+  Effort,
   Holds,
   Job,
+  Look,
   Play,
   Position,
   Screen,
@@ -15,7 +18,7 @@ import {
   Velocity,
   Walking,
 } from '../../examples/colony/src/game/components.ts';
-import { redo, undo } from '../../examples/colony/src/game/history.ts';
+import { History, redo, undo } from '../../examples/colony/src/game/history.ts';
 import { Simulate } from '../../examples/colony/src/game/index.ts';
 import { build, gather, invite, press, select } from '../../examples/colony/src/game/orders.ts';
 import { loadColony, saveColony } from '../../examples/colony/src/game/saves.ts';
@@ -76,6 +79,46 @@ test('a press selects a settler, sends it to a deposit, or walks it no further t
   assert.ok(!world.has(briar, Walking) && Math.abs(world.get(briar, Position).x - 8.1) < 0.2);
 });
 
+test('a press anywhere on a tree, from its foot to its top, sends for that wood', () => {
+  const { world, ash } = start();
+  const trees = [...world.query(Deposit)].filter((site) => world.get(site, Look).picture === 'tree');
+  for (const tree of trees) {
+    const { x, y } = world.get(tree, Position);
+    for (const up of [0, 0.5, 1, 1.5, 1.9, 2.25]) {
+      gather(world, ash, 'stone');
+      press(world, { x, y: y - up });
+      const { good, site } = world.get(ash, Job);
+      // The very top of one may be at the foot of another.
+      assert.ok(good === 'wood' && (site === tree || up > 1.9), `${x}, ${y}, ${up} up`);
+    }
+  }
+});
+
+test('a press on the chosen settler, or the same order again, leaves it at its work', () => {
+  const { app, world, ash } = start();
+  gather(world, ash, 'stone');
+  run(app, 4);
+  const work = () => [world.get(ash, Job), world.get(ash, Effort), world.resource(History).at];
+  const before = work();
+  assert.ok(before[1].done > 0);
+  const { x, y } = world.get(ash, Position);
+  for (const up of [0, 0.6, 1.2]) press(world, { x, y: y - up });
+  gather(world, ash, 'stone');
+  gather(world, ash, 'stone', before[0].site);
+  assert.deepEqual(work(), before);
+});
+
+test('a colony that version 0.1.0 saved loads, and can be won', () => {
+  const { app, world } = start();
+  loadColony(world, readFileSync(new URL('./fixtures/colony-0.1.0.bin', import.meta.url)));
+  const tasks = [...world.query(Settler)].map((one) => `${world.get(one, Settler).name} ${world.get(one, Job).task}`);
+  assert.deepEqual(tasks, ['Ash gathering', 'Briar hauling', 'Clover gathering']);
+  assert.deepEqual([world.entityCount, stock(world, 'berries'), world.resource(Play).current], [71, 14, 'paused']);
+  world.resource(Play).next = 'running';
+  app.step();
+  assert.equal(playToEnd(app, 6), 'won');
+});
+
 test('undo and redo keep the selection and the pause, even of a settler who is undone', () => {
   const { app, world, ash, briar } = start();
   for (const settler of [ash, briar]) gather(world, settler, 'berries');
@@ -103,9 +146,9 @@ test('undo and redo keep the selection and the pause, even of a settler who is u
 
 test('the last 32 orders can be undone, and so can a defeat', () => {
   const { app, world, ash } = start();
-  const clocks = Array.from({ length: 40 }, () => {
+  const clocks = Array.from({ length: 40 }, (_, k) => {
     app.step();
-    gather(world, ash, 'wood');
+    gather(world, ash, k % 2 ? 'wood' : 'stone');
     return clock(world);
   });
   world.set(world.query(Ship).single(), Ship, { secondsLeft: 0 });

@@ -1,5 +1,5 @@
 // What the player can do. Each order is a step of undo, and one that cannot be carried out does nothing.
-import { type DeferredWorld, type Entity, NO_ENTITY, patch, sorted, type World } from 'hookwright';
+import { type DeferredWorld, type Entity, NO_ENTITY, type Ordered, patch, sorted, type World } from 'hookwright';
 import {
   Camp,
   COATS,
@@ -22,7 +22,7 @@ import {
 import { remember } from './history.ts';
 import { canPay, pay } from './inventory.ts';
 import { IN_COLONY } from './level.ts';
-import { ashore, nearest, type Point, walkUpTo } from './places.ts';
+import { ashore, nearest, type Point, thingAt, walkUpTo } from './places.ts';
 import { PREFABS } from './prefabs.ts';
 
 export const NAMES = ['Ash', 'Briar', 'Clover', 'Dune', 'Ember', 'Fern'];
@@ -38,6 +38,9 @@ export function select(world: DeferredWorld, settler: Entity): void {
 /** With no `site`, the settler picks the nearest. */
 export function gather(world: World, settler: Entity, good: Good, site: Entity = NO_ENTITY): void {
   if (!takesOrders(world) || !world.has(settler, Settler)) return;
+  const job = world.get(settler, Job);
+  // Asking again must not undo the work in hand.
+  if (job.task !== 'idle' && job.good === good && (site === NO_ENTITY || site === job.site)) return;
   remember(world);
   world.insert(settler, Job({ task: 'fetching', good, site }), Effort);
   if (site === NO_ENTITY) world.remove(settler, Walking);
@@ -58,13 +61,10 @@ function walk(world: World, settler: Entity, to: Point): void {
 /** A press on the island selects a settler, or sends the selected one to gather or to stand there. */
 export function press(world: World, at: Point): void {
   const { settler } = world.resource(Selection);
-  // A thing's position is at its foot, and people press on its middle.
-  const foot = { x: at.x, y: at.y + 0.6 };
-  const other = nearest(world, world.query(Settler), foot, (one, distance) => one !== settler && distance < 0.8);
-  const site = nearest(world, world.query(Deposit), foot, (_, distance) => distance < 1.2);
-  if (other !== NO_ENTITY) select(world, other);
-  else if (site !== NO_ENTITY) gather(world, settler, world.get(site, Deposit).good, site);
-  else walk(world, settler, at);
+  const thing = thingAt(world, at);
+  if (thing === NO_ENTITY) walk(world, settler, at);
+  else if (world.has(thing, Settler)) select(world, thing);
+  else gather(world, settler, world.get(thing, Deposit).good, thing);
 }
 
 export function invite(world: World): void {
@@ -83,23 +83,22 @@ export function invite(world: World): void {
   );
 }
 
-/** The part of the lighthouse to build next, or NO_ENTITY once it is whole. */
-export function nextStorey(world: DeferredWorld): Entity {
-  const { slots, count } = sorted(world.query(Storey), Storey, 'step').matches();
-  return count === 0 ? NO_ENTITY : world.entityAt(slots[0]);
+/** The parts of the lighthouse that are left, the next one first. */
+export function storeysLeft(world: DeferredWorld): Ordered {
+  return sorted(world.query(Storey), Storey, 'step');
 }
 
 export function build(world: World): void {
   if (!takesOrders(world)) return;
   const camp = world.query(Camp).single();
-  const storey = nextStorey(world);
+  const storey = storeysLeft(world).first();
   if (storey === NO_ENTITY || !canPay(world, camp, storey)) return;
   remember(world);
   pay(world, camp, storey);
   const lighthouse = world.query(Lighthouse).single();
   world.insert(lighthouse, Look({ picture: world.get(storey, Storey).picture }));
   world.despawn(storey);
-  if (nextStorey(world) !== NO_ENTITY) return;
+  if (storeysLeft(world).count() > 0) return;
   world.spawn(PREFABS.beam, Position(world.get(lighthouse, Position)), IN_COLONY);
   world.resource(Play).next = 'won';
 }

@@ -1,5 +1,5 @@
-import { type DeferredWorld, type Entity, NO_ENTITY, type Query, type World } from 'hookwright';
-import { Position, Solid, Walking } from './components.ts';
+import { AnyOf, type DeferredWorld, type Entity, NO_ENTITY, type Query, type World } from 'hookwright';
+import { Deposit, Look, type Picture, Position, Settler, Solid, Walking } from './components.ts';
 
 export interface Point {
   readonly x: number;
@@ -22,6 +22,34 @@ export function nearest(
     best = entity;
     least = distance;
   });
+  return best;
+}
+
+/** A picture stands on its position. This is how high its spine goes, and how far from that it is drawn, in metres. */
+const OUTLINES: Partial<Record<Picture, [height: number, radius: number]>> = {
+  tree: [1.9, 0.6],
+  rock: [0.4, 0.65],
+  bush: [0.5, 0.65],
+  geode: [0.7, 0.55],
+};
+const SETTLER_OUTLINE = [1.05, 0.35];
+/** How far a finger may miss. */
+const SLACK = 0.35;
+
+/** The settler or the deposit whose picture a press is on, or just beside. NO_ENTITY for the ground. */
+export function thingAt(world: DeferredWorld, at: Point): Entity {
+  let best = NO_ENTITY;
+  let least = SLACK;
+  for (const thing of world.query(AnyOf(Settler, Deposit))) {
+    const { x, y } = world.get(thing, Position);
+    const [height, radius] = OUTLINES[world.get(thing, Look).picture] ?? SETTLER_OUTLINE;
+    const outside = Math.hypot(at.x - x, at.y - Math.max(y - height, Math.min(y - 0.1, at.y))) - radius;
+    // A settler is small, and works in front of larger things, so a press on both is meant for the settler.
+    const miss = outside < 0 && world.has(thing, Settler) ? outside - 1 : outside;
+    if (miss >= least) continue;
+    best = thing;
+    least = miss;
+  }
   return best;
 }
 

@@ -1,4 +1,4 @@
-import { NO_ENTITY, type World } from 'hookwright';
+import type { World } from 'hookwright';
 import { codec, load, save } from 'hookwright/snapshot';
 import { COMPONENTS, Play, Screen, Selection, Settler } from './components.ts';
 import { forgetHistory } from './history.ts';
@@ -17,7 +17,6 @@ export function loadColony(world: World, bytes: Uint8Array): void {
 
 /** For a colony that is new or has just been loaded. */
 export function beginVisit(world: World): void {
-  const [first = NO_ENTITY] = world.query(Settler);
-  world.resource(Selection).settler = first;
+  world.resource(Selection).settler = world.query(Settler).first();
   forgetHistory(world);
 }

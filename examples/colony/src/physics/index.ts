@@ -5,6 +5,10 @@ import { Simulate } from '../game/index.ts';
 
 await RAPIER.init();
 
+/** Rapier's groups: what it is, and then what it meets. Movers pass each other, or they could jam in a gap. */
+const FIXED = 0x0001_0002;
+const MOVER = 0x0002_0001;
+
 export const Physics = resource('Physics', () => new RAPIER.World({ x: 0, y: 0 }));
 /** By slot. */
 const Bodies = resource('Bodies', (): RAPIER.RigidBody[] => []);
@@ -37,7 +41,8 @@ export function physics(app: App): void {
       const { x, y } = world.get(entity, Position);
       const kind = columns.moves[slot] ? RAPIER.RigidBodyDesc.dynamic() : RAPIER.RigidBodyDesc.fixed();
       const body = space.createRigidBody(kind.setTranslation(x, y).lockRotations());
-      space.createCollider(RAPIER.ColliderDesc.ball(columns.radius[slot]).setFriction(0), body);
+      const ball = RAPIER.ColliderDesc.ball(columns.radius[slot]).setFriction(0);
+      space.createCollider(ball.setCollisionGroups(columns.moves[slot] ? MOVER : FIXED), body);
       world.resource(Bodies)[slot] = body;
     },
     onReplace(world, { slot }) {

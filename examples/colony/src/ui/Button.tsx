@@ -1,4 +1,9 @@
-import { type ComponentProps, useEffect, useRef } from 'react';
+import { type ComponentProps, type KeyboardEvent as KeyEvent, useEffect, useRef } from 'react';
+
+/** Enter presses a button again at each repeat, and the focus may by then be on another. */
+function ignoreRepeats(event: KeyEvent): void {
+  if (event.repeat && (event.key === 'Enter' || event.key === ' ')) event.preventDefault();
+}
 
 /** A button that a key presses too. Z and Y work with Ctrl as well, and no other key takes a browser's shortcut. */
 export function Button({ hotkey, children, ...props }: ComponentProps<'button'> & { hotkey?: string }) {
@@ -8,7 +13,7 @@ export function Button({ hotkey, children, ...props }: ComponentProps<'button'> 
       // Where a key types no Latin letter or digit, it goes by its place on a QWERTY keyboard.
       const key = /^\w+$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^(Key|Digit)/, '');
       const isBrowsers = event.altKey || ((event.ctrlKey || event.metaKey) && (event.shiftKey || !'ZY'.includes(key)));
-      if (key !== hotkey || event.repeat || isBrowsers) return;
+      if (key !== hotkey || event.repeat || isBrowsers || document.querySelector('dialog[open]')) return;
       event.preventDefault();
       button.current?.click();
     };
@@ -16,7 +21,7 @@ export function Button({ hotkey, children, ...props }: ComponentProps<'button'> 
     return () => removeEventListener('keydown', onKey);
   }, [hotkey]);
   return (
-    <button type="button" ref={button} aria-keyshortcuts={hotkey} {...props}>
+    <button type="button" ref={button} aria-keyshortcuts={hotkey} onKeyDown={ignoreRepeats} {...props}>
       {children}
       {hotkey && <kbd aria-hidden>{hotkey}</kbd>}
     </button>

@@ -1,4 +1,4 @@
-import { useWorld } from 'hookwright/react';
+import { useResource, useWorld } from 'hookwright/react';
 import { type PointerEvent, useEffect, useRef } from 'react';
 import { press } from '../game/orders.ts';
 import { resize, Scene } from '../view/scene.ts';
@@ -6,7 +6,7 @@ import { resize, Scene } from '../view/scene.ts';
 /** Where Pixi's canvas is shown. */
 export function Field() {
   const world = useWorld();
-  const scene = world.resource(Scene);
+  const scene = useResource(Scene, (whole) => whole);
   const field = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = field.current as HTMLDivElement;

@@ -1,11 +1,11 @@
-import { type Entity, NO_ENTITY, type Pair } from 'hookwright';
+import type { Entity, Pair } from 'hookwright';
 import { useComponent, useQuery, useRelated } from 'hookwright/react';
 import { ICONS } from '../art/index.ts';
 import { Camp, type Good, Holds, Item, Needs } from '../game/components.ts';
 
 /** The good that a pair leads to. */
 function useGood(pair: Entity, type: Pair): Good | undefined {
-  return useComponent(useComponent(pair, type.target)?.target ?? NO_ENTITY, Item)?.good;
+  return useComponent(useComponent(pair, type.target)?.target, Item)?.good;
 }
 
 function Amount({ good, met, children }: { good: Good; met?: boolean; children: string | number }) {
@@ -24,7 +24,7 @@ function Stack({ pair }: { pair: Entity }) {
 }
 
 /** What a settler or the camp holds: one line for each of its pairs. */
-export function Inventory({ owner, label }: { owner: Entity; label: string }) {
+export function Inventory({ owner, label }: { owner: Entity | undefined; label: string }) {
   const pairs = useRelated(owner, Holds.outgoing);
   return (
     <ul className="amounts" aria-label={label}>
@@ -37,16 +37,16 @@ export function Inventory({ owner, label }: { owner: Entity; label: string }) {
 }
 
 /** How much of an item the camp has. Its pair is the one that leads from the camp and to the item. */
-function useStock(item: Entity): number {
-  const [camp = NO_ENTITY] = useQuery(Camp);
+function useStock(item: Entity | undefined): number {
+  const [camp] = useQuery(Camp);
   const fromCamp = useRelated(camp, Holds.outgoing);
   const pair = useRelated(item, Holds.incoming).find((one) => fromCamp.includes(one));
-  return useComponent(pair ?? NO_ENTITY, Holds)?.count ?? 0;
+  return useComponent(pair, Holds)?.count ?? 0;
 }
 
 function Need({ pair }: { pair: Entity }) {
   const good = useGood(pair, Needs);
-  const stock = useStock(useComponent(pair, Needs.target)?.target ?? NO_ENTITY);
+  const stock = useStock(useComponent(pair, Needs.target)?.target);
   const count = useComponent(pair, Needs)?.count ?? 0;
   return good && <Amount good={good} met={stock >= count}>{`${Math.min(stock, count)}/${count}`}</Amount>;
 }

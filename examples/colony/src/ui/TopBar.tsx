@@ -1,4 +1,3 @@
-import { NO_ENTITY } from 'hookwright';
 import { useComponent, useQuery, useResource, useWorld } from 'hookwright/react';
 import { PICTURES } from '../art/index.ts';
 import { Camp, Play, Ship } from '../game/components.ts';
@@ -8,7 +7,7 @@ import { Inventory } from './Inventory.tsx';
 
 /** A component of its own, since the ship's row changes in every frame. */
 function Clock() {
-  const [ship = NO_ENTITY] = useQuery(Ship);
+  const [ship] = useQuery(Ship);
   const seconds = Math.ceil(useComponent(ship, Ship)?.secondsLeft ?? 0);
   return (
     <div
@@ -30,7 +29,7 @@ const glyph = (path: string) => (
 
 export function TopBar() {
   const world = useWorld();
-  const [camp = NO_ENTITY] = useQuery(Camp);
+  const [camp] = useQuery(Camp);
   const play = useResource(Play, ({ current }) => current);
   const canUndo = useResource(History, ({ first, at }) => at > first);
   const canRedo = useResource(History, ({ at, last }) => at < last);

@@ -48,7 +48,7 @@ export const pose = system('pose', (world) => {
     movers.each((entity, slot) => {
       const { body } = bySlot[slot];
       const isWalking = world.has(entity, Walking);
-      if (Math.abs(velocity.x[slot]) > 0.1) body.scale.x = Math.sign(velocity.x[slot]);
+      if (isWalking && Math.abs(velocity.x[slot]) > 0.1) body.scale.x = Math.sign(velocity.x[slot]);
       // By the distance covered, so that a pause stills it.
       body.rotation = isWalking ? Math.sin((x[slot] + 1.3 * y[slot]) * 6) * 0.1 : 0;
     });
