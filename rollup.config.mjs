@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 /** Each entry point's name, and its compiled module, which lies as its types do. */
@@ -22,10 +22,23 @@ const readCompilerMaps = {
   load: (id) => ({ code: readFileSync(id, 'utf8'), map: readFileSync(`${id}.map`, 'utf8') }),
 };
 
+/**
+ * No example lists hookwright, so that one that is shipped or copied uses the copy installed above it. Here they find
+ * this link. A junction needs no privilege on Windows.
+ */
+const linkForExamples = {
+  name: 'link-for-examples',
+  writeBundle() {
+    const link = 'examples/node_modules/hookwright';
+    mkdirSync('examples/node_modules', { recursive: true });
+    if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync('../..', link, 'junction');
+  },
+};
+
 export default {
   input,
   external: ['react'],
-  plugins: [removeOldChunks, readCompilerMaps],
+  plugins: [removeOldChunks, readCompilerMaps, linkForExamples],
   output: {
     dir: 'dist',
     format: 'es',

@@ -56,7 +56,9 @@ async function assertHooksAreTrue(page) {
 
 test('under the React Compiler and Fast Refresh, by mouse and keys: menu, orders, undo, save, reload, load, edits while it runs, and quit', async () => {
   // A copy, since it is edited.
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'colony-')));
+  const parent = realpathSync(mkdtempSync(join(tmpdir(), 'colony-')));
+  const root = join(parent, 'colony');
+  symlinkSync(join(COLONY, '../node_modules'), join(parent, 'node_modules'), 'junction');
   cpSync(COLONY, root, { recursive: true, filter: (path) => !['node_modules', 'dist'].includes(basename(path)) });
   symlinkSync(join(COLONY, 'node_modules'), join(root, 'node_modules'), 'junction');
   const compiled = new Set();
@@ -147,7 +149,7 @@ test('under the React Compiler and Fast Refresh, by mouse and keys: menu, orders
     await button(page, 'Quit').click();
     await nothingIsLeft(page);
     assert.deepEqual(await inGame(page, '[world.entityCount, world.resource(Physics).colliders.len()]'), [0, 0]);
-  }).finally(() => rmSync(root, { recursive: true, force: true }));
+  }).finally(() => rmSync(parent, { recursive: true, force: true }));
 });
 
 test('by touch, on a phone, as built: all of it fits, and a damaged save is refused', async () => {

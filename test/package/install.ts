@@ -3,12 +3,14 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import {
   copyFileSync,
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -115,12 +117,36 @@ function checkContents(folder) {
   );
 }
 
+function checkPictures(folder, tarball) {
+  const shipped = join(folder, 'node_modules/hookwright');
+  const pictures = readdirSync(shipped, { recursive: true, encoding: 'utf8' }).filter((file) =>
+    /\.(png|jpe?g|webp|gif)$/.test(file),
+  );
+  const bytes = pictures.reduce((sum, file) => sum + statSync(join(shipped, file)).size, 0);
+  assert.ok(bytes < 0.2 * statSync(tarball).size, `${bytes} bytes: save screenshots as WebP, 900 pixels wide`);
+}
+
+/** None points out of its folder, and one is copied into the project and built there. */
+function checkExamples(folder) {
+  const examples = join(folder, 'node_modules/hookwright/examples');
+  for (const name of readdirSync(examples)) {
+    for (const file of ['package.json', 'package-lock.json'].map((file) => join(examples, name, file))) {
+      if (existsSync(file)) assert.doesNotMatch(read(file), /"hookwright"|\.\.\//, file);
+    }
+  }
+  const copy = join(folder, 'my-game');
+  cpSync(join(examples, 'duel'), copy, { recursive: true });
+  install(copy);
+  run(copy, 'npm', 'run', 'build');
+  assert.ok(existsSync(join(copy, 'dist/index.html')));
+}
+
 function checkStackTrace(folder) {
   const source = `
     import { World } from 'hookwright';
     try { new World({ memory: 'none' }); } catch (error) { console.log(error.stack); }`;
   const stack = node(folder, '--enable-source-maps', '--input-type=module', '--eval', source);
-  const [, file, line] = /(src.storage.arena\.ts):(\d+)/.exec(stack) ?? assert.fail(stack);
+  const [, file, line] = /(src.core.storage.arena\.ts):(\d+)/.exec(stack) ?? assert.fail(stack);
   assert.match(read(folder, 'node_modules/hookwright', file).split('\n')[line - 1], /`memory`/);
 }
 
@@ -139,6 +165,8 @@ try {
   const checks = {
     'installed from a tarball': () => checkInstall(consumer, tarball),
     'no dead link in the tarball': () => checkContents(consumer),
+    'pictures are a small part of the tarball': () => checkPictures(consumer, tarball),
+    'a shipped example builds where it is copied': () => checkExamples(consumer),
     'a stack trace leads to the source': () => checkStackTrace(consumer),
     'with its optional peers': () => checkWithPeers(consumer),
     ...typeChecks(consumer),
