@@ -1,5 +1,5 @@
 import { type Component, component, f32, f64, i32, type Matches, str, u32, vec, World } from 'hookwright';
-import { type Expr, type FieldExpr, type Kernel, kernel, type Row } from 'hookwright/simd';
+import { type Expr, type FieldExpr, type Kernel, kernel, type Row, sum } from 'hookwright/simd';
 
 const Cell = component('Cell', { f: f32, i: i32, u: u32, wide: f64, name: str, pair: vec(f32, 2) });
 const Fixed = component('Fixed', { f: f32 }, { immutable: true });
@@ -70,3 +70,7 @@ kernel(query, { dt: f32 }, (row, { dt }) => {
   // @ts-expect-error a vec
   row(Cell).pair.add(1);
 });
+
+// A bare `Kernel` takes any kernel, as in a list of those to run.
+export const all: Kernel[] = [accepted, kernel(query, {}, (row) => ({ total: sum(row(Cell).f) }))];
+for (const each of all) each.run();

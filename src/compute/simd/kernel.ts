@@ -27,7 +27,7 @@ import { Uniforms } from './uniforms.js';
 import { wasmBackend } from './wasm/backend.js';
 import { type Workspace, workspaces } from './workspace.js';
 
-export interface Kernel<P extends Schema, T = unknown> {
+export interface Kernel<P extends Schema = Schema, T = unknown> {
   /** Set these between runs. They start at their defaults. */
   readonly params: Values<P>;
   /** 'js' where the columns are not in wasm memory or the host will not compile. The results are the same. */
