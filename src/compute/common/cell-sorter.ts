@@ -12,7 +12,7 @@ export interface Positions {
 export interface Sorting {
   /** Whether any position differs from the one in `seen`. */
   hasMoved(list: MatchList): boolean;
-  /** Fills `seen`, and the `starts` and `entries` of the cells. */
+  /** Fills `seen` and `places`, and the `starts` and `entries` of the cells. */
   sort(list: MatchList, buckets: number): void;
 }
 
@@ -40,6 +40,8 @@ export class CellSorter implements Sorting {
   private readonly bits: Int32Array[];
   /** The entries in the order of the list, each with its bucket for its slot. */
   readonly seen: Int32Array;
+  /** By slot, the index of its entry. */
+  readonly places: Int32Array;
   private list: MatchList | null = null;
   private revision = 0;
 
@@ -59,6 +61,7 @@ export class CellSorter implements Sorting {
     this.nowhere = capacity;
     this.cells.entries[capacity * Entry.Length + Entry.Position] = NAN_BITS;
     this.bits = positions.axes.map(bitsOf);
+    this.places = arena.allocate(Int32Array, capacity);
     this.seen = arena.allocate(Int32Array, capacity * Entry.Length);
   }
 
@@ -166,11 +169,12 @@ export class CellSorter implements Sorting {
   }
 
   private place({ slots, count }: MatchList): void {
-    const { seen } = this;
+    const { seen, places } = this;
     const { starts, entries } = this.cells;
     for (let k = 0, from = 0; k < count; k++, from += Entry.Length) {
       const to = starts[seen[from] + 1]++ << 2;
       entries[to] = slots[k];
+      places[slots[k]] = to >> 2;
       entries[to | 1] = seen[from | 1];
       entries[to | 2] = seen[from | 2];
       entries[to | 3] = seen[from | 3];

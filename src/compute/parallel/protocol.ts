@@ -52,8 +52,8 @@ export const enum Limit {
   Chunks = 512,
   /** The numbers in an outbox. A longer log is handed over a page at a time. */
   Page = 1 << 16,
-  /** How often a worker looks for news before it sleeps: some tens of microseconds. */
-  Spins = 4096,
+  /** How often a worker looks for news before it sleeps: some hundreds of microseconds, as between two systems. */
+  Spins = 1 << 15,
   /** The bytes of a kernel's module. Every engine compiles this much synchronously in a worker. */
   Code = 1 << 23,
 }
@@ -83,6 +83,11 @@ export interface Start {
   /** The world's, if it is wasm memory. */
   readonly memory: WebAssembly.Memory | null;
   readonly code: Uint8Array;
+  /** By chunk of a kernel, the last run in which a thread took it. */
+  readonly taken: Int32Array;
+  /** This worker's number, from 1, and how many threads there are with the main one. */
+  readonly thread: number;
+  readonly threads: number;
   /** Set for each chunk of a kernel that a worker could not compile. The main thread then runs it. */
   readonly declined: Uint8Array;
 }
@@ -97,6 +102,32 @@ export type Reply =
 export function claimChunk(control: Int32Array): number {
   const left = Atomics.sub(control, Control.Left, 1);
   return left > 0 ? control[Control.Chunks] - left : -1;
+}
+
+/**
+ * Which chunk of a kernel to do, for a thread that has claimed one. Each thread starts from a part of its own, so that
+ * from kernel to kernel the same rows stay in the same core's cache, and then helps with the others' from their ends.
+ */
+export class ChunkPicker {
+  private run = -1;
+  private tried = 0;
+
+  constructor(private readonly shared: Pick<Start, 'control' | 'taken' | 'thread' | 'threads'>) {}
+
+  pick(): number {
+    const { control, taken, thread, threads } = this.shared;
+    const run = control[Control.Run];
+    const chunks = control[Control.Chunks];
+    const first = (Math.imul(thread, chunks) / threads) | 0;
+    const own = ((Math.imul(thread + 1, chunks) / threads) | 0) - first;
+    if (this.run !== run) this.tried = 0;
+    this.run = run;
+    for (;;) {
+      const turn = this.tried++;
+      const chunk = turn < own ? first + turn : (first + chunks - 1 - (turn - own)) % chunks;
+      if (Atomics.exchange(taken, chunk, run) !== run) return chunk;
+    }
+  }
 }
 
 /** Does one chunk of the present run, which is a kernel's. */

@@ -3,7 +3,7 @@ import { CommandLog } from './command-log.js';
 import { describe } from './errors.js';
 import { onMessage, onOwnExit, parentPort } from './host.js';
 import { type Job, type JobDefinition, jobDefinitionsOf } from './job.js';
-import { Control, claimChunk, Limit, type Reply, runChunk, type Start, Status } from './protocol.js';
+import { ChunkPicker, Control, claimChunk, Limit, type Reply, runChunk, type Start, Status } from './protocol.js';
 import { Runner } from './runner.js';
 import { signatureOf } from './signature.js';
 
@@ -18,7 +18,11 @@ class Server {
   /** Kernels by id. Null for one that this worker may not compile. */
   private readonly modules = new Map<number, Routine[] | null>();
 
-  constructor(private readonly shared: Start) {}
+  private readonly picker: ChunkPicker;
+
+  constructor(private readonly shared: Start) {
+    this.picker = new ChunkPicker(shared);
+  }
 
   /** Returns only when the pool stops. */
   loop(): void {
@@ -45,7 +49,7 @@ class Server {
     Atomics.store(status, Status.Chunk, chunk + 1);
     // A worker that stalled just after its claim may find that the pool has given up on it.
     if (Atomics.load(control, Control.Stopped) === 0) {
-      if (job < 0) this.runKernel(~job, chunk);
+      if (job < 0) this.runKernel(~job, this.picker.pick());
       else this.runJob(job, chunk);
     }
     status[Status.Chunk] = 0;

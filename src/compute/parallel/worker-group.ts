@@ -8,7 +8,7 @@ import { startFailed, textOf, workerDied, workerTimeout } from './errors.js';
 import { every, mayBlock, requireWorker, type WorkerLike } from './host.js';
 import type { JobBinding } from './job-binding.js';
 import type { Settings } from './options.js';
-import { Control, claimChunk, Limit, runChunk, Status } from './protocol.js';
+import { ChunkPicker, Control, claimChunk, Limit, runChunk, Status } from './protocol.js';
 import type { Runner } from './runner.js';
 import { sharedArray } from './shared-array.js';
 import { Split } from './split.js';
@@ -29,6 +29,7 @@ export class WorkerGroup implements Threads {
   private readonly code: Uint8Array;
   private readonly declined = sharedArray(Uint8Array, Limit.Chunks);
   private readonly kernelSplit = new Split();
+  private picker: ChunkPicker | null = null;
   private wait: Wait = waitSpinning;
   private stopping: Promise<void> | null = null;
   private cancelChecks: (() => void) | undefined;
@@ -54,14 +55,17 @@ export class WorkerGroup implements Threads {
       memory: this.core.arena.wasm,
       code,
       declined,
+      taken: sharedArray(Int32Array, Limit.Chunks),
+      threads: count + 1,
     };
+    this.picker = new ChunkPicker({ ...shared, thread: 0 });
     const died = (why: string, cause: unknown): void => this.fail(workerDied(`between runs: ${why}`, cause));
     const starts: Promise<void>[] = [];
     try {
       while (workers.length < count) {
         const worker = new WorkerHandle(() => this.construct());
         workers.push(worker);
-        starts.push(worker.start(jobs, shared, settings.startTimeout, died));
+        starts.push(worker.start(jobs, { ...shared, thread: workers.length }, settings.startTimeout, died));
       }
       await Promise.all(starts);
       if (this.fault !== null) throw this.fault;
@@ -116,10 +120,7 @@ export class WorkerGroup implements Threads {
     split.plan(to - from, chunkSize);
     this.announce(~index, from, split);
     let theirs = split.chunks;
-    for (let chunk = claimChunk(control); chunk >= 0; chunk = claimChunk(control)) {
-      runChunk(control, routine, chunk);
-      theirs--;
-    }
+    for (; claimChunk(control) >= 0; theirs--) runChunk(control, routine, (this.picker as ChunkPicker).pick());
     if (!this.finished(theirs)) throw this.failRun('in a kernel, which may have done only some of its rows');
     if (control[Control.Declined] === 0) return;
     for (let chunk = 0; chunk < split.chunks; chunk++) if (this.declined[chunk]) runChunk(control, routine, chunk);

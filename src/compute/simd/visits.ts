@@ -51,7 +51,7 @@ export class Visits {
     const first = g.load(columnOf(lists.first), g.slot);
     const next = g.op('bits.or', g.load(columnOf(lists.next), source), isPast);
     const face = others.face(others.living(source, [links]));
-    const { folds, writes, result } = this.describe('related', visit, face, g.op('bits.not', isPast), source);
+    const { folds, writes, result } = this.describe('related', visit, face, g.op('bits.not', isPast), source, null);
     folds.push({ state: cursor, initial: has ? g.select(has, first, -1) : first, next });
     const pass = passOf(g, this.matches, writes, { folds, over: g.op('i32.lessEqual', 0, next) });
     this.surveys.push({ pass, grid: null, sorter: null });
@@ -86,7 +86,7 @@ export class Visits {
       distanceSquared: float(squared),
     });
     const present = g.op('bits.andNot', isWithin, g.op('int.equal', other, g.slot));
-    const { folds, writes, result } = this.describe('near', visit, face, present, other);
+    const { folds, writes, result } = this.describe('near', visit, face, present, other, sorter);
     const loop = { folds: this.stage(grid, entry, folds), over: boxAround(g, grid.sorter, here, limit, searches) };
     this.surveys.push({ pass: passOf(g, entryColumn(sorter, Entry.Slot), writes, loop), grid, sorter });
     this.sorts.set(sorter, sortPass(g, sorter, this.matches));
@@ -101,7 +101,15 @@ export class Visits {
     return ++this.count;
   }
 
-  private describe(call: string, visit: unknown, face: object, present: Node, other: Node): Visited {
+  /** With a `sorter`, totals are kept in the order of its entries: threads that wrote them by slot would share every cache line. */
+  private describe(
+    call: string,
+    visit: unknown,
+    face: object,
+    present: Node,
+    other: Node,
+    sorter: CellSorter | null,
+  ): Visited {
     const { build } = this;
     const g = build.graph;
     const folds: Fold[] = [];
@@ -110,8 +118,8 @@ export class Visits {
       const { folds: its, type } = foldsOf(build, summary, present, other);
       const column = this.scratch();
       folds.push(...its);
-      writes.push({ column, index: g.slot, node: its[0].state, makesNaN: type === 'f32' });
-      const total = g.load(column, g.slot);
+      writes.push({ column, index: sorter ? g.place : g.slot, node: its[0].state, makesNaN: type === 'f32' });
+      const total = g.load(column, sorter ? g.load(columnOf(sorter.places), g.slot) : g.slot);
       if (type !== 'entity') return new Expression(build, { type, node: total });
       const isNone = g.op('i32.shiftRight', total, 31);
       const handle = g.load(this.others.handles, g.op('bits.andNot', total, isNone));

@@ -133,7 +133,12 @@ function arraysOf(program: Program): ArrayBufferView[] {
     list,
     ...[...nodes, ...writes].flatMap(({ column }) => column ?? []),
   ]);
-  const sorted = [...program.sorts.keys()].flatMap(({ cells }) => [cells.starts, cells.entries, cells.widest]);
+  const sorted = [...program.sorts.keys()].flatMap(({ cells, places }) => [
+    places,
+    cells.starts,
+    cells.entries,
+    cells.widest,
+  ]);
   return [...columns.map(({ array }) => array), ...sorted];
 }
 

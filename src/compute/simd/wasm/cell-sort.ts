@@ -38,7 +38,7 @@ export function checkRoutine({ positions, seen }: CellSorter, list: Column, answ
 }
 
 /** The counting sort, from `seen`. `Local.From` is the number of buckets. */
-export function sortRoutine({ cells, seen }: CellSorter, list: Column): Routine {
+export function sortRoutine({ cells, seen, places }: CellSorter, list: Column): Routine {
   const starts = columnOf(cells.starts);
   const records = columnOf(seen, Entry.Length);
   const length = [get(Local.From), int(SPARE_STARTS), Op.Add];
@@ -61,10 +61,20 @@ export function sortRoutine({ cells, seen }: CellSorter, list: Column): Routine 
     addTo(Local.Temporary + 1, shuffle(sums, sums, [3, 3, 3, 3])),
   ];
   const entry = [loadVector(records, place), loadOne(list, place), simd(Simd.ReplaceLane), Entry.Slot];
+  const notePlace = [
+    scaled(columnOf(places), loadOne(list, place)),
+    get(Local.Entry),
+    Op.Store,
+    startOf(columnOf(places)),
+  ];
   return routineOf([
     upTo(length, 4, storeVector(starts, place, zero)),
     upTo(get(Local.To), 1, bump(2)),
     upTo(length, 4, accumulate),
-    upTo(get(Local.To), 1, [bump(1), storeVector(columnOf(cells.entries, Entry.Length), get(Local.Entry), entry)]),
+    upTo(get(Local.To), 1, [
+      bump(1),
+      notePlace,
+      storeVector(columnOf(cells.entries, Entry.Length), get(Local.Entry), entry),
+    ]),
   ]);
 }
