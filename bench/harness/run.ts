@@ -40,8 +40,12 @@ const OUR_TIMEOUT_SECONDS = 120;
 /** More could run out of memory: some rivals take a gigabyte. */
 const SIDE_BY_SIDE = 2;
 
-function processFor(scenario: string, contender: string, options: RunOptions): ContenderProcess {
-  const seconds = Math.max(options.timeoutSeconds, isRival(contender) ? 0 : OUR_TIMEOUT_SECONDS);
+function processFor(
+  { name: scenario, timeoutSeconds = 0 }: Scenario,
+  contender: string,
+  options: RunOptions,
+): ContenderProcess {
+  const seconds = Math.max(options.timeoutSeconds, timeoutSeconds, isRival(contender) ? 0 : OUR_TIMEOUT_SECONDS);
   const env = { [HOST]: options.host ?? '' };
   if (!options.baseline || libraryOf(contender) !== BASELINE) {
     return new ContenderProcess(CELL_PROGRAM, [scenario, contender, options.effort], seconds, env);
@@ -58,7 +62,7 @@ function excused(contender: string, cell: Cell): Cell {
 
 /** A cell for each contender, in order. */
 async function runRound(scenario: Scenario, contenders: readonly string[], options: RunOptions): Promise<Cell[]> {
-  const processes = contenders.map((contender) => processFor(scenario.name, contender, options));
+  const processes = contenders.map((contender) => processFor(scenario, contender, options));
   if (scenario.setsUpFirst) {
     showProgress(`${scenario.name}: setting up`);
     const waiting = [...processes];

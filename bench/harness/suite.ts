@@ -20,6 +20,8 @@ export interface Scenario {
   readonly contenders: readonly string[];
   /** Whether `measure` times nothing in its first turn, so that contenders can set up side by side. */
   readonly setsUpFirst?: boolean;
+  /** For work that takes longer than the usual time-out. */
+  readonly timeoutSeconds?: number;
   /** Whether it can run on other hosts than Node. */
   readonly portable?: boolean;
   /** Runs in the contender's own process, which ends as soon as this resolves. */

@@ -1,5 +1,4 @@
 import { serve } from 'hookwright/parallel';
-import { fly } from '../../examples/boids/jobs.js';
-import { empty } from './jobs.js';
+import { empty, face } from './jobs.js';
 
-serve([fly, empty]);
+serve([empty, face]);

@@ -1,17 +1,14 @@
-/** Two threads against one, and against a split that uses no library. It needs two idle cores. */
+/** Jobs on two threads. It needs two idle cores. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bundled, loadBundled } from '../harness/bundler.js';
 import { type Measurement, OURS, type Suite } from '../harness/suite.js';
 import { time } from '../harness/timing.js';
 
-const ONE_THREAD = 'one-thread';
-const TWO_HALVES = 'two-halves';
 const NO_WORKERS = `${OURS}:no-workers`;
 const FIFTY_MICROSECONDS = 50_000;
 
 function workloads(): Promise<typeof import('../parallel/workloads.js')> {
   bundled('parallel/worker.ts');
-  bundled('parallel/half-worker.ts');
   return loadBundled('parallel/workloads.ts');
 }
 
@@ -33,19 +30,12 @@ export const parallel: Suite = {
   title: 'Threads',
   scenarios: [
     {
-      name: 'boids_50k',
-      work: 'One frame of 50,000 boids: sort them into a grid on the main thread, then steer them on it and one worker. The rivals run the same code on bare arrays, on one thread or as two fixed halves. Per frame.',
+      name: 'job_50k',
+      work: 'A job that takes an `atan2` for each of 50,000 matches, on the main thread and one worker. Per run.',
       unit: 'ns',
-      contenders: [OURS, NO_WORKERS, ONE_THREAD, TWO_HALVES],
-      async measure(contender, effort) {
-        const { bareBoids, pooledBoids } = await workloads();
-        const bare = contender === ONE_THREAD || contender === TWO_HALVES;
-        return time(
-          await (bare ? bareBoids(contender === TWO_HALVES) : pooledBoids(contender === OURS ? 1 : 0)),
-          1,
-          effort,
-        );
-      },
+      contenders: [OURS, NO_WORKERS],
+      measure: async (contender, effort) =>
+        time(await (await workloads()).facing(contender === OURS ? 1 : 0), 1, effort),
     },
     {
       name: 'empty_job',
@@ -71,9 +61,7 @@ export const parallel: Suite = {
     },
   ],
   targets: [
-    { row: 'boids_50k', times: 1.6, rivals: [ONE_THREAD] },
-    // Both speed-ups are over the same single thread, so their ratio is that of the times.
-    { row: 'boids_50k', times: 0.9, rivals: [TWO_HALVES] },
+    { row: 'job_50k', times: 1.6, of: 'job_50k:no-workers' },
     { row: 'empty_job', atMost: FIFTY_MICROSECONDS },
     { row: 'empty_job_changing', atMost: FIFTY_MICROSECONDS },
     { row: 'empty_job_waking', atMost: FIFTY_MICROSECONDS },

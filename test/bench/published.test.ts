@@ -16,8 +16,7 @@ test('the tables and the chart are what the published runs give, with no row add
 
 test('the manual shows only rows that exist, and at most 20 in its main table', () => {
   const rows = SUITES.flatMap(({ scenarios }) => scenarios.flatMap(rowNamesOf));
-  for (const [row] of [HEADLINES, CHARTED, ...Object.values(FEATURES)].flat())
-    assert.ok(rows.includes(row) || /^army/.test(row), row);
+  for (const [row] of [HEADLINES, CHARTED, ...Object.values(FEATURES)].flat()) assert.ok(rows.includes(row), row);
   assert.ok(HEADLINES.length <= 20);
 });
 

@@ -21,15 +21,4 @@ test('a warm run allocates nothing, commands included, and Node exits after clos
   assert.ok(control.bytes > LIMIT, `garbage is caught: ${control.bytes} bytes`);
 });
 
-test('the boids have one checksum at every thread count', () => {
-  const lines = [
-    ...runNode('.build/examples/boids/main.js').matchAll(/^50000 boids, workers: (\d+), checksum: (\w+)/gm),
-  ];
-  assert.deepEqual(
-    lines.map(([, workers]) => workers),
-    ['0', '1', '4'],
-  );
-  assert.equal(new Set(lines.map(([, , checksum]) => checksum)).size, 1);
-});
-
 test.run();

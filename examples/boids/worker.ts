@@ -1,4 +1,0 @@
-import { serve } from 'hookwright/parallel';
-import { fly } from './jobs.js';
-
-serve([fly]);
