@@ -1,4 +1,3 @@
-import { allocate } from '../errors.js';
 import { resized } from '../storage/bits.js';
 import type { Entities } from '../storage/entities.js';
 
@@ -37,9 +36,11 @@ export interface Listed {
   '~list'(): SlotList;
 }
 
+const NO_SLOTS = /* @__PURE__ */ new Int32Array(0);
+
 /** A class of its own, so that V8 goes on treating the `slots` of the others as a constant. */
 export class GrowingList extends SlotList {
   constructor(entities: Entities) {
-    super(entities, allocate(Int32Array, 0));
+    super(entities, NO_SLOTS);
   }
 }

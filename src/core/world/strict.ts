@@ -86,8 +86,11 @@ export function makeStrict(world: World, state: WorldState): void {
   };
   world.get = (entity, component) => {
     const copy = get.call(world, entity, component as never);
-    // Freezing is quicker, but gives the engine's own error.
-    return (copies++ < 1024 ? viewOf(copy, () => throwReadOnlyCopy(component.name)) : Object.freeze(copy)) as never;
+    // Freezing is quicker, but gives the engine's own error. V8 is slow to freeze what a spread made, hence the `assign`.
+    const isExplained = copies++ < 1024 || Object.hasOwn(copy, '__proto__');
+    return (
+      isExplained ? viewOf(copy, () => throwReadOnlyCopy(component.name)) : Object.freeze(Object.assign({}, copy))
+    ) as never;
   };
   world.query = (...terms) => {
     const made = query.apply(world, terms);
