@@ -144,6 +144,22 @@ carryTest('plain data is cloned, and saved by a codec with no coder', (world, ne
   assert.deepEqual(copy, EVERYTHING());
 });
 
+carryTest('an object at two paths stays one, and a sparse array sparse, in a save and a clone', (world, next) => {
+  const Squad = component('Squad', { of: ref(() => null) });
+  const unit = { health: 5, cells: Uint8Array.of(1) };
+  const bySlot = Object.assign([], { 2: unit.cells, 4: undefined });
+  const squad = world.spawn(Squad({ of: { byName: new Map([['a', unit]]), units: [{ ...unit }, unit], bySlot } }));
+  copyInto(next, world, { components: [Squad], codecs: [codec(Squad, 'of')] });
+  for (const { of } of [only(next, Squad), world.get(clone(world, squad), Squad)]) {
+    assert.deepEqual(of, world.get(squad, Squad).of);
+    assert.deepEqual(
+      [unit, ...of.units].map((one) => one === of.byName.get('a')),
+      [false, false, true],
+    );
+    assert.ok(of.units.every(({ cells }) => cells === of.bySlot[2]));
+  }
+});
+
 carryTest('a clone keeps the shape of its data, shares instances in it, and makes an instance anew', (world) => {
   const Bag = component('Bag', {
     items: ref(() => []),
@@ -205,7 +221,11 @@ carryTest('a save refuses to lose data, and leaves instances to `create`', (worl
 carryTest('a codec with no coder refuses what another coder wrote', (world, next) => {
   const Score = resource('Score', () => ({}));
   world.resource(Score);
-  for (const data of ['{}', Uint8Array.of(8, 200, 1), Uint8Array.of(1, 1), Uint8Array.of(99)]) {
+  // A hole outside an array, and a repeat of an object that has not come, that differs, or that has yet to end.
+  const misplaced = [[126], [127, 0, 8, 0], [8, 2, 8, 0, 127, 0, 8, 1, 1], [8, 1, 127, 0, 8, 0]].map((one) =>
+    Uint8Array.from(one),
+  );
+  for (const data of ['{}', Uint8Array.of(8, 200, 1), Uint8Array.of(1, 1), Uint8Array.of(99), ...misplaced]) {
     const bytes = save(world, { components: [], codecs: [codec(Score, { encode: () => data, decode: String })] });
     const { cause } = refused(() => load(next, bytes, { components: [], codecs: [codec(Score)] }), 'CALLBACK_FAILED');
     assert.match(cause.message, /Score is no plain data/);

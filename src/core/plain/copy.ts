@@ -11,12 +11,17 @@ export const MAX_DEPTH = 256;
 /** Says why a value is no plain data, as in "its `next` holds a function". */
 export type Refuse = (why: string) => never;
 
+/** Stands for an index that a sparse array lacks. */
+export const HOLE: unique symbol = /* @__PURE__ */ Symbol('hole');
+
 type Collection = Map<unknown, unknown> & Set<unknown>;
 
 export class Copy {
   form: Form = Form.Object;
   /** Null for one that was decoded. */
   source: object | null = null;
+  /** For one that was decoded: an earlier, equal copy that was taken from the same object, and so stands for this one. */
+  twin: Copy | null = null;
   readonly keys: string[] = [];
   /** For a `Map`: its keys and values in turn. */
   readonly values: unknown[] = [];
@@ -53,6 +58,7 @@ export function capture(value: unknown, old: unknown, refuse: Refuse | null, key
   }
   const copy = old instanceof Copy ? old : new Copy();
   copy.source = value;
+  copy.twin = null;
   if (form >= Form.Typed) {
     copy.shape(form, (value as Uint8Array).length).set(value as Uint8Array);
     return copy;
@@ -66,7 +72,8 @@ export function capture(value: unknown, old: unknown, refuse: Refuse | null, key
     }
   } else if (form === Form.Array) {
     for (const list = value as unknown[]; count < list.length; count++) {
-      values[count] = capture(list[count], values[count], refuse, key, depth + 1);
+      const isHole = list[count] === undefined && !(count in list);
+      values[count] = isHole ? HOLE : capture(list[count], values[count], refuse, key, depth + 1);
     }
   } else {
     for (const member of (value as Collection).keys()) {
@@ -125,6 +132,7 @@ function isSameArray(one: Copy, other: Copy): boolean {
 /** Puts the data back into the objects that it came from or, if `isFresh`, into new ones. Returns the outermost. */
 export function putBack(saved: unknown, isFresh: boolean): unknown {
   if (!(saved instanceof Copy)) return saved;
+  if (saved.twin !== null) return putBack(saved.twin, isFresh);
   const { form, array, keys, values } = saved;
   const into = ((!isFresh && saved.source) || (array?.slice() ?? new CONTAINERS[form]())) as Plain;
   if (!isFresh) saved.source = into;
@@ -138,8 +146,9 @@ export function putBack(saved: unknown, isFresh: boolean): unknown {
   for (let i = 0; i < values.length; i++) {
     const key = form === Form.Array ? i : keys[i];
     const value = putBack(values[i], isFresh);
+    if (value === HOLE) delete into[key];
     // A frozen constant is as it was, and would refuse the write.
-    if (!Object.is(into[key], value) || (value === undefined && !(key in into))) write(into, key, value);
+    else if (!Object.is(into[key], value) || (value === undefined && !(key in into))) write(into, key, value);
   }
   return into;
 }
@@ -216,7 +225,7 @@ export function adopt(
 ): void {
   if (!(saved instanceof Copy) || !isObject(present) || formOf(present) !== saved.form || taken.has(present)) return;
   const { form, array, keys, values, source } = saved;
-  if (taken.size > 0 && source !== null && Object.isFrozen(source)) return;
+  if (saved.twin !== null || (taken.size > 0 && source !== null && Object.isFrozen(source))) return;
   if (!isOwn(present, source)) {
     const theirs = taken.size > 0 ? tryCapture(present, null) : null;
     if (isSame(saved, theirs)) Object.assign(saved, theirs);

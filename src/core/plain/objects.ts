@@ -92,7 +92,7 @@ export function copyData<T>(value: T): T {
   for (const [from, to] of copies) {
     if (to instanceof Map) for (const [key, item] of from as typeof to) to.set(copyOf(key), copyOf(item));
     else if (to instanceof Set) for (const item of from as typeof to) to.add(copyOf(item));
-    else if (Array.isArray(to)) for (let i = 0; i < to.length; i++) to[i] = copyOf(to[i]);
+    else if (Array.isArray(to)) for (let i = 0; i < to.length; i++) to[i] &&= copyOf(to[i]);
     else if (!ArrayBuffer.isView(to)) for (const key in to) (to as Plain)[key] = copyOf((to as Plain)[key]);
   }
   return outermost as T;
@@ -104,5 +104,5 @@ function shallowCopy(value: object): object {
   if (form === Form.Object)
     return Object.getPrototypeOf(value) ? { ...value } : Object.setPrototypeOf({ ...value }, null);
   if (form >= Form.Typed) return Uint8Array.prototype.slice.call(value);
-  return form === Form.Array ? [...(value as unknown[])] : form === Form.Map ? new Map() : new Set();
+  return form === Form.Array ? (value as unknown[]).slice() : form === Form.Map ? new Map() : new Set();
 }

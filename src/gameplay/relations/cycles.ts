@@ -3,7 +3,7 @@ import { allocate } from '../../core/errors.js';
 /** Looks for a cycle among links that are yet to be written. It takes time in proportion to the links that it is given. */
 export class CycleFinder {
   /** By node, the number of the last walk that passed it. */
-  private walkOf: Int32Array = new Int32Array(0);
+  private walkOf: Int32Array = allocate(Int32Array, 0);
   private walks = 0;
 
   /** Whether going up from one of `count` sources never ends. `above` gives a node's target, below `size`, or a negative number. */

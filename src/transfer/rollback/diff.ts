@@ -1,5 +1,5 @@
 import type { Entity } from '../../core/api/entity.js';
-import { Copy, capture, isSame, putBack } from '../../core/plain/copy.js';
+import { Copy, capture, HOLE, isSame, putBack } from '../../core/plain/copy.js';
 import { Form } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import { ABSENT } from './resources.js';
@@ -98,11 +98,10 @@ function compareRow(
 function compareData(path: string, ours: unknown, theirs: unknown, report: Report): void {
   if (isSame(ours, theirs)) return;
   if (!(ours instanceof Copy && theirs instanceof Copy && haveSameShape(ours, theirs))) {
-    report(
-      path,
-      ours === ABSENT ? undefined : putBack(ours, true),
-      theirs === ABSENT ? undefined : putBack(theirs, true),
+    const [here, there] = [ours, theirs].map((one) =>
+      one === ABSENT || one === HOLE ? undefined : putBack(one, true),
     );
+    report(path, here, there);
     return;
   }
   const [here, there] = [ours.array ?? ours.values, theirs.array ?? theirs.values];

@@ -67,7 +67,7 @@ function readTable(reader: ByteReader, table: Table, rows: Rows, { top, alive }:
     for (const slot of members.list()) {
       const data = readData(reader);
       if (isString && typeof data !== 'string') throwBadCheckpoint(`${table.name}.${name} is no string`);
-      values[members.rowOf(slot)] = copier === null ? putBack(data, true) : data;
+      values[members.rowOf(slot)] = copier === null ? putBack(data, false) : data;
     }
   });
 }

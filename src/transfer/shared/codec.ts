@@ -94,7 +94,7 @@ class DataCoder implements Coder<unknown> {
   decode(data: Encoded): unknown {
     const reader = new ByteReader(typeof data === 'string' ? this.fail('it is text') : data, this.fail);
     const copy = readData(reader);
-    return reader.left > 0 ? this.fail('it goes on after its end') : putBack(copy, true);
+    return reader.left > 0 ? this.fail('it goes on after its end') : putBack(copy, false);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Copy, MAX_DEPTH } from '../../core/plain/copy.js';
+import { Copy, HOLE, isSame, MAX_DEPTH } from '../../core/plain/copy.js';
 import { Form, TYPED_ARRAYS } from '../../core/plain/objects.js';
 import { type ByteReader, type ByteWriter, bytesOf } from './bytes.js';
 
@@ -10,12 +10,15 @@ const enum Tag {
   String,
   BigInt,
   Copy,
+  Hole = 126,
+  /** Ahead of an object that has been written before, with its number. The data follows again, so a few bytes never stand for many. */
+  Again,
 }
 
 const CONSTANTS: readonly unknown[] = [undefined, null, false, true];
 
-/** For what `capture` returned. */
-export function writeData(writer: ByteWriter, data: unknown): void {
+/** For what `capture` returned. `seen` numbers the objects as they end, and is null inside one that is written again. */
+export function writeData(writer: ByteWriter, data: unknown, seen?: Map<object, number> | null): void {
   if (typeof data === 'number') {
     writer.varint(Tag.Number);
     writer.reserve(8);
@@ -26,20 +29,44 @@ export function writeData(writer: ByteWriter, data: unknown): void {
     // Hexadecimal, since reading decimal digits takes quadratic time.
     writer.blob(data.toString(16));
   } else if (data instanceof Copy) {
-    const { form, array, keys, values } = data;
-    writer.varint(Tag.Copy + form);
-    writer.varint((array ?? values).length);
-    if (array !== null) writer.raw(bytesOf(array) as Uint8Array);
-    for (const key of keys) writer.blob(key);
-    for (const value of values) writeData(writer, value);
+    writeCopy(writer, data, seen === undefined ? new Map() : seen);
   } else {
-    writer.varint(CONSTANTS.indexOf(data));
+    writer.varint(data === HOLE ? Tag.Hole : CONSTANTS.indexOf(data));
   }
 }
 
-/** The result is as from `capture`, with no sources. */
-export function readData(reader: ByteReader, depth: number = 0): unknown {
+function writeCopy(writer: ByteWriter, copy: Copy, seen: Map<object, number> | null): void {
+  const { form, array, keys, values } = copy;
+  const first = copy.twin ?? copy;
+  const identity = first.source ?? first;
+  const number = seen?.get(identity);
+  if (number !== undefined) {
+    writer.varint(Tag.Again);
+    writer.varint(number);
+  }
+  writer.varint(Tag.Copy + form);
+  writer.varint((array ?? values).length);
+  if (array !== null) writer.raw(bytesOf(array) as Uint8Array);
+  for (const key of keys) writer.blob(key);
+  for (const value of values) writeData(writer, value, number === undefined ? seen : null);
+  if (number === undefined) seen?.set(identity, seen.size);
+}
+
+/** The result is as from `capture`, with no sources. `putBack` keeps an object that two paths share, unless `isFresh`. */
+export function readData(
+  reader: ByteReader,
+  depth: number = 0,
+  seen: Copy[] | null = [],
+  isElement: boolean = false,
+): unknown {
   const tag = reader.byte();
+  if (tag === Tag.Hole && isElement) return HOLE;
+  if (tag === Tag.Again && seen !== null) {
+    const twin = seen[reader.varint()];
+    const again = readData(reader, depth, null);
+    if (!twin || !isSame(twin, again)) reader.fail('an object that comes twice differs');
+    return Object.assign(again as Copy, { twin });
+  }
   if (tag < Tag.Number) return CONSTANTS[tag];
   if (tag === Tag.Number) return reader.data.getFloat64(reader.take(8), true);
   if (tag === Tag.String) return reader.string();
@@ -53,12 +80,13 @@ export function readData(reader: ByteReader, depth: number = 0): unknown {
   if (form >= Form.Typed) {
     const array = copy.shape(form, reader.count(TYPED_ARRAYS[form - Form.Typed].BYTES_PER_ELEMENT));
     bytesOf(array)?.set(reader.raw(array.byteLength));
-    return copy;
+  } else {
+    const count = reader.count();
+    copy.form = form;
+    for (let i = 0; form === Form.Object && i < count; i++) copy.keys.push(reader.string());
+    if (new Set(copy.keys).size < copy.keys.length) reader.fail('an object has a key twice');
+    for (let i = 0; i < count; i++) copy.values.push(readData(reader, depth + 1, seen, form === Form.Array));
   }
-  const count = reader.count();
-  copy.form = form;
-  for (let i = 0; form === Form.Object && i < count; i++) copy.keys.push(reader.string());
-  if (new Set(copy.keys).size < copy.keys.length) reader.fail('an object has a key twice');
-  for (let i = 0; i < count; i++) copy.values.push(readData(reader, depth + 1));
+  seen?.push(copy);
   return copy;
 }

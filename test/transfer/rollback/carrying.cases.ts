@@ -139,6 +139,35 @@ debugTest('plain data in a ref with a `create` is kept with no copier, in the ob
   }
 });
 
+debugTest('an object at two paths stays one, and a sparse array sparse, through restores and imports', (create) => {
+  const Squad = resource('Squad', () => ({ chosen: null, units: [], bySlot: [] }));
+  const [host, guest] = [create(), create()];
+  const unit = { health: 5, bag: [1] };
+  Object.assign(host.resource(Squad), { chosen: unit, units: [{ health: 5, bag: [1] }, unit] }).bySlot[3] = unit.bag;
+  const [line, joined] = [host, guest].map((one) => open(one, [], { resources: [Squad], frames: 2 }));
+  const check = (world) => {
+    const { chosen, units, bySlot } = world.resource(Squad);
+    assert.deepEqual([chosen === units[0], chosen === units[1], bySlot[3] === chosen.bag], [false, true, true]);
+    assert.deepEqual([chosen.health, Object.keys(bySlot)], [5, ['3']]);
+    chosen.health = bySlot[1] = 1;
+  };
+  joined.import(line.export(0));
+  assert.deepEqual(joined.export(0), line.export(0));
+  check(guest);
+  check(host);
+  line.restore(0);
+  joined.restore(0);
+  check(guest);
+  check(host);
+  // Later checkpoints reuse the memory of the imported one.
+  guest.resource(Squad).units[1] = { health: 9, bag: [] };
+  for (const tick of [1, 2, 3, 4]) {
+    joined.checkpoint(tick);
+    joined.restore(tick);
+    assert.deepEqual([guest.resource(Squad).chosen.health, guest.resource(Squad).units[1].health], [1, 9]);
+  }
+});
+
 debugTest("an import fills a resource's own objects, and no constant", (create) => {
   const [EASY, HARD] = [{ lives: 9 }, { lives: 1 }];
   const Rules = resource('Rules', () => ({ level: EASY, score: { points: 0 } }));
