@@ -4,8 +4,7 @@ import { allocate, refusePromise } from '../errors.js';
 import { NO_ENTITY } from '../schema/entity.js';
 import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
-import { Flag, type Store } from '../storage/store.js';
-import { fireOne } from './dispatch.js';
+import { Flag } from '../storage/store.js';
 import type { Plan } from './plan.js';
 import { createRefs } from './refs.js';
 import { announce, populate } from './spawn.js';
@@ -48,7 +47,7 @@ export function spawnBatch(
   entities.hold(count);
   if (fill !== undefined) {
     spawnFilled(state, count, plan, values, space, fill);
-  } else if (init === undefined && plan.plain && (flagsOf(state, plan) & Steps.Arrival) === 0) {
+  } else if (init === undefined && plan.plain && !isHeard(state, plan)) {
     for (let left = count; left > 0; left -= Chunk.Slots) {
       const some = Math.min(left, Chunk.Slots);
       writeByWords(state, 0, some, plan, values, space);
@@ -59,10 +58,8 @@ export function spawnBatch(
   }
 }
 
-function flagsOf({ listeners }: WorldState, { entries }: Plan): number {
-  let { flags } = listeners;
-  for (let i = 0; i < entries.length; i++) flags |= entries[i].store.flags;
-  return flags;
+function isHeard({ listeners }: WorldState, plan: Plan): boolean {
+  return ((plan.flags() | listeners.flags) & Steps.Arrival) !== 0;
 }
 
 /** Makes one held slot alive, unless a `create` throws: the result is then NO_ENTITY. */
@@ -91,7 +88,7 @@ function spawnWithInit(state: WorldState, k: number, plan: Plan, values: Value, 
     state.faults.add(error, '`init` of spawnBatch', entity);
   }
   for (let i = 0; flags & Flag.Watched && i < plan.entries.length; i++) plan.entries[i].store.markChanged(slot);
-  if (flags & Steps.Arrival) announce(state, entity, slot, plan, flags);
+  if (flags & Steps.Arrival) announce(state, entity, slot, plan);
   else state.operation.unlock();
   plan.followUps?.run(state, entity, values);
 }
@@ -126,30 +123,12 @@ function spawnFilled(
   }
   operation.unlock();
   tellWatchers(plan, slots, count, plan.plain);
-  if (plan.needsCheck === false && (flagsOf(state, plan) & Steps.Arrival) === 0) return;
-  for (let k = plan.needsCheck ? 0 : announceFast(state, plan, slots, count); k < count; k++) {
+  if (plan.needsCheck === false && !isHeard(state, plan)) return;
+  for (let k = 0; k < count; k++) {
     const entity = entities.at(slots[k]);
-    announce(state, entity, slots[k], plan, Steps.Arrival);
+    announce(state, entity, slots[k], plan);
     plan.followUps?.run(state, entity, values);
   }
-}
-
-/** The fast path, for as long as one component alone is heard to arrive. Returns how many entities it served. */
-function announceFast(state: WorldState, { entries }: Plan, slots: Int32Array, count: number): number {
-  const { listeners, entities } = state;
-  let heard: Store | null = null;
-  for (let i = 0; i < entries.length; i++) {
-    if ((entries[i].store.flags & Steps.Arrival) === 0) continue;
-    if (heard !== null) return 0;
-    heard = entries[i].store;
-  }
-  if (heard === null || (heard.flags | listeners.flags) & Steps.Transitions) return 0;
-  const steps = heard.flags & Steps.Arrival;
-  let k = 0;
-  for (const { revision } = listeners; k < count && listeners.revision === revision; k++) {
-    fireOne(state, heard, steps, entities.at(slots[k]), slots[k]);
-  }
-  return k;
 }
 
 /** Makes held slots alive, lists them in `space.slots` from `start` to `end`, and writes their rows. */

@@ -1,6 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import type { Definition } from '../schema/component.js';
 import type { Layout } from '../schema/layout.js';
+import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
@@ -51,6 +52,10 @@ export class Plan {
   /** Whether it has only numbers, and nothing to check. */
   readonly plain: boolean;
   readonly followUps: PlannedFollowUps | null = null;
+  /** As of the last `flags()`: the one component whose arrival is heard, if there is just one. */
+  heard: Store | null = null;
+  private union = 0;
+  private revision = -1;
   private spawnTemplate: SpawnTemplate | null = null;
 
   constructor(
@@ -79,6 +84,23 @@ export class Plan {
     this.creates = [...entries.keys()].some(({ fields }) => fields.some(({ type }) => type.create));
     this.needsCheck = definitions.some((one) => one.refuseInsert || one.fields.some(({ type }) => type.isRef));
     this.plain = !this.needsCheck && [...entries.keys()].every(({ objectCount }) => objectCount === 0);
+  }
+
+  /** The union of its components' flags. */
+  flags(): number {
+    if (this.revision !== this.storage.masks.revision) this.readFlags();
+    return this.union;
+  }
+
+  private readFlags(): void {
+    this.revision = this.storage.masks.revision;
+    this.union = 0;
+    this.heard = null;
+    for (let i = 0; i < this.entries.length; i++) {
+      const { store } = this.entries[i];
+      if (store.flags & Steps.Arrival) this.heard = this.union & Steps.Arrival ? null : store;
+      this.union |= store.flags;
+    }
   }
 
   template(): SpawnTemplate {

@@ -57,20 +57,15 @@ export class SpawnTemplate {
     for (const [page, bits] of pages) if (page !== null && bits !== 0) this.masks = { page, bits, next: this.masks };
   }
 
-  /** Writes the numbers of a new entity, which may be scattered, and attaches it. Returns its components' flags. */
-  write(slot: number, values: Value): number {
+  /** Writes the numbers of a new entity, which may be scattered, and attaches it. */
+  write(slot: number, values: Value): void {
     if (values.numbers !== this.source) this.aimAt(values);
     const start = values.at;
     for (let copy = this.copies; copy !== null; copy = copy.next) {
       copy.column.write(slot, copy.numbers, (copy.at + (start & copy.startMask)) | 0);
     }
     for (let mask = this.masks; mask !== null; mask = mask.next) mask.page[slot] = mask.bits;
-    let flags = 0;
-    for (let node = this.stores; node !== null; node = node.next) {
-      flags |= node.store.flags;
-      node.store.add(slot);
-    }
-    return flags;
+    for (let node = this.stores; node !== null; node = node.next) node.store.add(slot);
   }
 
   /** The numbers and masks of the new entities in `slots[start..end]`. The caller adds them to the stores, by words. */

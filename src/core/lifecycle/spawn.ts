@@ -1,6 +1,6 @@
 import type { Entity } from '../api/entity.js';
 import { NO_ENTITY } from '../schema/entity.js';
-import { Steps } from '../schema/order.js';
+import { Step, Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Flag } from '../storage/store.js';
 import { fire, fireOne } from './dispatch.js';
@@ -17,7 +17,7 @@ export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, val
   }
   state.entities.redeem(entity);
   const slot = state.entities.slot(entity);
-  announce(state, entity, slot, plan, populate(state, slot, plan, values));
+  if (populate(state, slot, plan, values) & Steps.Arrival) announce(state, entity, slot, plan);
   plan.followUps?.run(state, entity, values);
   return entity;
 }
@@ -32,7 +32,8 @@ export function cancelSpawn(state: WorldState, entity: Entity): void {
 /** Writes every component of a new entity, and returns the union of its flags. Only numbers may be scattered. */
 export function populate(state: WorldState, slot: number, plan: Plan, values: Value): number {
   if (state.living !== null) state.living.add(slot);
-  const flags = plan.template().write(slot, values);
+  plan.template().write(slot, values);
+  const flags = plan.flags();
   if (flags & (Flag.Objects | Flag.Watched)) populateRest(slot, plan, values);
   return flags | state.listeners.flags;
 }
@@ -44,21 +45,20 @@ function populateRest(slot: number, { entries }: Plan, values: Value): void {
   }
 }
 
-/** The callbacks of a spawn, for an entity whose rows are written. `populated` is what `populate` returned. */
-export function announce(state: WorldState, entity: Entity, slot: number, { entries }: Plan, populated: number): void {
-  if ((populated & Steps.Arrival) === 0) return;
+/** The callbacks of a spawn, for an entity whose rows are written. */
+export function announce(state: WorldState, entity: Entity, slot: number, plan: Plan): void {
+  const flags = plan.flags() | state.listeners.flags;
+  if (plan.heard !== null && (flags & (1 << Step.EnterObservers)) === 0)
+    fireOne(state, plan.heard, flags & Steps.Arrival, entity, slot);
+  else announceAll.call(null, state, entity, slot, plan, flags);
+}
+
+function announceAll(state: WorldState, entity: Entity, slot: number, { entries }: Plan, flags: number): void {
   const { touched } = state.operation;
-  let { flags } = state.listeners;
   let count = 0;
-  for (let i = 0; i < entries.length; i++) {
-    const { store } = entries[i];
-    if ((store.flags & Steps.Arrival) === 0) continue;
-    touched[count++] = store.id;
-    flags |= store.flags;
-  }
-  if (count === 1 && (flags & Steps.Transitions) === 0)
-    fireOne(state, state.stores[touched[0]], flags & Steps.Arrival, entity, slot);
-  else fireSpawn(state, entity, slot, count, flags);
+  for (let i = 0; i < entries.length; i++)
+    if (entries[i].store.flags & Steps.Arrival) touched[count++] = entries[i].store.id;
+  fireSpawn(state, entity, slot, count, flags);
 }
 
 /** The same, for an entity whose components are the first `count` of `operation.touched`. */

@@ -15,6 +15,5 @@ export function bundle(...parts: Part[]): Part {
   values.scattered = leaves.some((leaf) => leaf.isDraft);
   // A scattered bundle is read from its leaves, and copies here would only keep a draft's old objects alive.
   if (values.scattered) stack.truncate(0, 0);
-  values.memorable = values.scattered && values.layout.objectCount === 0;
   return values as unknown as Part;
 }

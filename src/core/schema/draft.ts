@@ -71,15 +71,14 @@ export function draftOf(shape: Shape): HasValue {
   const past = pasts.get(shape) ?? { drafts: 0 };
   pasts.set(shape, past);
   if (past.drafts++ >= DRAFTS_WITH_OWN_ACCESSORS) past.shared ??= template(shape, null);
-  for (const { at, type } of shape.fields)
-    value.objects.push(type.length > 0 && numbers.subarray(at, at + type.length));
+  const views = shape.fields.map(({ at, type }) => type.length > 0 && numbers.subarray(at, at + type.length));
+  value.objects = [...value.objects, ...views];
   const made: HasValue = Object.defineProperty(Object.create(...(past.shared ?? template(shape, numbers))), '~value', {
     value,
   });
   value.numbers = numbers;
   value.at = 0;
   value.isDraft = true;
-  value.memorable = shape.objectCount === 0;
   value.source = made;
   return made;
 }

@@ -11,7 +11,12 @@ export interface ShapeField {
   readonly at: number;
   /** Whether every object inherits this name, as with `constructor`. */
   readonly inherited: boolean;
+  /** Whether it is one number, which goes in as it is. */
+  readonly isScalar: boolean;
+  next: ShapeField | null;
 }
+
+const NO_OBJECTS: unknown[] = [];
 
 /** The named fields of a component or an event, and the place of each in a `Value`. */
 export abstract class Shape extends Branded {
@@ -20,6 +25,9 @@ export abstract class Shape extends Branded {
   readonly numberCount: number = 0;
   readonly objectCount: number = 0;
   abstract readonly layout: Layout | null;
+  private readonly first: ShapeField | null = null;
+  /** The fields whose default is not what a new value holds already. */
+  private readonly preset: ShapeField[] = [];
 
   constructor(
     readonly name: string,
@@ -28,25 +36,65 @@ export abstract class Shape extends Branded {
     super();
     requireName(name);
     if (typeof schema !== 'object' || schema === null) throwBadArgument(`The schema of ${name}`, 'an object', schema);
+    let last: ShapeField | null = null;
     for (const [key, type] of Object.entries<unknown>(schema)) {
       if (!(type instanceof FieldType))
         throwBadArgument(`${name}.${key}`, 'a field type such as f32 (options go after the schema)', type);
       if (key === '~value') throwBadArgument('A field name', 'any other', key);
-      const isObject = type.kind >= Kind.Str;
-      const at = isObject ? this.objectCount++ : this.numberCount;
-      if (!isObject) this.numberCount += type.length || 1;
-      this.fields.push({ name: key, type, at, inherited: key in {} });
+      const at = type.isObject ? this.objectCount++ : this.numberCount;
+      const isScalar = type.isNumber && type.length === 0;
+      const field: ShapeField = { name: key, type, at, inherited: key in {}, isScalar, next: null };
+      if (last === null) this.first = field;
+      else last.next = field;
+      last = field;
+      this.fields.push(field);
+      if (!type.isObject) this.numberCount += type.stride;
+      if ([type.initial].flat().some((item) => !Object.is(item, 0))) this.preset.push(field);
     }
   }
 
   /** A new value, with defaults for the fields that `given` omits. */
   value(given?: object): Value {
-    const value = allocateValue(this.numberCount, new Array(this.objectCount), this.id);
-    value.shape = this;
-    value.layout = this.layout;
-    if (given !== undefined) value.source = this.requireValues(given);
-    for (const field of this.fields) this.assign(value, field, given && givenFor(field, given));
+    const { objectCount, preset } = this;
+    const value = allocateValue(this, objectCount > 0 ? new Array(objectCount) : NO_OBJECTS);
+    for (let i = 0; i < preset.length; i++) this.assign(value, preset[i], undefined);
+    if (given !== undefined) {
+      value.source = given;
+      if (this.readKeys(given, value) === false) this.readByName(given, value);
+    }
     return value;
+  }
+
+  /**
+   * V8 reads `given[key]` several times faster in a `for…in`, which serves while the keys are fields in the schema's
+   * order. It says whether that was all: see `hasOnlyKeys`.
+   */
+  private readKeys(given: object, value: Value): boolean {
+    let field = this.first;
+    let count = 0;
+    for (const key in given) {
+      while (field !== null && field.name !== key) field = field.next;
+      if (field === null) return false;
+      const item = (given as Record<string, unknown>)[key];
+      if (typeof item === 'number' && field.isScalar === true) value.numbers[(value.at + field.at) | 0] = item;
+      else this.assign(value, field, item);
+      field = field.next;
+      count++;
+    }
+    return this.hasOnlyKeys(given, count);
+  }
+
+  /**
+   * Whether the `count` fields that a `for…in` has met are all that `given` has. A plain object is read as spreading
+   * would read it, but an instance may have getters.
+   */
+  hasOnlyKeys(given: object, count: number): boolean {
+    return count > 0 && (count === this.fields.length || given.constructor === Object);
+  }
+
+  private readByName(given: object, value: Value): void {
+    this.requireValues(given);
+    for (const field of this.fields) this.assign(value, field, givenFor(field, given));
   }
 
   requireValues(given: unknown): object {

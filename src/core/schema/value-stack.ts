@@ -73,7 +73,9 @@ export class ValueStack {
 }
 
 function take(stack: ValueStack | null, part: unknown): Layout {
-  return stack === null ? definitionOf(part).layout : stack.pushPart(partValue(part));
+  if (stack === null) return definitionOf(part).layout;
+  // Quicker than reading '~value' at a site that also sees every draft.
+  return stack.pushPart(part instanceof Value && part.layout !== null ? part : partValue(part));
 }
 
 /**

@@ -23,8 +23,6 @@ export class Value {
   isDraft = false;
   /** True for a bundle with a draft in it: its values must be collected from `leaves` at each use. */
   scattered = false;
-  /** A draft, or a bundle of them, that a world may hold on to: it has no objects that this would keep alive. */
-  memorable = false;
   /** What the user gave, for `debug` to check. */
   source: object | null = null;
 
@@ -70,7 +68,8 @@ export class PartReader {
 
   private readOther(part: unknown): Value {
     const value = partValue(part);
-    if (value.memorable === true) {
+    // One with objects is not remembered, which would keep them alive.
+    if ((value.isDraft === true || value.scattered === true) && (value.layout as Layout).objectCount === 0) {
       this.draft = part;
       this.value = value;
     }
@@ -99,12 +98,16 @@ const SLAB_LENGTH = 512;
 let slab: Float64Array | undefined;
 let slabUsed = 0;
 
-/** Values share slabs, because making a typed array costs more than the spawn that it is made for. */
-export function allocateValue(numberCount: number, objects: unknown[], shapeId: number): Value {
+/** All its numbers are 0. Values share slabs, because making a typed array costs more than the spawn that it is made for. */
+export function allocateValue(shape: Shape, objects: unknown[]): Value {
+  const { numberCount } = shape;
   if (slab === undefined || slabUsed + numberCount > slab.length) {
     slab = allocate(Float64Array, Math.max(SLAB_LENGTH, numberCount));
     slabUsed = 0;
   }
   slabUsed += numberCount;
-  return new Value(slab, slabUsed - numberCount, objects, shapeId);
+  const value = new Value(slab, slabUsed - numberCount, objects, shape.id);
+  value.shape = shape;
+  value.layout = shape.layout;
+  return value;
 }

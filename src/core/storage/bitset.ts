@@ -14,12 +14,15 @@ export class Clock {
  *
  * `journal` is a ring of the words that changed, so a reader can catch up in the time of the changes alone, and a
  * change costs the same whatever the number of readers. A run of changes to one word is one entry, so each reader
- * must call `checkpoint`.
+ * must call `checkpoint`. Once the ring has been overrun since the last such call, every reader will rescan, so nothing
+ * more is recorded.
  */
 export class Bitset {
   readonly words: Int32Array;
   size = 0;
   private lastWord = -1;
+  /** How many more entries may follow the last checkpoint. It goes one below 0. */
+  private room = 0;
   /** How many entries the journal has had, wrapped. */
   position = 0;
   readonly journal: Int32Array;
@@ -45,7 +48,7 @@ export class Bitset {
     const word = slot >> 5;
     this.words[word] |= 1 << slot;
     this.size++;
-    if (word !== this.lastWord) this.record(word);
+    if (this.room >= 0 && word !== this.lastWord) this.record(word);
   }
 
   /** For a slot that is a member. */
@@ -53,7 +56,7 @@ export class Bitset {
     const word = slot >> 5;
     this.words[word] ^= 1 << slot;
     this.size--;
-    if (word !== this.lastWord) this.record(word);
+    if (this.room >= 0 && word !== this.lastWord) this.record(word);
   }
 
   /** Adds the slots `from[at]` of one word. */
@@ -72,7 +75,7 @@ export class Bitset {
 
   private noteWord(word: number): void {
     this.size += countBits(this.words, word);
-    if (word !== this.lastWord) this.record(word);
+    if (this.room >= 0 && word !== this.lastWord) this.record(word);
   }
 
   private record(word: number): void {
@@ -80,6 +83,7 @@ export class Bitset {
     journal[position & (journal.length - 1)] = word;
     this.position = (position + 1) & COUNTER_MASK;
     this.lastWord = word;
+    this.room--;
     this.used = true;
     clock.revision = (clock.revision + 1) & COUNTER_MASK;
     if (clock.revision === 0) clock.era++;
@@ -88,6 +92,7 @@ export class Bitset {
   /** The present position. The next change is sure to move it. */
   checkpoint(): number {
     this.lastWord = -1;
+    this.room = this.journal.length;
     return this.position;
   }
 }

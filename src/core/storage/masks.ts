@@ -5,6 +5,12 @@ const enum Near {
   Pages = 2,
 }
 
+/** What `Masks.demandingOf` gives in place of an id. */
+export const enum Demanding {
+  None = -1,
+  Several = -2,
+}
+
 /** The masks of 32 components: bit `b` of `held[slot]` is set while `sets[b]` has the slot. */
 export class MaskPage {
   readonly sets: Store[] = [];
@@ -25,6 +31,7 @@ export class MaskPage {
   setDemanding(bit: number, on: boolean): void {
     this.demanding = on ? this.demanding | bit : this.demanding & ~bit;
     if (on) this.masks.farDemanding |= this.farBit;
+    this.masks.revision++;
   }
 
   /** Adds a slot's components to the `listed` ids, and returns how many there then are. `index` is this page's. */
@@ -92,8 +99,8 @@ export class Masks {
   far: Int32Array | null = null;
   /** The bits of `far` whose pages have ever had a demanding component. */
   farDemanding = 0;
-  /** Whether a slot of the last `stripPlainWord` may have something on a far page. */
-  private foundFar = false;
+  /** Moves on whenever a component's flags are set. As a double it never wraps. */
+  revision = 0;
 
   constructor(
     private readonly arena: Arena,
@@ -112,41 +119,30 @@ export class Masks {
     return pages[index];
   }
 
-  /** As `strip`, if none of a slot's components can be demanding. Otherwise it does nothing, and says so. */
-  stripPlain(slot: number): boolean {
+  /** The id of a slot's demanding component, if it is sure to have just one. */
+  demandingOf(slot: number): number {
     const { first, second, far } = this;
-    const low = first.held[slot];
-    const high = second.held[slot];
-    const beyond = far === null ? 0 : far[slot];
-    if (((low & first.demanding) | (high & second.demanding) | (beyond & this.farDemanding)) !== 0) return false;
-    if (low !== 0) first.strip(slot);
-    if (high !== 0) second.strip(slot);
-    if (beyond !== 0) this.stripFar(slot);
-    return true;
+    const low = first.held[slot] & first.demanding;
+    const high = second.held[slot] & second.demanding;
+    const bits = low | high;
+    if (far !== null && (far[slot] & this.farDemanding) !== 0) return Demanding.Several;
+    if (bits === 0) return Demanding.None;
+    return (bits & (bits - 1)) !== 0 || low === high ? Demanding.Several : (low === 0 ? 63 : 31) - Math.clz32(bits);
   }
 
-  /** The same for the slots `from[at]` of one word, none of which may have a row to drop or a far page. */
+  /**
+   * As `strip`, for the slots `from[at]` of one word, if none has a demanding component, a row to drop or a far page.
+   * Otherwise it does nothing, and says so.
+   */
   stripPlainWord(word: number, from: Int32Array, at: number): boolean {
     const { first, second, far } = this;
-    this.foundFar = false;
-    for (let left = far === null ? 0 : from[at]; left !== 0 && !this.foundFar; left &= left - 1) {
-      this.foundFar = (far as Int32Array)[(word << 5) | (31 - Math.clz32(left & -left))] !== 0;
+    for (let left = far === null ? 0 : from[at]; left !== 0; left &= left - 1) {
+      if ((far as Int32Array)[(word << 5) | (31 - Math.clz32(left & -left))] !== 0) return false;
     }
-    const isFirstPlain = first.survey(word, from, at);
-    if (!second.survey(word, from, at) || !isFirstPlain || this.foundFar) return false;
+    if (!first.survey(word, from, at) || !second.survey(word, from, at)) return false;
     first.stripWord(word, from, at);
     second.stripWord(word, from, at);
     return true;
-  }
-
-  /** After a `stripPlainWord` that did nothing: the demanding component of its slots, if there is just one. */
-  loneDemanding(): Store | null {
-    const { first, second } = this;
-    const low = first.found & first.demanding;
-    const high = second.found & second.demanding;
-    const bits = low | high;
-    if (this.foundFar || (low === 0) === (high === 0) || (bits & (bits - 1)) !== 0) return null;
-    return (low === 0 ? second : first).sets[31 - Math.clz32(bits)];
   }
 
   /** Writes the ids of a slot's components, or of the demanding ones, into `ids` in ascending order. Returns how many. */

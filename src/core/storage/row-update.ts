@@ -31,37 +31,43 @@ export class RowUpdate {
     this.value = shape.value();
     this.numbers = this.value.numbers;
     for (const field of [...shape.fields].reverse()) {
-      const { isObject, isNumber, length } = field.type;
-      const column = isObject ? null : scalars[field.at];
       this.first = {
         name: field.name,
         field,
         at: this.value.at + field.at,
-        column,
-        isNumber: isNumber && length === 0,
+        column: field.type.isObject ? null : scalars[field.at],
+        isNumber: field.isScalar,
         isGiven: false,
         next: this.first,
       };
     }
   }
 
+  /** As `Shape.value` reads them. */
   read(values: object): void {
     const { numbers } = this;
     let update = this.first;
-    // V8 reads `values[key]` several times faster in a `for…in`, which serves while the keys are in the schema's order.
+    let count = 0;
     for (const key in values) {
-      if (update === null || update.name !== key) break;
+      for (; update !== null && update.name !== key; update = update.next) update.isGiven = false;
+      if (update === null) {
+        count = 0;
+        break;
+      }
       const given = (values as Record<string, unknown>)[key];
       update.isGiven = true;
       if (typeof given === 'number' && update.isNumber === true) numbers[update.at] = given;
       else this.convert(update, given);
       update = update.next;
+      count++;
     }
-    if (update !== null || this.first === null) this.readRest(update, this.shape.requireValues(values));
+    for (; update !== null; update = update.next) update.isGiven = false;
+    if (this.shape.hasOnlyKeys(values, count) === false) this.readByName(this.shape.requireValues(values));
   }
 
-  private readRest(from: FieldUpdate | null, values: object): void {
-    for (let update = from; update !== null; update = update.next) this.convert(update, givenFor(update.field, values));
+  private readByName(values: object): void {
+    for (let update = this.first; update !== null; update = update.next)
+      this.convert(update, givenFor(update.field, values));
   }
 
   private convert(update: FieldUpdate, given: unknown): void {

@@ -5,7 +5,7 @@ import type { BatchOptions } from '../api/world.js';
 import { finish } from '../commands/flush.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../errors.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
-import { despawnFast, despawnWithCallbacks, despawnWord } from '../lifecycle/despawn.js';
+import { despawnWord, fireDespawn, heardOf, release } from '../lifecycle/despawn.js';
 import { insert, insertFast } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
 import { remove, removeFast } from '../lifecycle/remove.js';
@@ -17,6 +17,7 @@ import type { Layout } from '../schema/layout.js';
 import { Steps } from '../schema/order.js';
 import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
+import { Demanding } from '../storage/masks.js';
 import { Flag } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
@@ -48,10 +49,9 @@ export function spawnValues(state: WorldState, values: Value): Entity {
   entities.claim(1);
   const entity = entities.take();
   const slot = entities.slot(entity);
-  const flags = populate(state, slot, plan, values);
-  if (flags & Steps.Arrival) {
+  if (populate(state, slot, plan, values) & Steps.Arrival) {
     const mark = state.buffer.length;
-    announce.call(null, state, entity, slot, plan, flags);
+    announce.call(null, state, entity, slot, plan);
     finish(state, mark, entity);
   }
   return entity;
@@ -119,13 +119,11 @@ export function removeLayout(state: WorldState, entity: Entity, slot: number, la
 }
 
 export function despawnEntity(state: WorldState, entity: Entity, slot: number): void {
-  if (despawnFast(state, slot) === false) despawnAndFinish.call(null, state, entity, slot);
-}
-
-function despawnAndFinish(state: WorldState, entity: Entity, slot: number): void {
   const mark = state.buffer.length;
-  despawnWithCallbacks(state, entity, slot);
-  finish(state, mark, NO_ENTITY);
+  const heard = heardOf(state, slot);
+  if (heard !== Demanding.None) fireDespawn.call(null, state, entity, slot, heard);
+  release(state, entity, slot);
+  if (heard !== Demanding.None) finish(state, mark, NO_ENTITY);
 }
 
 export function despawnMany(state: WorldState, which: Which | undefined): void {

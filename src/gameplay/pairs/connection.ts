@@ -145,8 +145,8 @@ export class Connection {
     const slot = entities.slot(pair);
     const flags = populate(state, slot, plan, values);
     pairs.link(slot, source, target);
-    if (this.linkFlags() & Steps.Arrival) announce(state, pair, slot, this.wholePlan, Steps.Arrival);
-    else announce(state, pair, slot, plan, flags);
+    if (this.linkFlags() & Steps.Arrival) announce(state, pair, slot, this.wholePlan);
+    else if (flags & Steps.Arrival) announce(state, pair, slot, plan);
     fireEnds(state, Steps.Arrival, source, outgoing, target, incoming);
     return pair;
   }
