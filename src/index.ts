@@ -9,6 +9,7 @@ export type { Filter, Matches, Ordered, Query, Term } from './core/api/query.js'
 export type { Resource } from './core/api/resource.js';
 export type { DeferredWorld } from './core/api/world.js';
 export { EcsError } from './core/errors.js';
+export { ref } from './core/lifecycle/refs.js';
 export { onEnter, onExit } from './core/lifecycle/transitions.js';
 export { onAdd, onDespawn, onInsert, onRemove, onReplace } from './core/lifecycle/triggers.js';
 export { Added, Changed } from './core/query/changes.js';
@@ -17,7 +18,7 @@ export { bundle } from './core/schema/bundle.js';
 export { component } from './core/schema/component.js';
 export { draft } from './core/schema/draft.js';
 export { entityFromNumber, entityToNumber, NO_ENTITY } from './core/schema/entity.js';
-export { bool, entityRef, f32, f64, i8, i16, i32, oneOf, ref, str, u8, u16, u32, vec } from './core/schema/fields.js';
+export { bool, entityRef, f32, f64, i8, i16, i32, oneOf, str, u8, u16, u32, vec } from './core/schema/fields.js';
 export { resource } from './core/schema/resource.js';
 export { type Accessors, accessors } from './core/world/accessors.js';
 export { insertAll, removeAll } from './core/world/bulk.js';

@@ -6,7 +6,6 @@ import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Flag } from '../storage/store.js';
 import type { Plan } from './plan.js';
-import { createRefs } from './refs.js';
 import { announce, populate } from './spawn.js';
 import type { WorldState } from './state.js';
 
@@ -65,7 +64,7 @@ function isHeard({ listeners }: WorldState, plan: Plan): boolean {
 /** Makes one held slot alive, unless a `create` throws: the result is then NO_ENTITY. */
 function takeHeld(state: WorldState, plan: Plan, values: Value): Entity {
   const { entities } = state;
-  const created = plan.creates === false || createRefs(state, plan, values, 0, NO_ENTITY, -1);
+  const created = plan.createRefs?.(state, plan, values, 0, NO_ENTITY, -1) !== false;
   entities.unhold(1);
   if (created) {
     entities.claim(1);

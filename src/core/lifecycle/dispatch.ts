@@ -51,7 +51,8 @@ function fireSteps(state: WorldState, store: Store, steps: number, context: Cont
 function contextOf({ context }: Store, entity: Entity, slot: number, operation: Operation): Context {
   context.entity = entity;
   context.slot = slot;
-  context.loading = operation.loading;
+  // A store of a boolean has a write barrier.
+  if (context.loading !== operation.loading) context.loading = operation.loading;
   return context;
 }
 

@@ -5,7 +5,6 @@ import type { Value } from '../schema/value.js';
 import { Flag, type Store } from '../storage/store.js';
 import { fire, fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
-import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
 /**
@@ -30,7 +29,7 @@ export function insert(
   overwrite: boolean,
 ): void {
   const overwritten = overwrite === true ? plan.listed : 0;
-  if (plan.creates === true && !createRefs(state, plan, values, overwritten, entity, slot)) {
+  if (plan.createRefs?.(state, plan, values, overwritten, entity, slot) === false) {
     plan.followUps?.run(state, NO_ENTITY, values);
     return;
   }

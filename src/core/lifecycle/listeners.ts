@@ -12,8 +12,6 @@ import type { Observers } from './observers.js';
 export class Listeners {
   /** Like a store's flags, for what listens to spawns and despawns whatever their components. */
   flags = 0;
-  /** Moves on whenever an observer is attached, so that a loop can tell that the flags it has read still hold. */
-  revision = 0;
   readonly hooks: (Callback | null)[] = [];
   readonly channels: (Channel | null)[] = [];
   /** Made by the first `observe`, so that a program with no observer leaves that code out. */

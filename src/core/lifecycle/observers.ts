@@ -5,7 +5,6 @@ import { allocate, requireFunction, requireOptions, requireOwn } from '../errors
 import { requireEntity } from '../schema/entity.js';
 import { Step } from '../schema/order.js';
 import { wordsFor } from '../storage/bits.js';
-import { COUNTER_MASK } from '../storage/bitset.js';
 import type { Context, Store } from '../storage/store.js';
 import { type Callback, call, NO_CONTEXT, type Run } from './callback.js';
 import { Channel, type Listener } from './channel.js';
@@ -203,7 +202,6 @@ export class Observers {
     if (!inPlace) subscription.rank = ++this.attached;
     this.running.add(subscription);
     this.keeper?.changed();
-    listeners.revision = (listeners.revision + 1) & COUNTER_MASK;
     if (scope !== undefined) {
       const slot = entities.slot(scope);
       this.byEntity.set(scope, (this.byEntity.get(scope) ?? new Set<Subscription>()).add(subscription));

@@ -37,6 +37,16 @@ export interface PlannedFollowUps {
   run(state: WorldState, entity: Entity, values: Value): void;
 }
 
+/** See refs.ts. */
+export type CreateRefs = (
+  state: WorldState,
+  plan: Plan,
+  values: Value,
+  overwritten: number,
+  entity: Entity,
+  slot: number,
+) => boolean;
+
 /** What a layout means in one world: each component once, the first `listed` in their order, then the required ones. */
 export class Plan {
   /** Its place among the world's plans, by which a command names it. */
@@ -45,8 +55,8 @@ export class Plan {
   readonly listed: number;
   /** The store, if the layout is exactly one component. The fast paths may then serve. */
   readonly lone: Store | null;
-  /** Whether some `ref` has a `create`. */
-  readonly creates: boolean;
+  /** Null unless some `ref` has a `create`. */
+  readonly createRefs: CreateRefs | null = null;
   /** Whether `admit` has anything to do. */
   readonly needsCheck: boolean;
   /** Whether it has only numbers, and nothing to check. */
@@ -81,7 +91,9 @@ export class Plan {
     this.entries = [...entries.values()];
     this.listed = listed.length;
     this.lone = definitions.length === 1 ? (this.entries[0]?.store ?? null) : null;
-    this.creates = [...entries.keys()].some(({ fields }) => fields.some(({ type }) => type.create));
+    for (const { fields } of entries.keys()) {
+      for (const { type } of fields) this.createRefs ??= (type as { createRefs?: CreateRefs }).createRefs ?? null;
+    }
     this.needsCheck = definitions.some((one) => one.refuseInsert || one.fields.some(({ type }) => type.isRef));
     this.plain = !this.needsCheck && [...entries.keys()].every(({ objectCount }) => objectCount === 0);
   }

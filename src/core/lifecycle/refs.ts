@@ -1,14 +1,30 @@
 import type { Entity } from '../api/entity.js';
+import type { Field } from '../api/fields.js';
+import { requireFunction } from '../errors.js';
+import { FieldType, Kind } from '../schema/fields.js';
 import type { Value } from '../schema/value.js';
-import type { Plan } from './plan.js';
+import type { CreateRefs, Plan } from './plan.js';
 import type { WorldState } from './state.js';
+
+/** A `ref` brings `createRefs` to the plans that have it, so that a program with none leaves that out. */
+class RefType extends FieldType {
+  get createRefs(): CreateRefs | undefined {
+    return this.create && createRefs;
+  }
+}
+
+/** Any value. With no `create`, it must be given. There is no `default`, which would share one object. */
+export function ref<T>(create?: () => T): Omit<Field<T, T[]>, 'default'> {
+  if (create !== undefined) requireFunction('`create`', create);
+  return new RefType(Kind.Ref, 0, 0, create) as unknown as Field<T, T[]>;
+}
 
 /**
  * Runs `create` for each omitted `ref` of the rows that are about to be written: those of the first `overwritten`
  * entries, and of the components that `slot` lacks (all of them, if it is -1). It comes before any change, so if one
  * throws the operation can simply not happen: the result is then false.
  */
-export function createRefs(
+function createRefs(
   state: WorldState,
   plan: Plan,
   values: Value,

@@ -5,12 +5,11 @@ import type { Value } from '../schema/value.js';
 import { Flag } from '../storage/store.js';
 import { fire, fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
-import { createRefs } from './refs.js';
 import type { WorldState } from './state.js';
 
 /** The result is NO_ENTITY if a `create` threw. */
 export function spawnReserved(state: WorldState, entity: Entity, plan: Plan, values: Value): Entity {
-  if (plan.creates === true && !createRefs(state, plan, values, 0, entity, -1)) {
+  if (plan.createRefs?.(state, plan, values, 0, entity, -1) === false) {
     cancelSpawn(state, entity);
     plan.followUps?.run(state, NO_ENTITY, values);
     return NO_ENTITY;

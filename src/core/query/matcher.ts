@@ -18,6 +18,13 @@ interface MaskTest {
   readonly next: MaskTest | null;
 }
 
+/** One component's members, flipped if they are unwanted. */
+interface WordTest {
+  readonly words: Int32Array;
+  readonly flip: number;
+  readonly next: WordTest | null;
+}
+
 /** A query's clauses as one world's bitsets. A change filter counts here only as its component, and an `AnyOf` not at all. */
 export class Matcher {
   readonly all: Store[];
@@ -26,6 +33,7 @@ export class Matcher {
   key: string;
   /** The same test on the entity masks, which is quicker for one slot. */
   maskTests: MaskTest;
+  private readonly wordTests: WordTest | null = null;
 
   constructor(storage: Storage, clauses: readonly Clause[]) {
     const all: Store[] = [];
@@ -36,6 +44,8 @@ export class Matcher {
     }
     this.all = sorted(all);
     this.none = sorted(none);
+    for (const store of none) this.wordTests = { words: store.words, flip: -1, next: this.wordTests };
+    for (const store of all) this.wordTests = { words: store.words, flip: 0, next: this.wordTests };
     const pages = [...new Set([...none, ...all].map((store) => store.mask))];
     if (pages.length === 0) pages.push(storage.masks.first.held);
     const bitsOn = (page: Int32Array, stores: Store[]): number =>
@@ -58,10 +68,9 @@ export class Matcher {
 
   /** Sets one word of `into` to the matching slots among `within`, if given, and says whether that changed it. */
   writeWord(into: Int32Array, index: number, within: Bitset | null): boolean {
-    const { all, none } = this;
     let bits = within === null ? -1 : within.words[index];
-    for (let i = 0; i < all.length; i++) bits &= all[i].words[index];
-    for (let i = 0; i < none.length; i++) bits &= ~none[i].words[index];
+    for (let test = this.wordTests; test !== null && bits !== 0; test = test.next)
+      bits &= test.words[index] ^ test.flip;
     if (into[index] === bits) return false;
     into[index] = bits;
     return true;

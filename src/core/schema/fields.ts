@@ -1,6 +1,6 @@
 import type { Entity } from '../api/entity.js';
 import type { Field } from '../api/fields.js';
-import { Branded, requireFunction, requireInteger, show, throwBadArgument } from '../errors.js';
+import { Branded, requireInteger, show, throwBadArgument } from '../errors.js';
 
 /** Kinds before `Bool` are plain numbers. Kinds before `Str` live in typed arrays. */
 export const enum Kind {
@@ -75,8 +75,8 @@ export class FieldType extends Branded {
   }
 }
 
-function field<F>(kind: Kind, initial?: unknown, length?: number, create?: () => unknown): F {
-  return new FieldType(kind, initial, length, create) as F;
+function field<F>(kind: Kind, initial?: unknown, length?: number): F {
+  return new FieldType(kind, initial, length) as F;
 }
 
 export const f32: Field<number, Float32Array> = /* @__PURE__ */ field(Kind.F32);
@@ -91,12 +91,6 @@ export const bool: Field<boolean, Uint8Array> = /* @__PURE__ */ field(Kind.Bool,
 export const entityRef: Field<Entity, { [slot: number]: Entity }> = /* @__PURE__ */ field(Kind.Entity);
 /** `str` and `ref` columns are plain arrays on the owning thread. */
 export const str: Field<string, string[]> = /* @__PURE__ */ field(Kind.Str, '');
-
-/** Any value. With no `create`, it must be given. There is no `default`, which would share one object. */
-export function ref<T>(create?: () => T): Omit<Field<T, T[]>, 'default'> {
-  if (create !== undefined) requireFunction('`create`', create);
-  return field(Kind.Ref, 0, 0, create);
-}
 
 /** A field that `oneOf` has narrowed. */
 class ChoiceType extends FieldType {

@@ -36,10 +36,12 @@ export function resized(array: Int32Array, length: number): Int32Array {
 /** Writes the 32 slots from `base` on to `slots[start]`, and returns where they end. */
 export function listWord(slots: Int32Array, start: number, base: number): number {
   for (let k = 0; k < 32; k += 4) {
-    slots[start + k] = base + k;
-    slots[start + k + 1] = base + k + 1;
-    slots[start + k + 2] = base + k + 2;
-    slots[start + k + 3] = base + k + 3;
+    const at = (start + k) & 0xfffffff;
+    const slot = (base + k) | 0;
+    slots[at] = slot;
+    slots[at + 1] = slot + 1;
+    slots[at + 2] = slot + 2;
+    slots[at + 3] = slot + 3;
   }
   return start + 32;
 }

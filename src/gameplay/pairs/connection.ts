@@ -4,7 +4,6 @@ import { warn } from '../../core/lifecycle/callback.js';
 import { fire } from '../../core/lifecycle/dispatch.js';
 import { insert } from '../../core/lifecycle/insert.js';
 import type { Plan } from '../../core/lifecycle/plan.js';
-import { createRefs } from '../../core/lifecycle/refs.js';
 import { announce, cancelSpawn, populate } from '../../core/lifecycle/spawn.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { Op } from '../../core/queue/buffer.js';
@@ -133,7 +132,7 @@ export class Connection {
     const { state, plan, pairs } = this;
     const { entities } = state;
     const pair = entities.reserve();
-    if (plan.creates === true && !createRefs(state, plan, values, 0, pair, -1)) {
+    if (plan.createRefs?.(state, plan, values, 0, pair, -1) === false) {
       cancelSpawn(state, pair);
       return NO_ENTITY;
     }
