@@ -10,9 +10,9 @@ import { liveQueryOf } from '../core/query/query.js';
 import { Op } from '../core/queue/buffer.js';
 import type { Definition } from '../core/schema/component.js';
 import { NO_ENTITY } from '../core/schema/entity.js';
+import type { KeyedValues } from '../core/schema/key.js';
 import type { Layout } from '../core/schema/layout.js';
 import { unreserve } from '../core/storage/handles.js';
-import type { KeyedValues } from '../core/storage/keyed.js';
 import { rewriters } from '../core/world/rewrite.js';
 import { stateOf } from '../core/world/world.js';
 import {

@@ -62,6 +62,8 @@ export function despawnWord(state: WorldState, word: number, from: Int32Array, a
   }
   for (let left = from[at]; left !== 0; left &= left - 1) {
     const slot = (word << 5) | (31 - Math.clz32(left & -left));
-    despawn(state, entities.at(slot), slot);
+    const entity = entities.at(slot);
+    fireDespawn(state, entity, slot);
+    release(state, entity, slot);
   }
 }

@@ -51,8 +51,9 @@ function fireSteps(state: WorldState, store: Store, steps: number, context: Cont
 function contextOf({ context }: Store, entity: Entity, slot: number, operation: Operation): Context {
   context.entity = entity;
   context.slot = slot;
-  // A store of a boolean has a write barrier.
-  if (context.loading !== operation.loading) context.loading = operation.loading;
+  // Constants, since a store of any other boolean has a write barrier.
+  if (operation.loading === true) context.loading = true;
+  else context.loading = false;
   return context;
 }
 

@@ -1,6 +1,6 @@
 import type { Entity } from '../api/entity.js';
 import type { Field } from '../api/fields.js';
-import { requireFunction } from '../errors.js';
+import { requireFunction, throwBadArgument, throwBadValue } from '../errors.js';
 import { FieldType, Kind } from '../schema/fields.js';
 import type { Value } from '../schema/value.js';
 import type { CreateRefs, Plan } from './plan.js';
@@ -10,6 +10,15 @@ import type { WorldState } from './state.js';
 class RefType extends FieldType {
   get createRefs(): CreateRefs | undefined {
     return this.create && createRefs;
+  }
+
+  override default(value: unknown): never {
+    throwBadArgument('The default of a ref', 'made by `ref(create)`', value);
+  }
+
+  override requireGiven(owner: string, field: string, value: unknown): void {
+    if (value === undefined && this.create === undefined)
+      throwBadValue(owner, field, 'given, since its ref has no `create`', value);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Entity } from '../api/entity.js';
 import type { Field } from '../api/fields.js';
-import { Branded, requireInteger, show, throwBadArgument } from '../errors.js';
+import { allocate, Branded, requireInteger, show, throwBadArgument } from '../errors.js';
 
 /** Kinds before `Bool` are plain numbers. Kinds before `Str` live in typed arrays. */
 export const enum Kind {
@@ -62,21 +62,18 @@ export class FieldType extends Branded {
   }
 
   default(value: unknown): FieldType {
-    const { kind, length, initial } = this;
-    if (this.isRef) throwBadArgument('The default of a ref', 'made by `ref(create)`', value);
-    if (
-      length > 0
-        ? !isVector(value, length) || Array.from(value).some((item) => typeof item !== 'number')
-        : typeof value !== typeof initial
-    ) {
-      throwBadArgument('This default', length > 0 ? `${length} numbers` : `a ${typeof initial}`, value);
-    }
-    return new FieldType(kind, length > 0 ? Array.from(value as number[]) : value, length);
+    if (typeof value !== typeof this.initial) throwBadArgument('This default', `a ${typeof this.initial}`, value);
+    return new FieldType(this.kind, value);
   }
+
+  /** Only a `ref` has this. It refuses an omitted value, unless there is a `create`. */
+  requireGiven?(owner: string, field: string, value: unknown): void;
+  /** Only a `vec` has this: a copy of one row of its column. */
+  copyOfRow?(column: Float64Array, slot: number): Float64Array;
 }
 
-function field<F>(kind: Kind, initial?: unknown, length?: number): F {
-  return new FieldType(kind, initial, length) as F;
+function field<F>(kind: Kind, initial?: unknown): F {
+  return new FieldType(kind, initial) as F;
 }
 
 export const f32: Field<number, Float32Array> = /* @__PURE__ */ field(Kind.F32);
@@ -171,13 +168,29 @@ export function oneOf(of: unknown, given: unknown): unknown {
   return new ChoiceType(of.kind, choices[0], choices);
 }
 
+class VecType extends FieldType {
+  override default(value: unknown): FieldType {
+    const { kind, length } = this;
+    if (!isVector(value, length) || Array.from(value).some((item) => typeof item !== 'number'))
+      throwBadArgument('This default', `${length} numbers`, value);
+    return new VecType(kind, Array.from(value), length);
+  }
+
+  override copyOfRow(column: Float64Array, slot: number): Float64Array {
+    const { length } = this;
+    const row = allocate(column.constructor as Float64ArrayConstructor, length);
+    row.set(column.subarray(slot * length, (slot + 1) * length));
+    return row;
+  }
+}
+
 /** One column, `length` numbers per slot. In a draft it is a Float64Array to write into. */
 export function vec<C>(of: Field<number, C>, length: number): Field<ArrayLike<number>, C, Float64Array> {
   if (!(of instanceof FieldType) || !of.isNumber || of.length > 0) {
     throwBadArgument('The element of a vec', 'a number type such as f32', of);
   }
   requireInteger('The length of a vec', length, 1, 65_536);
-  return field(of.kind, new Array(length).fill(of.initial), length);
+  return new VecType(of.kind, new Array(length).fill(of.initial), length) as never;
 }
 
 /** The shortest decimal that is stored as this f32: 0.1, not 0.10000000149011612. */

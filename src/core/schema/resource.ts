@@ -1,14 +1,7 @@
 import type { Resource } from '../api/resource.js';
 import { Branded, requireFunction, requireName, throwBadArgument, throwMissingResource } from '../errors.js';
 import { objectsIn } from '../plain/objects.js';
-import { IdCache } from './layout.js';
-
-let keyCount = 0;
-
-/** Names one value per world: a resource, or what a feature keeps. */
-export class Key extends Branded {
-  readonly id: number = keyCount++ & (IdCache.Size - 1);
-}
+import { Key, type KeyedValues } from './key.js';
 
 /** What a `Resource` is at run time. */
 export class ResourceDefinition extends Key {
@@ -23,13 +16,13 @@ export class ResourceDefinition extends Key {
   }
 
   /** Its value among a world's, which `create` makes on first use. */
-  '~valueIn'(values: { find(key: Key): { value: unknown } | null; set(key: Key, value: unknown): void }): unknown {
-    const entry = values.find(this);
+  '~valueIn'(values: KeyedValues): unknown {
+    const entry = this.findIn(values);
     if (entry !== null) return entry.value;
     const { name, create } = this;
     if (create === undefined) throwMissingResource(name);
     const made = create();
-    values.set(this, made);
+    this.setIn(values, made);
     for (const one of objectsIn(made)) this.made.add(one);
     return made;
   }
@@ -37,8 +30,8 @@ export class ResourceDefinition extends Key {
 
 /** Not by `instanceof`, so that a program with no resource leaves the class out. */
 export function resourceDefinitionOf(given: unknown): ResourceDefinition {
-  if (!(given instanceof Key && '~valueIn' in given)) throwBadArgument('A resource', 'from `resource()`', given);
-  return given as ResourceDefinition;
+  if (!(given instanceof Branded && '~valueIn' in given)) throwBadArgument('A resource', 'from `resource()`', given);
+  return given as unknown as ResourceDefinition;
 }
 
 /** Defines a resource. With `create`, each world makes its own on first use. */

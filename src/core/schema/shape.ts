@@ -134,9 +134,7 @@ export abstract class Shape extends Branded {
     const { fields } = this;
     for (let i = 0; i < fields.length; i++) {
       const { name, type, at } = fields[i];
-      if (type.kind === Kind.Ref && type.create === undefined && objects[objectAt + at] === undefined) {
-        throwBadValue(this.name, name, 'given, since its ref has no `create`', undefined);
-      }
+      type.requireGiven?.(this.name, name, objects[objectAt + at]);
     }
   }
 

@@ -1,4 +1,3 @@
-import { allocate } from '../errors.js';
 import type { Shape } from '../schema/shape.js';
 import { Fresh } from '../schema/value.js';
 import type { Arena, ViewType } from './arena.js';
@@ -102,10 +101,10 @@ export class ColumnSet {
     // Spreading defines the keys, so a field named `__proto__` is then assigned like any other.
     const row = { ...this.blankRow };
     for (let i = 0; i < fields.length; i++) {
-      const { isBool, length } = fields[i].type;
+      const { name, type } = fields[i];
       const array = this.arrays[i];
-      if (length > 0) row[fields[i].name] = copyOfRow(array as NumberArray, slot, length);
-      else row[fields[i].name] = isBool ? array[slot] !== 0 : array[slot];
+      if (type.copyOfRow !== undefined) row[name] = type.copyOfRow(array as Float64Array, slot);
+      else row[name] = type.isBool ? array[slot] !== 0 : array[slot];
     }
     return row;
   }
@@ -118,10 +117,4 @@ export function unitsOf(array: NumberArray, stride: number): [units: Units, widt
   const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size } = array;
   if (size < 4) return [new Uint8Array(buffer, byteOffset, byteLength), stride * size];
   return [new Int32Array(buffer, byteOffset, byteLength / 4), (stride * size) / 4];
-}
-
-function copyOfRow(array: NumberArray, slot: number, length: number): NumberArray {
-  const row = allocate(array.constructor as Float64ArrayConstructor, length);
-  row.set(array.subarray(slot * length, (slot + 1) * length));
-  return row;
 }

@@ -1,42 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import { requireOwn } from '../errors.js';
-import { IdCache } from '../schema/layout.js';
-import { Key } from '../schema/resource.js';
+import { Key, type KeyedValues } from '../schema/key.js';
 import type { Store } from './store.js';
-
-export interface Keyed {
-  readonly key: Key;
-  value: unknown;
-}
-
-/** A map by `Key`, behind a cache. Its size follows what it holds, however many keys the program has made. */
-export class KeyedValues {
-  readonly entries = new Map<Key, Keyed>();
-  private readonly cache: (Keyed | null)[] = new Array(IdCache.Size).fill(null);
-
-  find(key: Key): Keyed | null {
-    const entry = this.cache[key.id];
-    return entry !== null && entry.key === key ? entry : this.lookUp(key);
-  }
-
-  private lookUp(key: Key): Keyed | null {
-    const entry = this.entries.get(key) ?? null;
-    if (entry !== null) this.cache[key.id] = entry;
-    return entry;
-  }
-
-  set(key: Key, value: unknown): void {
-    requireOwn(key);
-    const entry = this.find(key);
-    if (entry === null) this.entries.set(key, { key, value });
-    else entry.value = value;
-  }
-
-  delete(key: Key): void {
-    this.entries.delete(key);
-    this.cache[key.id] = null;
-  }
-}
 
 /** Fails an audit unless the invariant holds. */
 export type Check = (holds: boolean, invariant: string, slot?: number, about?: string) => void;
@@ -72,14 +37,14 @@ export class Extension<T extends object, Host extends { readonly extensions: Key
 
   /** Null if the world has not needed it yet. */
   find(host: { readonly extensions: KeyedValues }): T | null {
-    const entry = host.extensions.find(this);
+    const entry = this.findIn(host.extensions);
     return entry === null ? null : (entry.value as T);
   }
 
   private install(host: Host): T {
     requireOwn(host);
     const made = this.create(host);
-    host.extensions.set(this, made);
+    this.setIn(host.extensions, made);
     return made;
   }
 }

@@ -47,7 +47,7 @@ export class ScalarColumn {
   /** The number comes by index because a double passed to a call that is not inlined is boxed. */
   write(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = (Math.imul(slot, this.stride) + this.offset) | 0;
+    const index = slot * this.stride + this.offset;
     const number = numbers[at];
     if (cell === Cell.Float32) this.float32[index] = number;
     else if (cell === Cell.Int32) this.int32[index] = number;
@@ -72,7 +72,7 @@ export class ScalarColumn {
 
   read(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = (Math.imul(slot, this.stride) + this.offset) | 0;
+    const index = slot * this.stride + this.offset;
     if (cell === Cell.Float32) numbers[at] = this.float32[index];
     else if (cell === Cell.Float64) numbers[at] = this.float64[index];
     else {

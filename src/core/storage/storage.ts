@@ -1,11 +1,11 @@
 import { Branded, requireOwn, throwBadArgument, throwTooManyComponents } from '../errors.js';
 import type { Definition } from '../schema/component.js';
+import { KeyedValues } from '../schema/key.js';
 import { IdCache } from '../schema/layout.js';
 import { definitionOf, type HasValue, type Value } from '../schema/value.js';
 import { Arena, type MemoryMode } from './arena.js';
 import { Bitset, Clock } from './bitset.js';
 import { Entities } from './entities.js';
-import { KeyedValues } from './keyed.js';
 import { Masks } from './masks.js';
 import { Store } from './store.js';
 

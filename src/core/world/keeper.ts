@@ -62,7 +62,7 @@ export class Keeper implements Tracer {
 
   /** Keeps a resource: whether the world has it, which object it is, and the plain data in that, whose copy it returns. */
   resource(key: ResourceDefinition): unknown {
-    const entry = this.state.resources.find(key);
+    const entry = key.findIn(this.state.resources);
     this.resources[this.resourceCount] ??= { key, isPresent: false, value: undefined, copy: null };
     const kept = this.resources[this.resourceCount++];
     kept.key = key;
@@ -100,8 +100,8 @@ export class Keeper implements Tracer {
     for (; this.resourceCount > 0; this.resourceCount--) {
       const { key, isPresent, value, copy } = resources[this.resourceCount - 1];
       putBack(copy, false);
-      if (isPresent) state.resources.set(key, value);
-      else state.resources.delete(key);
+      if (isPresent) key.setIn(state.resources, value);
+      else key.deleteIn(state.resources);
     }
     while (undos.length > 0) undos.pop()?.();
     state.operation.unlock();

@@ -233,15 +233,15 @@ export class World implements WorldMethods {
   }
 
   hasResource(resource: Resource<unknown>): boolean {
-    return this['~state'].resources.find(resourceDefinitionOf(resource)) !== null;
+    return resourceDefinitionOf(resource).findIn(this['~state'].resources) !== null;
   }
 
   insertResource<T>(resource: Resource<T>, value: NoInfer<T>): void {
-    this['~state'].resources.set(resourceDefinitionOf(resource), value);
+    resourceDefinitionOf(resource).setIn(this['~state'].resources, value);
   }
 
   removeResource(resource: Resource<unknown>): void {
-    this['~state'].resources.delete(resourceDefinitionOf(resource));
+    resourceDefinitionOf(resource).deleteIn(this['~state'].resources);
   }
 
   /** @internal */

@@ -106,10 +106,10 @@ export class Machine extends ResourceDefinition {
     const face = this['~valueIn'](state.resources) as Face | null | undefined;
     if (face?.['~cursor'] !== undefined) return face['~cursor'];
     try {
-      state.resources.set(this, this.cursorAt(face, Phase.New).face);
+      this.setIn(state.resources, this.cursorAt(face, Phase.New).face);
     } catch (error) {
       state.faults.add(error, `resource ${this.name}`, NO_ENTITY);
-      state.resources.delete(this);
+      this.deleteIn(state.resources);
     }
     return this.cursorIn(state);
   }

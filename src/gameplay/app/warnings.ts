@@ -1,7 +1,7 @@
 import { show } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { type ChangeQuery, changeReads } from '../../core/query/changes.js';
-import type { Keyed } from '../../core/storage/keyed.js';
+import type { Keyed } from '../../core/schema/key.js';
 import type { Face } from './cursor.js';
 import type { Runner } from './runner.js';
 import type { Schedule } from './schedule.js';

@@ -1,4 +1,5 @@
-import { Extension, type KeyedValues } from '../../core/storage/keyed.js';
+import type { KeyedValues } from '../../core/schema/key.js';
+import { Extension } from '../../core/storage/keyed.js';
 
 /**
  * How far one version of a system has read: its inboxes, and the places of its change queries and `onChange` observers.

@@ -1,4 +1,5 @@
-import { Extension, type KeyedValues } from '../../core/storage/keyed.js';
+import type { KeyedValues } from '../../core/schema/key.js';
+import { Extension } from '../../core/storage/keyed.js';
 import type { Rewindable } from '../../core/storage/rewindable.js';
 
 /** The part of a game that a rollback runs again: the fixed steps. */
