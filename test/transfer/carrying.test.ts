@@ -17,6 +17,7 @@ import {
   World,
 } from 'hookwright';
 import { audit, trace } from 'hookwright/debug';
+import { protocol, receiver, sender } from 'hookwright/replication';
 import { codec, entityToJSON, load, partFromJSON, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { refused } from '../support/worlds.js';
@@ -268,6 +269,28 @@ carryTest('a load fills what `create` made, and never an object from elsewhere',
   assert.deepEqual([EASY, HARD], [{ lives: 9 }, { lives: 1 }]);
 });
 
+carryTest('a resource that a load or a packet was the first to give is filled by the next', (world, next) => {
+  const Score = resource('Score', () => {
+    const best = { points: 0 };
+    return { best, all: [best] };
+  });
+  const options = { components: [], codecs: [codec(Score)] };
+  const game = protocol({ version: 1, ...options });
+  const client = new World({ capacity: 1 });
+  const [source, remote] = [sender(world.query(), game), receiver(client, game)];
+  const peer = source.addPeer();
+  const carry = (points) => {
+    world.resource(Score).best.points = points;
+    copyInto(next, world, options);
+    source.scan(points);
+    remote.read(peer.write());
+    return [next, client].flatMap((one) => [one.resource(Score), one.resource(Score).best, one.resource(Score).all[0]]);
+  };
+  const held = carry(1);
+  for (const [k, one] of carry(2).entries()) assert.equal(one, held[k]);
+  assert.deepEqual([held[1], held[5]], [{ points: 2 }, { points: 2 }]);
+});
+
 carryTest('a resource keeps its methods and accessors, and one that was inserted is replaced', (world, next) => {
   const Score = resource('Score', () => ({
     points: 0,
@@ -322,6 +345,19 @@ carryTest('hooks do not count twice in an instance, a Map or a Set inside a reso
   const stats = next.resource(Stats);
   copyInto(next, world, { components: [Thing], codecs: [codec(Stats, coder), codec(Seen)] });
   assert.deepEqual([+stats.last, next.resource(Seen)], [2, { set: new Set([0, 1]), map: new Map([['n', 2]]) }]);
+});
+
+carryTest('the roots of a save may be an order or a list, and no news is consumed', (world) => {
+  const Rank = component('Rank', { n: u8 });
+  const [first, second] = [world.spawn(Rank({ n: 2 })), world.spawn(Rank({ n: 1 })), world.spawn()];
+  const saved = (roots) => save(world, { components: [Rank], roots });
+  const news = world.query(ecs.Added(Rank));
+  assert.deepEqual(saved(ecs.sorted(news, Rank, 'n')), saved([first, second]));
+  const list = news.matches();
+  assert.deepEqual(saved(list), saved([first, second]));
+  world.despawn(first);
+  world.spawn(Rank);
+  assert.deepEqual(saved(list), saved([second]));
 });
 
 carryTest('a retired choice is refused, migrated, or dropped row by row', (world, next) => {

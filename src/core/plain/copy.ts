@@ -20,7 +20,7 @@ export class Copy {
   form: Form = Form.Object;
   /** Null for one that was decoded. */
   source: object | null = null;
-  /** For one that was decoded: an earlier, equal copy that was taken from the same object, and so stands for this one. */
+  /** For data from elsewhere: an earlier, equal copy that was taken from the same object, and so stands for this one. */
   twin: Copy | null = null;
   readonly keys: string[] = [];
   /** For a `Map`: its keys and values in turn. */

@@ -1,9 +1,9 @@
 import type { Resource } from '../../core/api/resource.js';
-import { adopt } from '../../core/plain/copy.js';
+import { adopt, Copy } from '../../core/plain/copy.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import type { ResourceDefinition } from '../../core/schema/resource.js';
 import type { Core } from '../../internal/core.js';
-import { isMadeBy, resourceOf } from '../shared/resources.js';
+import { isMadeBy, resourceFor, resourceOf } from '../shared/resources.js';
 import { CopierDefinition } from './copier.js';
 
 /** What a checkpoint has for a resource that the world lacked. */
@@ -47,9 +47,10 @@ export class KeptResource {
   /** Readies a copy that came from elsewhere, and says whether the world can take it. */
   admit(saved: unknown): boolean {
     const { definition } = this;
-    const current = resourceOf(this.core, definition);
-    const isOwn = (one: object): boolean => (definition.create ? isMadeBy(definition, one) : one === current);
-    if (this.copier.copying === null) adopt(saved, current, isOwn);
-    return saved !== ABSENT || this.definition.create === undefined;
+    if (this.copier.copying === null && saved instanceof Copy) {
+      const current = resourceFor(this.core, definition, saved.form);
+      adopt(saved, current, (one) => (definition.create ? isMadeBy(definition, one) : one === current));
+    }
+    return saved !== ABSENT || definition.create === undefined;
   }
 }

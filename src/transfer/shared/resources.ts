@@ -17,6 +17,15 @@ export function resourceOf({ world }: Core, definition: object): unknown {
   return world.hasResource(key) ? world.resource(key) : undefined;
 }
 
+/**
+ * The world's value, which is about to take data of this form. If the world has yet to use the resource, it is made now:
+ * a system may take it next, and only what `create` made is filled by later carries.
+ */
+export function resourceFor(core: Core, definition: ResourceDefinition, form: Form): unknown {
+  const isMade = definition.create !== undefined && form !== Form.Instance;
+  return isMade ? core.world.resource(definition as unknown as Resource<unknown>) : resourceOf(core, definition);
+}
+
 /** By resource: the objects of one more result of its `create`. What two results share is from elsewhere. */
 const seconds = /* @__PURE__ */ new WeakMap<ResourceDefinition, Set<object>>();
 
@@ -42,9 +51,10 @@ export function putResource(
     carryState(core, owner, value, isCarried);
     return;
   }
-  const current = resourceOf(core, owner);
   let next = value;
   try {
+    const form = isObject(value) && coder.assign === undefined ? formOf(value) : Form.Instance;
+    const current = resourceFor(core, owner as ResourceDefinition, form);
     // Clearing one to fill it from the other would lose both.
     if (!isObject(current) || !isObject(value) || current === value) next = value;
     else if (coder.assign === undefined) next = filled(owner as ResourceDefinition, current, value);
@@ -64,29 +74,30 @@ function filled(definition: ResourceDefinition, current: object, value: object):
   const copy = tryCapture(value, null);
   // Data with a cycle cannot be matched path by path.
   if (copy === undefined) return formOf(current) === Form.Object ? Object.assign(current, value) : value;
-  // An object that is at two paths must stay one object, and a constant that object.
-  const [seen, whole] = [new Set<unknown>(), new Set<unknown>(seconds.get(definition))];
-  someCopy(copy, (one) => one instanceof Copy && !(seen.has(one.source) ? whole : seen).add(one.source));
-  adopt(copy, current, (one, source) => !whole.has(source) && isMadeBy(definition, one));
+  findTwins(copy, new Map());
+  // A constant that the decoder gives must stay that object.
+  adopt(copy, current, (one, source) => !seconds.get(definition)?.has(source as object) && isMadeBy(definition, one));
   return putBack(copy, false);
 }
 
-/** Whether a copy, or anything in it, passes `test`. */
-function someCopy(saved: unknown, test: (one: unknown) => boolean): boolean {
-  if (test(saved)) return true;
-  for (let i = 0; saved instanceof Copy && i < saved.values.length; i++)
-    if (someCopy(saved.values[i], test)) return true;
-  return false;
+/** So that an object which is at two paths stays one. */
+function findTwins(saved: unknown, bySource: Map<unknown, Copy>): void {
+  if (!(saved instanceof Copy)) return;
+  saved.twin = bySource.get(saved.source) ?? null;
+  if (saved.twin !== null) return;
+  bySource.set(saved.source, saved);
+  for (const value of saved.values) findTwins(value, bySource);
 }
 
-const isInstance = (one: unknown): boolean => isObject(one) && !(one instanceof Copy);
+function hasInstance(saved: unknown): boolean {
+  return saved instanceof Copy ? saved.values.some(hasInstance) : isObject(saved);
+}
 
 /** For a rewrite's `keep`. Only its codec can see into an instance, so one that callbacks change is decoded again. */
 export function keepResource(core: Core, keeper: Keeper, codec: CodecDefinition, version: number): void {
   const copy = keeper.resource(codec.owner as ResourceDefinition);
   const value = resourceOf(core, codec.owner);
-  if (isObject(value) && (copy === undefined || someCopy(copy, isInstance)))
-    keepEncoded(core, keeper, codec, version, value);
+  if (isObject(value) && (copy === undefined || hasInstance(copy))) keepEncoded(core, keeper, codec, version, value);
 }
 
 function keepEncoded(core: Core, keeper: Keeper, codec: CodecDefinition, version: number, value: object): void {

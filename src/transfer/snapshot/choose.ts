@@ -1,6 +1,7 @@
+import type { Matches } from '../../core/api/query.js';
 import { allocate, throwBadArgument } from '../../core/errors.js';
 import type { Core } from '../../internal/core.js';
-import { type Links, LiveQuery, listAlive, type PairType, pairTypeOf } from '../../internal/data.js';
+import { type Links, LiveQuery, listAlive, orderOf, type PairType, pairTypeOf } from '../../internal/data.js';
 import { addDescendants, despawnsSources, ownsSources } from '../../internal/prefabs.js';
 import { throwRootLeftOut, throwUnsettled } from './errors.js';
 import type { Catalog, SnapshotOptions } from './options.js';
@@ -41,8 +42,12 @@ export function chooseEntities(core: Core, catalog: Catalog, roots: SnapshotOpti
 
 function slotsOf(core: Core, roots: NonNullable<SnapshotOptions['roots']>): number[] {
   if (Array.isArray(roots)) return Array.from(roots, (root) => core.entities.liveSlot(root, 'save'));
-  if (!(roots instanceof LiveQuery)) throwBadArgument('`roots`', 'a query or an array of entities', roots);
-  const { slots, count } = core.queryOf(roots).peek().matches();
+  // A save consumes no news, and keeps no order.
+  const query = orderOf(roots)?.query ?? roots;
+  const isQuery = query instanceof LiveQuery;
+  if (!isQuery && !('slots' in Object(query)))
+    throwBadArgument('`roots`', 'a query, an order, a list of slots or an array of entities', roots);
+  const { slots, count } = isQuery ? core.queryOf(query).peek().matches() : core.slotsOf(query as Matches);
   return Array.from({ length: count }, (_, k) => slots[k]);
 }
 

@@ -1,6 +1,6 @@
 import type { Component, Part } from '../../core/api/component.js';
 import type { Entity } from '../../core/api/entity.js';
-import type { Query } from '../../core/api/query.js';
+import type { Which } from '../../core/api/query.js';
 import { requireFunction, requireInteger, requireOptions, requireOwn, throwBadArgument } from '../../core/errors.js';
 import type { Definition } from '../../core/schema/component.js';
 import { definitionOf } from '../../core/schema/value.js';
@@ -38,7 +38,7 @@ export interface SnapshotOptions {
   /** For `load`. */
   readonly migrations?: readonly Migration[];
   /** For `save`: only these entities and their descendants. */
-  readonly roots?: Query | readonly Entity[];
+  readonly roots?: Which | readonly Entity[];
   /** For `load`: despawn every entity but the `Transient` ones first, once nothing can refuse the snapshot any more. */
   readonly replace?: boolean;
 }

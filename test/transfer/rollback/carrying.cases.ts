@@ -1,7 +1,7 @@
 // The rules that a timeline shares with loads, clones and packets: what is carried wins, refs, and resources.
 import assert from 'node:assert/strict';
 import * as ecs from 'hookwright';
-import { copier } from 'hookwright/rollback';
+import { copier, timeline } from 'hookwright/rollback';
 import { refused, spawnMany } from '../../support/worlds.js';
 import { debugTest, open, Place } from './scene.js';
 
@@ -166,6 +166,19 @@ debugTest('an object at two paths stays one, and a sparse array sparse, through 
     joined.restore(tick);
     assert.deepEqual([guest.resource(Squad).chosen.health, guest.resource(Squad).units[1].health], [1, 9]);
   }
+});
+
+debugTest('a resource that an import was the first to give is filled by the next', (create) => {
+  const Score = resource('Score', () => ({ points: 0 }));
+  const [host, guest] = [create(), create()];
+  const line = open(host, [], { resources: [Score] });
+  const joined = timeline(guest, { frames: 2, components: [], resources: [Score] });
+  joined.import(line.export(0));
+  const score = guest.resource(Score);
+  host.resource(Score).points = 7;
+  line.checkpoint(1);
+  joined.import(line.export(1));
+  assert.equal(score.points, 7);
 });
 
 debugTest("an import fills a resource's own objects, and no constant", (create) => {
