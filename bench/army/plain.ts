@@ -89,8 +89,8 @@ export function plainArmy<Type>(size: number, open: (capacity: number) => Librar
     [side[id], health[id], stationX[id], stationY[id]] = [
       squad.side[of],
       life,
-      rules.stationX(rank),
-      rules.stationY(rank),
+      rules.STATION_X[rank],
+      rules.STATION_Y[rank],
     ];
     [pushX[id], pushY[id], enemy[id], squadOf[id], turretOf[id], serial[id]] = [
       0,
@@ -253,9 +253,9 @@ export function plainArmy<Type>(size: number, open: (capacity: number) => Librar
       squad.wait[id] -= DT;
       if (!squad.retreating[id] || squad.size[id] >= SQUAD_SIZE || squad.wait[id] > 0) continue;
       squad.wait[id] = rules.REINFORCE_SECONDS;
-      const rank = squad.joined[id]++;
+      const rank = squad.joined[id]++ % rules.SQUAD_SIZE;
       const behind = squad.y[id] - squad.side[id] * rules.REINFORCE_BEHIND;
-      enlist(id, rank, squad.x[id] + rules.stationX(rank), behind, (squad.side[id] * Math.PI) / 2, 1, rules.RELOAD);
+      enlist(id, rank, squad.x[id] + rules.STATION_X[rank], behind, (squad.side[id] * Math.PI) / 2, 1, rules.RELOAD);
     }
   }
 

@@ -21,11 +21,16 @@ async function withArmy(name, { server, tanks = 1000, script = '', ...options },
   await page.addInitScript(`Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }); ${script}`);
   await page.goto(`${server.resolvedUrls.local[0]}?tanks=${tanks}`);
   await run(page);
+  assert.deepEqual(await page.getByRole('alert').allTextContents(), []);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/army-${name}.png` });
   const size = await page.evaluate('[document.documentElement.scrollWidth, document.documentElement.scrollHeight]');
   assert.deepEqual(size, Object.values(page.viewportSize()));
   await page.close();
-  assert.deepEqual(problems, []);
+  // React Three Fiber uses a class that three.js has deprecated.
+  assert.deepEqual(
+    problems.filter((problem) => !problem.startsWith('THREE.Clock')),
+    [],
+  );
 }
 
 const button = (page, name) => page.getByRole('button', { name });
@@ -39,7 +44,7 @@ async function runIn(page, mode) {
   await poll(page, async () => (await tally(page)) !== before);
 }
 
-/** The numbers of red and of blue pixels on the field. */
+/** For red and for blue, how many pixels of the field have it, and their mean distance from the left. */
 async function coloursOf(page) {
   const picture = (await page.locator('main').screenshot()).toString('base64');
   return page.evaluate(`(async () => {
@@ -47,17 +52,22 @@ async function coloursOf(page) {
     const pen = new OffscreenCanvas(image.width, image.height).getContext('2d');
     pen.drawImage(image, 0, 0);
     const { data } = pen.getImageData(0, 0, image.width, image.height);
-    const counts = [0, 0];
-    for (let at = 0; at < data.length; at += 4) if (Math.abs(data[at] - data[at + 2]) > 60) counts[+(data[at] < data[at + 2])]++;
-    return counts;
+    const sides = [{ pixels: 0, x: 0 }, { pixels: 0, x: 0 }];
+    for (let at = 0; at < data.length; at += 4) {
+      if (Math.abs(data[at] - data[at + 2]) < 60) continue;
+      const side = sides[+(data[at] < data[at + 2])];
+      side.x += ((at / 4) % image.width - side.x) / ++side.pixels;
+    }
+    return sides;
   })()`);
 }
 
-test('as it is served, each mode runs the battle, draws both armies and is timed; a pause holds it', () =>
-  withArmy('laptop', { server: dev, viewport: { width: 1280, height: 720 } }, async (page) => {
+test('as it is served, each mode runs the battle, draws each army on its side and is timed; a pause holds it', () =>
+  withArmy('laptop', { server: dev, viewport: { width: 1024, height: 600 } }, async (page) => {
     for (const mode of ['Plain loops', 'On threads', 'Kernels']) {
       await runIn(page, mode);
-      for (const pixels of await coloursOf(page)) assert.ok(pixels > 1000, `${mode}: ${pixels} pixels`);
+      const [red, blue] = await coloursOf(page);
+      assert.ok(red.pixels > 1000 && blue.pixels > 1000 && red.x > blue.x + 100, JSON.stringify({ mode, red, blue }));
     }
     assert.equal(page.workers().length, 1);
     assert.equal((await page.locator('li output').allTextContents()).filter((time) => time >= 0).length, 8);
@@ -78,7 +88,7 @@ test('as built, on a phone: another number of tanks starts another battle, and e
     await poll(page, async () => /^2,\d{3} red, 2,\d{3} blue/.test(await tally(page)));
     await runIn(page, 'On threads');
     await poll(page, () => !page.workers().includes(worker));
-    for (const pixels of await coloursOf(page)) assert.ok(pixels > 300, `${pixels} pixels`);
+    for (const { pixels } of await coloursOf(page)) assert.ok(pixels > 300, `${pixels} pixels`);
   }));
 
 test('with no threads and no WebGL it says so, and still times the other modes', () => {

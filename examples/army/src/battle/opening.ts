@@ -1,5 +1,5 @@
 // A battle that is under way, as plain data, so that any library can start from the same one.
-import { RELOAD, SHOT_SPEED, SQUAD_SIZE, SWAY, SWAY_RATE, stationX, stationY } from './rules.js';
+import { RELOAD, SHOT_SPEED, SQUAD_SIZE, STATION_X, STATION_Y, SWAY, SWAY_RATE } from './rules.js';
 
 export interface Opening {
   /** The field reaches this far from its middle, along the front and back from it. */
@@ -44,8 +44,8 @@ export function opening(size: number): Opening {
       tanks.push({
         squad,
         rank,
-        x: Math.fround(x + stationX(rank) + random(-1, 1)),
-        y: Math.fround(y + stationY(rank) + random(-1, 1)),
+        x: Math.fround(x + STATION_X[rank] + random(-1, 1)),
+        y: Math.fround(y + STATION_Y[rank] + random(-1, 1)),
         heading: (retreating ? -side : side) * random(1.3, 1.8),
         health: isFighting || retreating ? Math.min(1, random(0.01, 2)) : 1,
         reload: random(0, RELOAD),

@@ -41,14 +41,12 @@ export function wrap(angle: number): number {
   return angle < -Math.PI ? angle + 2 * Math.PI : angle;
 }
 
-/** A tank's place in its squad, from the squad's middle. `rank` counts the tanks that have joined. */
-export function stationX(rank: number): number {
-  return ((rank % SQUAD_COLUMNS) - (SQUAD_COLUMNS - 1) / 2) * SPACING;
-}
-
-export function stationY(rank: number): number {
-  return (Math.floor((rank % SQUAD_SIZE) / SQUAD_COLUMNS) - 2) * SPACING;
-}
+/** A tank's place in its squad, from the squad's middle, by its rank. */
+export const STATION_X = Float64Array.from(
+  { length: SQUAD_SIZE },
+  (_, rank) => ((rank % SQUAD_COLUMNS) - (SQUAD_COLUMNS - 1) / 2) * SPACING,
+);
+export const STATION_Y = STATION_X.map((_, rank) => (Math.floor(rank / SQUAD_COLUMNS) - 2) * SPACING);
 
 /** A tank is drawn in its side's colour, and darker as it is hurt: its tint is `side * (DIMMEST + health)`. */
 export const DIMMEST = 0.3;

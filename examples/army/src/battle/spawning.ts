@@ -23,8 +23,8 @@ import {
   RELOAD,
   SHOT_SPEED,
   SQUAD_SIZE,
-  stationX,
-  stationY,
+  STATION_X,
+  STATION_Y,
 } from './rules.js';
 
 /** Room for the squads, and for each tank with its turret and a shot in the air. */
@@ -46,7 +46,7 @@ export function deploy(world: World, start: Opening): void {
     const tank = world.spawn(
       Position({ x, y }),
       Hull({ heading, cos: Math.cos(heading), sin: Math.sin(heading) }),
-      Tank({ side, health, stationX: stationX(rank), stationY: stationY(rank) }),
+      Tank({ side, health, stationX: STATION_X[rank], stationY: STATION_Y[rank] }),
       side > 0 ? Red : Blue,
       MemberOf({ target: squads[squad] }),
     );
@@ -104,8 +104,8 @@ export const reinforce = system('reinforce', (world) => {
       if (!retreating[squad] || size[squad] >= SQUAD_SIZE || wait[squad] > 0) continue;
       wait[squad] = REINFORCE_SECONDS;
       tank.side = side[squad];
-      tank.stationX = stationX(joined[squad]);
-      tank.stationY = stationY(joined[squad]++);
+      tank.stationX = STATION_X[joined[squad] % SQUAD_SIZE];
+      tank.stationY = STATION_Y[joined[squad]++ % SQUAD_SIZE];
       at.x = x[squad] + tank.stationX;
       at.y = y[squad] - side[squad] * REINFORCE_BEHIND;
       member.target = world.entityAt(squad);

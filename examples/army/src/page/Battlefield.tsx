@@ -24,7 +24,9 @@ function Crowd({ instances, look }: { instances: Instances; look: Look }) {
     }
   });
   return (
-    <instancedMesh ref={mesh} args={[geometry, undefined, 0]} instanceMatrix={matrices} frustumCulled={false}>
+    <instancedMesh ref={mesh} args={[geometry, undefined, 0]} frustumCulled={false}>
+      {/* As a prop, it would be copied once. */}
+      <primitive object={matrices} attach="instanceMatrix" />
       <shaderMaterial vertexShader={vertexShader(look)} fragmentShader={FRAGMENT_SHADER} />
     </instancedMesh>
   );

@@ -7,25 +7,26 @@ import { type Mode, type Show, startShow } from './show.ts';
 
 const SIZES = [1000, 5000, 25_000, 100_000];
 const MODES: Record<Mode, string> = { loops: 'Plain loops', kernels: 'Kernels', threads: 'On threads' };
-const FRAMES_IN_A_MEAN = 30;
+const FRAMES_IN_A_MEDIAN = 30;
 const asked = Number(new URLSearchParams(location.search).get('tanks'));
 const hasWebGL = document.createElement('canvas').getContext('webgl2') !== null;
 
 const grouped = (count: number): string => count.toLocaleString('en');
 
+/** Undefined from the render in which `size` changes, so that no frame runs on a battle whose threads have ended. */
 function useShow(size: number): Show | Error | undefined {
-  const [show, setShow] = useState<Show | Error>();
+  const [ready, setReady] = useState<{ size: number; show: Show | Error }>();
   useEffect(() => {
     let isWanted = true;
     const started = startShow(size).catch((error: Error) => error);
-    started.then((result) => isWanted && setShow(result));
+    started.then((show) => isWanted && setReady({ size, show }));
     return () => {
       isWanted = false;
-      setShow(undefined);
-      started.then((result) => (result instanceof Error ? undefined : result.pool.close()));
+      setReady(undefined);
+      started.then((show) => (show instanceof Error ? undefined : show.pool.close()));
     };
   }, [size]);
-  return show;
+  return ready?.size === size ? ready.show : undefined;
 }
 
 export function Page() {
@@ -33,7 +34,7 @@ export function Page() {
   const [mode, setMode] = useState<Mode>('kernels');
   const [isPaused, setPaused] = useState(false);
   const [failure, setFailure] = useState<Error>();
-  const [means, setMeans] = useState<Partial<Record<Mode, number[]>>>({});
+  const [medians, setMedians] = useState<Partial<Record<Mode, number[]>>>({});
   const [tally, setTally] = useState('');
   const started = useShow(size);
   const show = started instanceof Error ? undefined : started;
@@ -59,8 +60,8 @@ export function Page() {
       const { red, blue, fired, landed } = show.world.resource(Tally);
       setTally(`${grouped(red)} red, ${grouped(blue)} blue, ${grouped(fired - landed)} shots in the air`);
       // The first frames in a mode compile it.
-      const frames = Math.min(FRAMES_IN_A_MEAN, show.frame - first - 3);
-      if (frames > 0) setMeans((before) => ({ ...before, [mode]: show.means(frames) }));
+      const frames = Math.min(FRAMES_IN_A_MEDIAN, show.frame - first - 3);
+      if (frames > 0) setMedians((before) => ({ ...before, [mode]: show.medians(frames) }));
     }, 250);
     return () => {
       cancelAnimationFrame(request);
@@ -70,7 +71,7 @@ export function Page() {
 
   function resize(tanks: number): void {
     setSize(tanks);
-    setMeans({});
+    setMedians({});
     setFailure(undefined);
   }
 
@@ -109,7 +110,7 @@ export function Page() {
               onClick={() => setMode(each)}
             >
               {MODES[each]}
-              <output>{means[each]?.reduce((a, b) => a + b).toFixed(2) ?? '–'} ms</output>
+              <output>{medians[each]?.reduce((a, b) => a + b).toPrecision(3) ?? '–'} ms</output>
             </button>
           ))}
         </div>
@@ -119,7 +120,7 @@ export function Page() {
             {show.pool.fallback ? 'this page cannot share memory with them' : 'the device has one core'}.
           </p>
         )}
-        {show && <Plot show={show} means={means[mode]} />}
+        {show && <Plot show={show} medians={medians[mode]} />}
         <p className="tally">{tally}</p>
       </aside>
     </>

@@ -7,8 +7,9 @@ const HEIGHT = 160;
 /** Stacks the systems' times, a column to a frame, and returns the milliseconds at the top. */
 function draw(pen: CanvasRenderingContext2D, { times, frame }: Show): number {
   const totals = times[0].map((_, at) => times.reduce((sum, ring) => sum + ring[at], 0)).sort();
-  // A few slow frames may leave the plot, so that the rest can be read.
-  const top = 2 ** Math.ceil(Math.log2(Math.max(0.25, 1.1 * totals[KEPT_FRAMES - 6])));
+  // The slowest tenth may leave the plot, so that the rest can be read.
+  const slow = totals[KEPT_FRAMES - Math.ceil(Math.min(frame, KEPT_FRAMES) / 10)];
+  const top = 2 ** Math.ceil(Math.log2(Math.max(0.25, 1.1 * slow)));
   pen.clearRect(0, 0, KEPT_FRAMES, HEIGHT);
   const floors = new Float32Array(KEPT_FRAMES).fill(HEIGHT);
   for (const [k, ring] of times.entries()) {
@@ -22,7 +23,7 @@ function draw(pen: CanvasRenderingContext2D, { times, frame }: Show): number {
   return top;
 }
 
-export function Plot({ show, means }: { show: Show; means?: number[] }) {
+export function Plot({ show, medians }: { show: Show; medians?: number[] }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const scale = useRef<HTMLSpanElement>(null);
   useEffect(() => {
@@ -42,7 +43,7 @@ export function Plot({ show, means }: { show: Show; means?: number[] }) {
       <ul>
         {SYSTEMS.map((name, k) => (
           <li key={name} style={{ borderColor: COLOURS[k] }}>
-            {name} <output>{means?.[k].toFixed(2) ?? '–'}</output>
+            {name} <output>{medians?.[k].toFixed(2) ?? '–'}</output>
           </li>
         ))}
       </ul>

@@ -49,12 +49,11 @@ export async function startShow(size: number) {
       }
       show.frame++;
     },
-    /** The mean milliseconds of each system over the last frames. */
-    means(frames: number): number[] {
+    /** The median milliseconds of each system over the last frames. */
+    medians(frames: number): number[] {
       return show.times.map((ring) => {
-        let total = 0;
-        for (let back = 1; back <= frames; back++) total += ring[(show.frame - back) % KEPT_FRAMES];
-        return total / frames;
+        const last = Float32Array.from({ length: frames }, (_, back) => ring[(show.frame - 1 - back) % KEPT_FRAMES]);
+        return last.sort()[frames >> 1];
       });
     },
   };
