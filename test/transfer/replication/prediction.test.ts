@@ -198,6 +198,18 @@ duelTest('what has died here stays dead, unless the server still has it much lat
   assert.deepEqual([hooks, client.has(local(shot), Owned)], [['add', 'remove', 'add'], true]);
 });
 
+duelTest('what the server hides and shows again is back at once', (duel) => {
+  const { client, peer, press, serve, sync, local, hooks } = duel;
+  press({ shots: 1 });
+  const [shot] = serve();
+  sync();
+  peer.hide(shot);
+  sync();
+  peer.show(shot);
+  sync();
+  assert.deepEqual([hooks, client.has(local(shot), Owned)], [['add', 'remove', 'add'], true]);
+});
+
 duelTest(
   '`error` hides a correction and dies away, blends between steps, and lets a teleport jump',
   ({ server, client, ship, me, press, sync, local, x }) => {

@@ -12,6 +12,8 @@ const enum Cell {
   Handle,
   /** The last input at which it was alive. */
   AliveAt,
+  /** 1 if the last packet claims it. */
+  Claimed,
   Count,
 }
 
@@ -56,6 +58,7 @@ export class Spawns {
     items[at + Cell.AliveAt] = last;
     items[at + Cell.Order] = order;
     items[at + Cell.Handle] = handle;
+    items[at + Cell.Claimed] = 0;
   }
 
   /** Whether it is alive, and no replica. */
@@ -86,17 +89,26 @@ export class Spawns {
     }
   }
 
-  /** Keeps the claimed replicas that `step` did not foresee too, since it may despawn them. */
+  /** Notes what a packet claims. Replicas that `step` did not foresee are kept too, since it may despawn them. */
   follow({ entries: { items, count }, stride }: OwnedRows, applied: number, last: number): void {
+    const { list } = this;
+    for (let at = 0; at < list.count; at += Cell.Count) list.items[at + Cell.Claimed] = 0;
     for (let at = 0; at < count; at += stride) {
       const input = items[at + Entry.Input];
-      const isNew = input >= 0 && input <= applied && this.find(input, items[at + Entry.Order]) === 0;
-      if (isNew && items[at + Entry.Local] !== 0)
-        this.add(input, items[at + Entry.Order], items[at + Entry.Local], last);
+      const order = items[at + Entry.Order];
+      if (input < 0 || input > applied) continue;
+      if (this.find(input, order) === 0) {
+        if (items[at + Entry.Local] === 0) continue;
+        this.add(input, order, items[at + Entry.Local], last);
+      }
+      list.items[this.place(input, order) + Cell.Claimed] = 1;
     }
   }
 
-  /** Despawns the guesses up to the input `applied`, and forgets those and the long dead. `last` is the newest input. */
+  /**
+   * Despawns the guesses up to the input `applied`, and forgets those. It also forgets the long dead, and the dead that the
+   * server no longer shows, which must arrive if it shows them again. `last` is the newest input.
+   */
   sweep(applied: number, last: number): void {
     const { list, doomed, core } = this;
     const { items, count } = list;
@@ -105,6 +117,7 @@ export class Spawns {
       const handle = items[at + Cell.Handle];
       if (core.entities.isAlive(entityFromNumber(handle))) items[at + Cell.AliveAt] = last;
       else if (applied - GRACE > items[at + Cell.AliveAt]) continue;
+      else if (items[at] <= applied && items[at + Cell.Claimed] === 0) continue;
       if (items[at] <= applied && this.isGuess(handle)) doomed.push(handle);
       else for (let i = at; i < at + Cell.Count; i++) items[list.count++] = items[i];
     }
