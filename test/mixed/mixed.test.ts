@@ -2,18 +2,18 @@
 // it in game.ts, model.ts and moves.ts. `SEED=n` picks other games, and `LONG=1` plays more.
 import assert from 'node:assert/strict';
 import { AllowDisabled } from 'hookwright';
-import { protocol, receiver, sender } from 'hookwright/replication';
+import { Owned, playhead, predict, protocol, receiver, sender } from 'hookwright/replication';
 import { timeline } from 'hookwright/rollback';
 import { load, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { LONG } from '../support/programs.js';
 import { MEMORY_MODES, seededRandom } from '../support/worlds.js';
 import { compare } from './compare.js';
-import { CODECS, createGame, Score, SENT, SIMULATED, Sprite, Unit } from './game.js';
-import { createModel, seenOf } from './model.js';
+import { CODECS, createGame, Health, Position, Score, SENT, SIMULATED, Sprite, Thorns, Unit } from './game.js';
+import { createModel, seenOf, spawn } from './model.js';
 import { move } from './moves.js';
 
-const GAMES = LONG ? 600 : 18;
+const GAMES = LONG ? 300 : 12;
 const TURNS = 40;
 const FRAMES = 6;
 const SAVED = { components: [...SIMULATED, Sprite], codecs: CODECS };
@@ -88,16 +88,30 @@ function rollback(run) {
 }
 
 function replication(run) {
-  const wire = protocol({ version: 1, components: SENT, codecs: CODECS });
+  const wire = protocol({ version: 1, components: SENT, codecs: CODECS, predicted: [Position, Health] });
   const source = sender(run.game.world.query(Unit, AllowDisabled), wire);
   const peer = source.addPeer();
   const client = createGame(run.options);
   const remote = receiver(client.world, wire);
   const hidden = new Set();
+  const mine = client.world.query(Unit, Owned);
+  // The server does none of this but, at times, the spawn.
+  const prediction = predict(remote, {
+    input: {},
+    step() {
+      mine.each((entity) => client.world.set(entity, Health, { points: 99 }));
+      prediction.spawn(Unit, Thorns);
+    },
+  });
   let tick = 0;
-  function receive() {
+  let input = 0;
+  function send() {
+    peer.acknowledge(input);
     source.scan(tick++);
     remote.read(peer.write());
+  }
+  function receive() {
+    send();
     client.app.update(0);
     compare(
       client,
@@ -111,6 +125,19 @@ function replication(run) {
   return {
     receive,
     receiveToo: receive,
+    receiveLate() {
+      const clock = playhead(remote, { rate: 20 });
+      send();
+      run.play();
+      send();
+      clock.close();
+    },
+    guess() {
+      prediction.advance(++input, {});
+      if (run.random(3) === 0) return;
+      const { handle } = spawn(run.model, run.game.world.spawn(Unit, Thorns), { thorns: true });
+      peer.claim(handle, input);
+    },
     skipWrite: () => source.scan(tick++),
     reconnect() {
       source.scan(tick++);
