@@ -17,7 +17,7 @@ import {
   World,
 } from 'hookwright';
 import { audit, trace } from 'hookwright/debug';
-import { protocol, receiver, sender } from 'hookwright/replication';
+import { Owned, protocol, receiver, sender } from 'hookwright/replication';
 import { codec, entityToJSON, load, partFromJSON, save } from 'hookwright/snapshot';
 import { test } from 'uvu';
 import { refused } from '../support/worlds.js';
@@ -358,6 +358,20 @@ carryTest('the roots of a save may be an order or a list, and no news is consume
   world.despawn(first);
   world.spawn(Rank);
   assert.deepEqual(saved(list), saved([second]));
+});
+
+carryTest("the tag of an owner's replicas clashes with no name, and is saved only if listed", (world, next) => {
+  const Mine = component('Owned');
+  const game = protocol({ version: 1, components: [Mine] });
+  const client = new World({ capacity: 1, onWarning: assert.fail });
+  const source = sender(world.query(), game);
+  const peer = source.addPeer();
+  peer.own(world.spawn(Mine));
+  source.scan(0);
+  receiver(client, game).read(peer.write());
+  copyInto(next, client, { components: [Mine] });
+  copyInto(next, client, { components: [Mine, Owned] });
+  assert.deepEqual([next.query(Mine).count(), next.query(Owned).count()], [2, 1]);
 });
 
 carryTest('a retired choice is refused, migrated, or dropped row by row', (world, next) => {

@@ -9,14 +9,14 @@ import { definitionOf, eventValue } from '../../core/schema/value.js';
 import { type PairType, pairTypeOf, type Relation, relationOf } from '../../internal/data.js';
 import type { DispatchedEvent } from '../../internal/replication.js';
 import { attempt, type Codec, CodecDefinition, sentCodec } from '../shared/codec.js';
-import { ByOwner, listOf, principalOf } from '../shared/options.js';
+import { ByOwner, listOf, OWNED_TAG, principalOf } from '../shared/options.js';
 import { throwMissingCodec } from './errors.js';
 import { FORMAT } from './format.js';
 
 declare const brand: unique symbol;
 
 /** On the client, a tag on the replicas that its peer owns, and on what it has predicted. */
-export const Owned: Component<NoFields, true> = /* @__PURE__ */ component('Owned');
+export const Owned: Component<NoFields, true> = /* @__PURE__ */ component(OWNED_TAG);
 
 /** What a server and its clients agree on. One serves any number of senders and receivers. */
 export interface Protocol {

@@ -6,6 +6,9 @@ import { pairTypeOf, relationOf } from '../../internal/data.js';
 
 // How a snapshot, a timeline and a protocol read the lists in their options.
 
+/** The name of replication's tag `Owned`. A game may have its own "Owned", and a save leaves this one out unless it is listed. */
+export const OWNED_TAG = 'replica.Owned';
+
 /** With no repeats. */
 export function listOf<T>(option: string, given: readonly T[]): T[] {
   if (!Array.isArray(given)) throwBadArgument(`\`${option}\``, 'an array', given);

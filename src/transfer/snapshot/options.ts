@@ -7,7 +7,7 @@ import { definitionOf } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
 import { ChildOf, Disabled, isBacklink, pairTypeOf } from '../../internal/data.js';
 import { type Codec, CodecDefinition, type LoadContext } from '../shared/codec.js';
-import { ByOwner, listOf, partsOf } from '../shared/options.js';
+import { ByOwner, listOf, OWNED_TAG, partsOf } from '../shared/options.js';
 import { throwDuplicateName } from './errors.js';
 
 export interface MigrationContext extends LoadContext {
@@ -64,7 +64,8 @@ export class Catalog {
     this.version = version;
     if (typeof replace !== 'boolean') throwBadArgument('`replace`', 'true or false', replace);
     this.replace = replace;
-    this.drop = new Set(listOf('drop', drop).map((one) => (typeof one === 'string' ? one : definitionOf(one).name)));
+    const dropped = listOf('drop', drop).map((one) => (typeof one === 'string' ? one : definitionOf(one).name));
+    this.drop = new Set([...dropped, OWNED_TAG]);
 
     for (const { definition } of core.stores) this.admit(definition);
     for (const definition of listOf('components', components).map(definitionOf)) {

@@ -141,7 +141,7 @@ export function sightOf(world) {
 
 function describe(world, entities, name, isSent, isOwned, round?) {
   const rows = entities.map((entity) => {
-    const held = isOwned(entity) ? { Owned: {} } : {};
+    const held = isOwned(entity) ? { [Owned.name]: {} } : {};
     for (const type of [...VALUED, ...PAIRS]) {
       if (world.has(entity, type) && isSent(entity, type))
         held[type.name] = rowOf(world, entity, type, name, isOwned(entity) ? undefined : round);
