@@ -10,6 +10,8 @@ export interface Keyed {
 export class KeyedValues {
   readonly entries = new Map<Key, Keyed>();
   readonly cache: (Keyed | null)[] = new Array(IdCache.Size).fill(null);
+  /** Changes whenever a key comes or goes. */
+  edits = 0;
 }
 
 let keyCount = 0;
@@ -31,12 +33,15 @@ export class Key extends Branded {
 
   setIn(values: KeyedValues, value: unknown): void {
     const entry = this.findIn(values);
-    if (entry === null) values.entries.set(this, { key: this, value });
-    else entry.value = value;
+    if (entry !== null) entry.value = value;
+    else {
+      values.entries.set(this, { key: this, value });
+      values.edits++;
+    }
   }
 
-  deleteIn({ entries, cache }: KeyedValues): void {
-    entries.delete(this);
-    cache[this.id] = null;
+  deleteIn(values: KeyedValues): void {
+    if (values.entries.delete(this)) values.edits++;
+    values.cache[this.id] = null;
   }
 }

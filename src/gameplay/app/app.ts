@@ -74,7 +74,7 @@ export class App {
     return this;
   }
 
-  /** Implied by `addSystems` on one of a machine's stages. */
+  /** Implied by `addSystems` on one of a machine's stages and, unless a timeline is open, by asking it to change. */
   addStates(...machines: StateMachine<string>[]): this {
     for (const machine of machines.map(machineOf)) this.#engine.states.add(machine);
     return this;

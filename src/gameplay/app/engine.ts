@@ -39,7 +39,7 @@ export class Engine {
     this.main = scheduleOf(Update);
     this.post = scheduleOf(PostUpdate);
     this.simulation = simulations.of(state);
-    this.warnings = state.settings.debug ? new SystemWarnings(state, this.systems, this.states) : null;
+    this.warnings = state.settings.debug ? new SystemWarnings(state, this.systems) : null;
     this.simulation.owners.push(new KeptApp(state, this.timer.timing, this.states.machines));
   }
 

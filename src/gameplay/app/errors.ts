@@ -34,6 +34,13 @@ export function throwNoSingleSystem(name: string, count: number): never {
   );
 }
 
+export function lateMachine(machine: string): EcsError {
+  return new EcsError(
+    'BAD_VALUE',
+    `Cannot change ${machine}: the timeline's checkpoints lack it. Pass it to \`addStates\` before the first checkpoint.`,
+  );
+}
+
 export function runawayStates(machine: string, value: string): EcsError {
   return new EcsError(
     'RUNAWAY_STATES',

@@ -2,8 +2,9 @@ import { flush } from '../../core/commands/flush.js';
 import { throwBadArgument } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { ResourceDefinition } from '../../core/schema/resource.js';
+import { simulations } from '../change/simulation.js';
 import { type Cursor, MAX_ROUNDS, Phase } from './cursor.js';
-import { runawayStates } from './errors.js';
+import { lateMachine, runawayStates } from './errors.js';
 import type { Machine } from './machine.js';
 import type { StageDefinition } from './stage.js';
 import type { Systems } from './systems.js';
@@ -22,6 +23,9 @@ export function machineOf(given: unknown): Machine {
 export class States {
   /** In the order added. */
   readonly machines: Machine[] = [];
+  /** The world's other machines, as of this count of its resources' `edits`. */
+  private strays: Machine[] = [];
+  private edits = 0;
   private applying = false;
   /** Beside `machines`: the cursor that last entered a value. `insertResource` may since have put another in its place. */
   private readonly entered: (Cursor | undefined)[] = [];
@@ -34,11 +38,40 @@ export class States {
   add(machine: Machine): void {
     if (this.machines.includes(machine)) return;
     this.machines.push(machine);
+    this.strays = this.strays.filter((stray) => stray !== machine);
     machine['~valueIn'](this.state.resources);
+  }
+
+  /**
+   * Adds the machines that are asked to change. One that is only read is left out, so that opening a panel does not
+   * change a checksum. For the same reason none is added under a timeline: peers would add it in different ticks.
+   */
+  private addAsked(): void {
+    const { state } = this;
+    if (this.edits !== state.resources.edits) this.findStrays();
+    for (let i = 0, { strays } = this; i < strays.length; i++) {
+      const cursor = strays[i].cursorIn(state);
+      if (!cursor.isAsked) continue;
+      if (simulations.of(state).isKept) {
+        cursor.write(cursor.current, cursor.current, Phase.Entered);
+        state.faults.addBreach(lateMachine(strays[i].name));
+        continue;
+      }
+      // It has no stage, so there is nothing to enter.
+      if (cursor.phase === Phase.New) cursor.phase = Phase.Entered;
+      this.add(strays[i]);
+    }
+  }
+
+  private findStrays(): void {
+    const { entries, edits } = this.state.resources;
+    this.strays = [...entries.keys()].filter(isMachine).filter((machine) => !this.machines.includes(machine));
+    this.edits = edits;
   }
 
   /** Keeps the changes that are waiting now from being applied, until `release`. */
   hold(depth: number): void {
+    this.addAsked();
     for (let i = 0; i < this.machines.length; i++) this.machines[i].cursorIn(this.state).heldAt ||= depth;
   }
 
@@ -51,7 +84,9 @@ export class States {
 
   /** Makes the changes that have been asked for, and all that they cause. With `begin`, new machines start too. */
   apply(begin: boolean): void {
-    if (this.machines.length === 0 || this.applying === true) return;
+    if (this.applying === true) return;
+    this.addAsked();
+    if (this.machines.length === 0) return;
     this.applying = true;
     try {
       // A spawn that was queued between frames may be scoped to a value that ends.
@@ -68,6 +103,7 @@ export class States {
   private applyRound(begin: boolean, giveUp: boolean): boolean {
     const { state } = this;
     let moved = false;
+    this.addAsked();
     for (let i = 0; i < this.machines.length; i++) {
       const machine = this.machines[i];
       const cursor = machine.cursorIn(state);

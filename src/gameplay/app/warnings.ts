@@ -1,44 +1,31 @@
 import { show } from '../../core/errors.js';
 import type { WorldState } from '../../core/lifecycle/state.js';
 import { type ChangeQuery, changeReads } from '../../core/query/changes.js';
-import type { Keyed } from '../../core/schema/key.js';
-import type { Face } from './cursor.js';
 import type { Runner } from './runner.js';
 import type { Schedule } from './schedule.js';
-import { isMachine, type States } from './states.js';
 import type { Systems } from './systems.js';
 
 /** A query that is made in this many runs of one system is no first use, nor a rare event. */
 const RUNS_IN_A_ROW = 3;
 
-/** What `debug: true` prints about systems and states, each once. These are legal programs, so `onWarning` does not hear of them. */
+/** What `debug: true` prints about systems, each once. These are legal programs, so `onWarning` does not hear of them. */
 export class SystemWarnings {
   private readonly printed = new Set<string>();
   private readonly streaks = new WeakMap<Runner, Map<string, { last: number; length: number }>>();
 
   constructor(
-    private readonly state: WorldState,
+    state: WorldState,
     private readonly systems: Systems,
-    private readonly states: States,
   ) {
     changeReads.of(state).made.push((query) => this.noteQuery(query));
   }
 
   /** Before a run and not in `addSystems`, since a later call may add what is missing. */
   check(): void {
-    this.state.resources.entries.forEach(this.checkMachine);
     if (!this.systems.changed) return;
     this.systems.changed = false;
     for (const schedule of this.systems.schedules.values()) this.checkStage(schedule);
   }
-
-  private readonly checkMachine = ({ key, value }: Keyed): void => {
-    if (!isMachine(key) || this.states.machines.includes(key)) return;
-    if (!(value as Face | null | undefined)?.['~cursor']?.isAsked) return;
-    this.print(
-      `The state ${show(key.name)} is asked to change, but the app does not have it. Pass it to \`addStates\`.`,
-    );
-  };
 
   private checkStage({ name: stage, order: { members } }: Schedule): void {
     const names = new Set<string>();

@@ -7,6 +7,8 @@ export class Simulation {
   /** Whether a fixed step, or a step of a replay, is running. */
   running = false;
   replaying = false;
+  /** Whether a timeline is open. */
+  isKept = false;
   /** All that a checkpoint has beside handles, rows and resources, oldest first. */
   readonly owners: Rewindable[] = [];
 

@@ -92,6 +92,7 @@ export class Subject {
     this.simulation = simulations.of(core);
     this.observers = keepObservers(core, stores.slice(0, simulated.length), stores.slice(simulated.length));
     this.simulation.owners.push(this.observers);
+    this.simulation.isKept = true;
     sortComponentsBy(core, this.sortComponents);
     changeReadsOf(core).guard = ({ clauses }): void => {
       if (this.simulation.running) throwUnreplayable(clauses.find(isTracked)?.definitions[0].name ?? '');
@@ -162,6 +163,7 @@ export class Subject {
     changeReadsOf(this.core).guard = null;
     sortComponentsBy(this.core, null);
     this.simulation.remove(this.observers);
+    this.simulation.isKept = false;
     this.observers.close();
   }
 }

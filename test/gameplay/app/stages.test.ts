@@ -197,17 +197,4 @@ appTest('debug prints three warnings about systems, each once', ({ createApp, do
   assert.deepEqual(heard, []);
 });
 
-appTest('debug warns once of a state that is asked to change and was never added', ({ createApp, debug }) => {
-  const app = createApp();
-  const lines = printed('warn', () => {
-    const game = app.world.resource(stateMachine('Game', ['menu', 'play']));
-    app.update(0);
-    game.next = 'play';
-    app.update(0);
-    app.update(0);
-  });
-  assert.equal(lines.length, debug ? 1 : 0);
-  if (debug) assert.match(lines[0], /"Game".*addStates/);
-});
-
 test.run();

@@ -104,6 +104,40 @@ appTest('changes can cause changes, but not for ever', (scene) => {
   assert.deepEqual([take(), game.next], ['', game.current]);
 });
 
+appTest('a machine that was never added changes when it is asked to, as any other', (scene) => {
+  const { app, world, doing, logging, take } = scene;
+  const Level = stateMachine('Level', ['cave', 'tower']);
+  world.spawn(Game.scoped('menu'));
+  app.addSystems(PreUpdate, doing('start', ask('playing')));
+  app.addSystems(Update, logging('play', { runIf: Game.is('playing') }));
+  app.update(0);
+  assert.deepEqual([take(), world.entityCount], ['play', 0]);
+  world.insertResource(Level, { current: 'cave', next: 'cave' });
+  app.update(0);
+  world.resource(Level).next = 'tower';
+  app.runStage(PostUpdate);
+  assert.equal(world.resource(Level).current, 'cave');
+  app.update(0);
+  assert.equal(world.resource(Level).current, 'tower');
+});
+
+appTest('under a timeline such a change is refused, and a read alters no checksum', ({ createApp }) => {
+  const [app, other] = [createApp(), createApp()];
+  const [line, theirs] = [app, other].map(({ world }) => timeline(world, { frames: 2, components: [] }));
+  const game = app.world.resource(Game);
+  for (const one of [app, other]) one.step();
+  for (const one of [line, theirs]) one.checkpoint(1);
+  assert.equal(line.checksum(1), theirs.checksum(1));
+  game.next = 'playing';
+  refused(() => app.step(), 'BAD_VALUE', /Game.*addStates/);
+  app.step();
+  assert.deepEqual([game.current, game.next], ['menu', 'menu']);
+  line.close();
+  game.next = 'playing';
+  app.step();
+  assert.equal(game.current, 'playing');
+});
+
 appTest('debris that is scoped to the old value goes too, unless it never ends', ({ app, world }) => {
   let left = 3;
   world.observe(onDespawn(), ({ commands }) => left-- > 0 && commands.spawn(Game.scoped(world.resource(Game).current)));
