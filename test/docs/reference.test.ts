@@ -76,7 +76,7 @@ test('every link leads to a file, and to a heading in it', () => {
         .replace(/[^\w -]/g, '')
         .replace(/ /g, '-'),
     );
-  const broken = PAGES.flatMap(({ path, text }) =>
+  const broken = [...PAGES, { path: 'CHANGELOG.md', text: read('CHANGELOG.md') }].flatMap(({ path, text }) =>
     [...text.replace(/^```[\s\S]*?^```/gm, '').matchAll(/\]\((?!https:)([^)#\s]*)(?:#([^)]+))?\)/g)]
       .filter(([, target, anchor]) => {
         const file = target ? join(dirname(path), target) : path;

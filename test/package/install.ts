@@ -104,6 +104,7 @@ function checkContents(folder) {
     files.filter((file) => /node_modules|.[\\/]dist[\\/]/.test(file)),
     [],
   );
+  assert.ok(files.includes('CHANGELOG.md'));
   const targetsOf = (file) => {
     if (file.endsWith('.md'))
       return [...read(shipped, file).matchAll(/\]\((?!\w+:)([^)#\s]+)[^)]*\)/g)].map(([, to]) => to);
