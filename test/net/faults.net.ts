@@ -142,11 +142,12 @@ for (const game of GAMES) {
     await assertGoesOn(ann);
   });
 
-  it('a join that onAuth or onJoin refuses ends nothing, and keeps no seat', async () => {
+  it('a join that onAuth or onJoin refuses, at once or ticks later, ends nothing and keeps no seat', async () => {
     for (let k = 0; k < 8; k++) {
       for (const name of ['Banned', 'Unlucky']) await assert.rejects(enterRoom(name), new RegExp(name));
     }
-    await assertGoesOn(await enterRoom('Welcome'));
+    await assert.rejects(enterRoom('SlowUnlucky'), /SlowUnlucky/);
+    await assertGoesOn(await enterRoom('SlowWelcome'));
     await assertGoesOn(ann);
   });
 

@@ -19,8 +19,9 @@ writeFileSync(
       this.onMessage('throw', () => assert.fail('a planted fault in a handler'));
     },
     onAuth: (_, { name }) => assert.notEqual(name, 'Banned') ?? true,
-    onJoin(client, { name }) {
-      assert.notEqual(name, 'Unlucky');
+    async onJoin(client, { name }) {
+      if (name.startsWith('Slow')) await new Promise((resolve) => setTimeout(resolve, 150));
+      assert.ok(!name.endsWith('Unlucky'), name);
       onJoin.call(this, client);
     },
   });

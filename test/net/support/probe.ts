@@ -1,6 +1,6 @@
 // The arena's server, with instruments that the parent process reads. It is started by `startProbe`.
 import assert from 'node:assert/strict';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Entity } from 'hookwright';
 import { FrameTimes } from '../../../bench/stress/frame-times.js';
 import { collectGarbage } from '../../../bench/support/heap.js';
@@ -50,8 +50,11 @@ class ProbedRoom extends ArenaRoom {
     return true;
   }
 
-  override onJoin(...[client, options]: Parameters<ArenaRoom['onJoin']>): void {
-    assert.notEqual((options as { name?: string }).name, 'Unlucky');
+  override async onJoin(...[client, options]: Parameters<ArenaRoom['onJoin']>): Promise<void> {
+    const { name } = options as { name?: string };
+    // As if it asked a database: ticks pass while the client is in the room and has no seat.
+    if (name?.startsWith('Slow')) await sleep(150);
+    assert.ok(!name?.endsWith('Unlucky'), name);
     super.onJoin(client, options);
     this.seats.set(client.sessionId, client.userData);
   }
@@ -74,7 +77,7 @@ class ProbedRoom extends ArenaRoom {
   }
 
   override publish(): void {
-    const ready = [...this.clients].filter(isReady);
+    const ready = this.seated.filter(isReady);
     const start = performance.now();
     super.publish();
     timing.times.record(this.playMs + performance.now() - start);

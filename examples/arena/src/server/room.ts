@@ -48,9 +48,14 @@ export class ArenaRoom extends GuardedRoom {
     this.patchRate = null;
   }
 
+  /** A client is listed before its `onJoin` has ended, so ticks would find it with no seat if that waited for anything. */
+  protected get seated(): Client[] {
+    return this.clients.filter((client) => client.userData);
+  }
+
   /** One input of each client, however many it has sent: that is the limit on its speed and its rate of fire. */
   protected play(): number {
-    for (const { sessionId, userData } of this.clients) {
+    for (const { sessionId, userData } of this.seated) {
       const { player, peer }: Seat = userData;
       const inputs = this.inputs.get(sessionId);
       const command = inputs.next();
@@ -65,7 +70,7 @@ export class ArenaRoom extends GuardedRoom {
 
   protected publish(): void {
     this.sender.scan(this.game.tick);
-    for (const client of this.clients) {
+    for (const client of this.seated) {
       const seat: Seat = client.userData;
       // Also for one that is not ready, since what it sees now decides which events wait for it.
       this.reveal(seat.peer, seat.player);
