@@ -15,6 +15,7 @@ const GAME = protocol({
 });
 const RATE = 60;
 const ROCKS = 24;
+const SERVER_ENTITIES = 10_000;
 
 type Step = (input: Values<typeof Input.schema>) => void;
 type Shoot = (bullet: ReturnType<typeof bundle>) => void;
@@ -70,9 +71,13 @@ export function duel(replicas: number, isArmed: boolean, replays: boolean): Duel
   const [server, client] = [0, 1].map(() => new World({ capacity: 16_384 }));
   for (let k = 0; k < (isArmed ? ROCKS : 0); k++)
     server.spawn(Position({ x: 90 * (k % 6) - 250, y: 90 * Math.floor(k / 6) - 150 }), Rock({ radius: 12 }));
-  server.spawnBatch(replicas - server.entityCount - 1, Position);
   const source = sender(server.query(Position), GAME);
   const peer = source.addPeer();
+  // The server is in this process, and a scan empties the cache. So it is as large in every row, and shows only some.
+  while (server.entityCount < SERVER_ENTITIES - 1) {
+    const entity = server.spawn(Position);
+    if (server.entityCount >= replicas) peer.hide(entity);
+  }
   peer.own(server.spawn(Position, Velocity, Gun));
   let number = 0;
   const serve = stepOf(server, server.query(Gun), server.query(Fuse), (part) =>
