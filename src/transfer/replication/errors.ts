@@ -53,3 +53,22 @@ export function throwUnsettled(call: string, during: string = 'a flush'): never 
     `Cannot call ${call} in the middle of ${during}. Call it from a system, or between frames.`,
   );
 }
+
+/** `what` is a prediction or a playhead. */
+export function throwSecond(what: string): never {
+  throw new EcsError('BAD_ARGUMENT', `Cannot make a ${what}: this receiver has one. Use that, or close it first.`);
+}
+
+export function throwNothingPredicted(): never {
+  throw new EcsError(
+    'BAD_ARGUMENT',
+    'Cannot predict: the protocol has no `predicted`. List there, at both ends, the components that `step` writes.',
+  );
+}
+
+export function throwInputRepeated(number: number, last: number): never {
+  throw new EcsError(
+    'BAD_ARGUMENT',
+    `Cannot advance to input ${number} after ${last}: the numbers must rise. If they start again, as after a reconnection, call \`reset\` first.`,
+  );
+}

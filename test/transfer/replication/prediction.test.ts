@@ -324,17 +324,14 @@ duelTest('wrong arguments are refused', ({ client, shared, remote, me, press }) 
   const another = () => receiver(client, shared);
   press({});
   for (const call of [
-    () => me.advance(1, {}),
     () => me.advance(2.5, {}),
     () => me.advance(2),
     () => me.error(Health),
     () => me.error(Position, Number.NaN),
-    () => predict(remote, options),
     () => predict({}, options),
     () => predict(another(), { ...options, input: { name: str } }),
     () => predict(another(), { ...options, limit: 0 }),
     () => predict(another(), { ...options, smoothing: 1 }),
-    () => predict(createRoom({}).remote, options),
     () => playhead(remote, { rate: 0 }),
     () => playhead(another(), { rate: 20 }).advance(Number.NaN),
     () => history(new World({ capacity: 4 }), [Position], { ticks: -1 }),
@@ -346,6 +343,9 @@ duelTest('wrong arguments are refused', ({ client, shared, remote, me, press }) 
   ]) {
     refused(call, 'BAD_ARGUMENT');
   }
+  refused(() => me.advance(1, {}), 'BAD_ARGUMENT', /input 1 after 1.*call `reset`/);
+  refused(() => predict(remote, options), 'BAD_ARGUMENT', /has one.*close it/);
+  refused(() => predict(createRoom({}).remote, options), 'BAD_ARGUMENT', /no `predicted`. List/);
   refused(() => me.spawn(Shot), 'OUTSIDE_STEP');
   assert.equal(me.pending, 1);
 });

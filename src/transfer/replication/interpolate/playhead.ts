@@ -1,5 +1,5 @@
 import { EcsError, requireOptions, throwBadArgument } from '../../../core/errors.js';
-import { throwClosed } from '../errors.js';
+import { throwClosed, throwSecond } from '../errors.js';
 import type { Header } from '../receive/header.js';
 import { OwnedRows } from '../receive/owned.js';
 import { PacketReader } from '../receive/packet-reader.js';
@@ -168,7 +168,7 @@ export function playhead(remote: Receiver, options: { rate: number }): Playhead 
   const { rate } = options;
   if (typeof rate !== 'number' || !(rate > 0 && rate <= MOST_RATE))
     throwBadArgument('`rate`', `above 0 and at most ${MOST_RATE}`, rate);
-  if (update.queue !== null) throwBadArgument("The number of a receiver's open playheads", '1', 2);
+  if (update.queue !== null) throwSecond('playhead');
   const head = new Head(update, rate);
   update.queue = head;
   return head;

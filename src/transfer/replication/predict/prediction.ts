@@ -2,6 +2,7 @@ import type { Component, Part } from '../../../core/api/component.js';
 import type { Entity } from '../../../core/api/entity.js';
 import type { Columns, Schema, Values } from '../../../core/api/fields.js';
 import { requireFunction, requireInteger, requireOptions, throwBadArgument } from '../../../core/errors.js';
+import { throwNothingPredicted, throwSecond } from '../errors.js';
 import { type Receiver, updateOf } from '../receive/receiver.js';
 import { Inputs } from './inputs.js';
 import { Replayer } from './replayer.js';
@@ -51,8 +52,8 @@ export function predict<S extends Schema>(remote: Receiver, options: PredictOpti
   requireInteger('`limit`', limit, 1, MOST_INPUTS);
   if (typeof smoothing !== 'number' || !(smoothing >= 0 && smoothing < 1))
     throwBadArgument('`smoothing`', 'from 0 up to less than 1', smoothing);
-  if (update.owned.tables.length === 0) throwBadArgument("The number of the protocol's `predicted`", '1 or more', 0);
-  if (update.predictor !== null) throwBadArgument("The number of a receiver's open predictions", '1', 2);
+  if (update.owned.tables.length === 0) throwNothingPredicted();
+  if (update.predictor !== null) throwSecond('prediction');
   const prediction = new Replayer<S>(update, new Inputs(input, limit), step, smoothing);
   update.predictor = prediction;
   return prediction;

@@ -9,7 +9,7 @@ import type { Core } from '../../../internal/core.js';
 import { AllowDisabled, type Store } from '../../../internal/data.js';
 import { rewriteRows } from '../../../internal/replication.js';
 import { EMPTY, IntList, withRoom } from '../arrays.js';
-import { throwClosed } from '../errors.js';
+import { throwClosed, throwInputRepeated } from '../errors.js';
 import { Limit } from '../format.js';
 import { blendOf } from '../interpolate/blend.js';
 import { Owned } from '../protocol.js';
@@ -83,7 +83,8 @@ export class Replayer<S extends Schema> implements Predictor {
     const { inputs } = this;
     this.requireOpen('advance');
     this.update.requireSettled('advance');
-    requireInteger("An input's number", number, this.last + 1, Limit.Input);
+    requireInteger("An input's number", number, 0, Limit.Input);
+    if (number <= this.last) throwInputRepeated(number, this.last);
     const hasRoom = inputs.count < inputs.limit;
     if (hasRoom) inputs.push(number, input);
     this.last = number | 0;
