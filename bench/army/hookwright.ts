@@ -29,7 +29,8 @@ export async function army(size: number, mode: string, workerUrl?: string): Prom
   const world = makeBusy(app.world);
   deploy(world, start);
   if (workerUrl) {
-    const { Worker } = await import(`${'node'}:worker_threads`);
+    // Not imported, since this module is also bundled for a browser.
+    const { Worker } = process.getBuiltinModule('node:worker_threads');
     const worker = () => new Worker(new URL(workerUrl), { execArgv: [] });
     world.resource(Threads).pool = await startPool(world, { worker, workers: 1 });
   }

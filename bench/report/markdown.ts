@@ -3,7 +3,7 @@ import { BEVY } from '../harness/libraries.js';
 import { isMeasured, lead, type Results, type Row, rowsIn, rowsOf, type SuiteResult } from '../harness/results.js';
 import { OURS, SOME_GARBAGE } from '../harness/suite.js';
 import { bytesText, hostText, machineText, nameOf, ratioText, valueText, verdictLines } from './cells.js';
-import { FEATURES, HEADLINES, REASONS } from './rows.js';
+import { FEATURES, REASONS, type Shown } from './rows.js';
 
 const KEY = `A ratio is the rival's figure over ours: above 1×, ${OURS} is ahead, and bold is a loss.`;
 
@@ -49,9 +49,9 @@ function leadsText(row: Row | undefined): string {
     : '';
 }
 
-export function headlineTable([main, ...others]: readonly Results[]): string {
+export function headlineTable([main, ...others]: readonly Results[], shown: Shown): string {
   const nodes = others.filter(({ host }) => !host);
-  const lines = HEADLINES.flatMap(([name, words]) => {
+  const lines = shown.flatMap(([name, words]) => {
     const row = rowIn(main, name);
     if (!row) return [];
     const [bevy, best] = leadsOf(row);
@@ -66,7 +66,7 @@ export function headlineTable([main, ...others]: readonly Results[]): string {
     ...nodes.map((run) => `On ${hostText(run)}`),
   ];
   const frames = others.flatMap((run) => {
-    const row = run.host && rowIn(run, HEADLINES[0][0]);
+    const row = run.host && rowIn(run, shown[0][0]);
     return row ? `On ${hostText(run)}, the whole frame takes ${valueText(row.ours, row.unit)}: ${leadsText(row)}.` : [];
   });
   return [`${machineText(main)}. ${KEY}`, table([headings, ...lines]), frames.join('\n')].join('\n\n').trimEnd();

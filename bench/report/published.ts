@@ -9,6 +9,7 @@ import { judge } from '../harness/verdicts.js';
 import { SUITES } from '../suites/index.js';
 import { chart } from './chart.js';
 import { featureTables, fullTables, headlineTable, losses, withBlock } from './markdown.js';
+import { HEADLINES, IN_README } from './rows.js';
 
 const FOLDER = 'bench/results/';
 
@@ -55,11 +56,12 @@ export function pages(root = ROOT): Record<string, string> {
     .sort((a, b) => Number(!!a.host) - Number(!!b.host));
   const page = (path: string): string => readFileSync(new URL(path, root), 'utf8');
   return {
+    'README.md': withBlock(page('README.md'), 'headlines', headlineTable(runs, IN_README)),
     'bench/results.md': fullTables(runs),
     'docs/benchmark.svg': chart(runs[0]),
     'docs/feature-costs.md': withBlock(page('docs/feature-costs.md'), 'features', featureTables(runs[0])),
     'docs/performance.md': withBlock(
-      withBlock(page('docs/performance.md'), 'headlines', headlineTable(runs)),
+      withBlock(page('docs/performance.md'), 'headlines', headlineTable(runs, HEADLINES)),
       'losses',
       losses(runs),
     ),

@@ -1,6 +1,6 @@
 /** Which rows the manual shows, and in what words. Every row is in results.md. */
 
-type Shown = readonly (readonly [row: string, words: string])[];
+export type Shown = readonly (readonly [row: string, words: string])[];
 
 /** The table of performance.md. */
 export const HEADLINES: Shown = [
@@ -23,6 +23,9 @@ export const HEADLINES: Shown = [
   ['minimal_size', 'The smallest program, gzipped'],
 ];
 
+/** Those of them that the README repeats. */
+export const IN_README: Shown = HEADLINES.filter(([row]) => /^(army|stress_1|add_remove$|hooks_cycle)/.test(row));
+
 /** The scenarios of the chart, and their headings. */
 export const CHARTED: Shown = [
   ['army', 'A whole frame of 25,000 tanks'],
@@ -41,8 +44,15 @@ export const FEATURES: Readonly<Record<string, Shown>> = {
     ['pairs_100k', 'Connect a pair, look it up and disconnect it'],
     ['sorted_100k', 'Keep a moving entity in order'],
     ['index_100k', 'Give an entity another key in an index'],
+    ['via_50k', 'Read a `Via` query of 50,000 after 1% of its targets changed'],
     ['clone_ship', 'Clone and despawn an entity with three children'],
     ['react_refresh', 'Check a row that React shows'],
+  ],
+  'Kernels and the grid': [
+    ['steer_50k', 'Steer an entity at another, by a kernel'],
+    ['neighbours_50k', 'Sum over its nine or so neighbours, with the building of the grid'],
+    ['matrices_50k', 'Take it from a hierarchy to an instance matrix'],
+    ['within_50k', 'List its neighbours from plain code, with the building of the grid'],
   ],
   Threads: [
     ['empty_job', 'Start a job and wait for it'],
@@ -60,6 +70,7 @@ export const FEATURES: Readonly<Record<string, Shown>> = {
     ['client_100pct', "A client's, if all move"],
     ['packet_10pct', 'A packet for 10,000 entities, if a tenth move'],
     ['packet_10pct:step', 'The same, quantized'],
+    ['replay_inputs', 'Correct a prediction, and replay 12 inputs'],
   ],
   Rollback: [
     ['checkpoint_10k', 'Take a checkpoint of 10,000 entities'],
