@@ -1,6 +1,7 @@
 import type { Core } from '../../internal/core.js';
-import { type Cells, Entry, Extent, Header } from './cells.js';
+import { type Cells, Extent, Header } from './cells.js';
 import type { MatchList } from './match-list.js';
+import type { Threads } from './threads.js';
 
 /** Where the positions are: coordinate `a` of a slot is `axes[a][slot * stride]`. */
 export interface Positions {
@@ -8,12 +9,13 @@ export interface Positions {
   readonly stride: number;
 }
 
-/** The two halves of an update. A kernel brings quicker ones, in WebAssembly, that leave the same bits. */
+/** The two halves of an update. Those in WebAssembly leave the same bits. */
 export interface Sorting {
-  /** Whether any position differs from the one in `seen`. */
+  takes(list: MatchList): boolean;
+  /** Whether any position differs from the one in its entry. */
   hasMoved(list: MatchList): boolean;
-  /** Fills `seen` and `places`, and the `starts` and `entries` of the cells. */
-  sort(list: MatchList, buckets: number): void;
+  /** Fills `places`, and the cells' `starts` and entries. */
+  sort(list: MatchList, buckets: number, threads: Threads | null): void;
 }
 
 const FEWEST_BUCKETS = 16;
@@ -22,26 +24,31 @@ const LONGEST_SPAN_3D = 63;
 /** The multiples of these keep far from whole numbers, so rows that are close get buckets that are not. */
 const SPREAD_Y = 0.618_033_988_749_895;
 const SPREAD_Z = 0.414_213_562_373_095;
-const NAN_BITS = -1;
 /** A sort needs three more than there are buckets, and goes through them four at a time. */
 export const SPARE_STARTS = 4;
+
+/** Entries are read four at a time, from any one of them. */
+export const SPARE_ENTRIES = 4;
 
 export const bucketsFor = (count: number): number => 1 << (32 - Math.clz32(Math.max(count, FEWEST_BUCKETS) - 1));
 
 const bitsOf = ({ buffer, byteOffset, length }: Float32Array): Int32Array => new Int32Array(buffer, byteOffset, length);
 
 /** Keeps `cells` in step with a list of slots and their positions, by a counting sort. */
-export class CellSorter implements Sorting {
+export class CellSorter {
   readonly cells: Cells;
   /** How many entries there are, in a cell or not. */
   count = 0;
   /** The entry after the last that there can be. It is near nothing. */
   readonly nowhere: number;
+  /** The positions as bits, in the world and in the entries. */
   private readonly bits: Int32Array[];
-  /** The entries in the order of the list, each with its bucket for its slot. */
-  readonly seen: Int32Array;
+  private readonly sortedBits: Int32Array[];
+  /** In a sort, the bucket of each slot of the list. */
+  readonly buckets: Int32Array;
   /** By slot, the index of its entry. */
   readonly places: Int32Array;
+  quick: Sorting | null = null;
   private list: MatchList | null = null;
   private revision = 0;
 
@@ -55,24 +62,31 @@ export class CellSorter implements Sorting {
       scale,
       header: arena.allocate(Int32Array, Header.Length),
       starts: arena.allocate(Int32Array, bucketsFor(capacity) + SPARE_STARTS),
-      entries: arena.allocate(Int32Array, (capacity + 1) * Entry.Length),
+      slots: arena.allocate(Int32Array, capacity + SPARE_ENTRIES),
+      axes: positions.axes.map(() => arena.allocate(Float32Array, capacity + SPARE_ENTRIES)),
       widest: arena.allocate(Int32Array, Extent.Span + 1),
     };
     this.nowhere = capacity;
-    this.cells.entries[capacity * Entry.Length + Entry.Position] = NAN_BITS;
+    this.cells.axes[0][capacity] = NaN;
     this.bits = positions.axes.map(bitsOf);
+    this.sortedBits = this.cells.axes.map(bitsOf);
     this.places = arena.allocate(Int32Array, capacity);
-    this.seen = arena.allocate(Int32Array, capacity * Entry.Length);
+    this.buckets = arena.allocate(Int32Array, capacity);
+  }
+
+  get bucketCount(): number {
+    return this.cells.header[Header.Mask] + 1;
   }
 
   /** Sorts afresh, so the order owes nothing to the past, unless nothing has changed. */
-  update(list: MatchList, buckets: number, by: Sorting = this): void {
-    const isResized = buckets !== this.cells.header[Header.Mask] + 1;
+  update(list: MatchList, buckets: number, threads: Threads | null): void {
+    const by: Omit<Sorting, 'takes'> = this.quick?.takes(list) === true ? this.quick : this;
+    const isResized = buckets !== this.bucketCount;
     if (!isResized && list === this.list && list.revision === this.revision && !by.hasMoved(list)) return;
     if (isResized) this.layOut(buckets);
     // A sort that loses a worker is left half done.
     this.list = null;
-    by.sort(list, buckets);
+    by.sort(list, buckets, threads);
     this.list = list;
     this.revision = list.revision;
     this.count = list.count;
@@ -84,18 +98,16 @@ export class CellSorter implements Sorting {
     this.countBuckets(list);
     accumulate(starts, buckets + SPARE_STARTS);
     this.place(list);
+    for (let axis = 0; axis < this.bits.length; axis++) this.copyAxis(axis, list.count);
   }
 
   hasMoved({ slots, count }: MatchList): boolean {
-    const { seen, bits } = this;
+    const { places } = this;
     const { stride } = this.positions;
-    const xs = bits[0];
-    const ys = bits[1];
-    const zs = bits.length > 2 ? bits[2] : null;
-    for (let k = 0, at = Entry.Position; k < count; k++, at += Entry.Length) {
-      const index = Math.imul(slots[k], stride);
-      if (xs[index] !== seen[at] || ys[index] !== seen[at + 1] || (zs !== null && zs[index] !== seen[at + 2]))
-        return true;
+    for (let axis = 0; axis < this.bits.length; axis++) {
+      const now = this.bits[axis];
+      const then = this.sortedBits[axis];
+      for (let k = 0; k < count; k++) if (now[Math.imul(slots[k], stride)] !== then[places[slots[k]]]) return true;
     }
     return false;
   }
@@ -123,7 +135,7 @@ export class CellSorter implements Sorting {
 
   /** Counts bucket `b` in `starts[b + 2]`. Then `place` moves `starts[b + 1]` from its start to its end. */
   private countBuckets({ slots, count }: MatchList): void {
-    const { seen, bits } = this;
+    const { buckets } = this;
     const { header, starts, scale } = this.cells;
     const { axes, stride } = this.positions;
     const mask = header[Header.Mask];
@@ -132,25 +144,17 @@ export class CellSorter implements Sorting {
     const xs = axes[0];
     const ys = axes[1];
     const zs = axes.length > 2 ? axes[2] : null;
-    const xBits = bits[0];
-    const yBits = bits[1];
-    for (let k = 0, at = 0; k < count; k++, at += Entry.Length) {
+    for (let k = 0; k < count; k++) {
       const index = Math.imul(slots[k], stride);
       const x = Math.fround(xs[index] * scale);
       const y = Math.fround(ys[index] * scale);
-      let z = 0;
-      if (zs !== null) {
-        z = Math.fround(zs[index] * scale);
-        seen[at + Entry.Position + 2] = bits[2][index];
-      }
+      const z = zs === null ? 0 : Math.fround(zs[index] * scale);
       const bucket =
         Math.abs(x) + Math.abs(y) + Math.abs(z) < Extent.Cell
           ? ((Math.floor(x) | 0) + Math.imul(Math.floor(y), strideY) + Math.imul(Math.floor(z), strideZ)) & mask
           : this.strayBucket(index);
       starts[bucket + 2]++;
-      seen[at] = bucket;
-      seen[at + Entry.Position] = xBits[index];
-      seen[at + Entry.Position + 1] = yBits[index];
+      buckets[k] = bucket;
     }
   }
 
@@ -169,16 +173,21 @@ export class CellSorter implements Sorting {
   }
 
   private place({ slots, count }: MatchList): void {
-    const { seen, places } = this;
-    const { starts, entries } = this.cells;
-    for (let k = 0, from = 0; k < count; k++, from += Entry.Length) {
-      const to = starts[seen[from] + 1]++ << 2;
-      entries[to] = slots[k];
-      places[slots[k]] = to >> 2;
-      entries[to | 1] = seen[from | 1];
-      entries[to | 2] = seen[from | 2];
-      entries[to | 3] = seen[from | 3];
+    const { buckets, places } = this;
+    const { starts, slots: sorted } = this.cells;
+    for (let k = 0; k < count; k++) {
+      const to = starts[buckets[k] + 1]++;
+      sorted[to] = slots[k];
+      places[slots[k]] = to;
     }
+  }
+
+  private copyAxis(axis: number, count: number): void {
+    const { slots } = this.cells;
+    const { stride } = this.positions;
+    const from = this.bits[axis];
+    const to = this.sortedBits[axis];
+    for (let at = 0; at < count; at++) to[at] = from[Math.imul(slots[at], stride)];
   }
 }
 

@@ -1,6 +1,6 @@
 /**
  * Space is cut into cells, and cell (x, y, z) is kept in bucket `(x + y * strideY + z * strideZ) & mask`. So there are
- * no bounds, and cells that are side by side in x are side by side in `entries`: a row of a search is one run. Far cells
+ * no bounds, and cells that are side by side in x have their entries side by side: a row of a search is one run. Far cells
  * share buckets, and the test of distance tells them apart. There are at least as many buckets as entities.
  *
  * It is plain data, so that workers can be given it.
@@ -12,8 +12,9 @@ export interface Cells {
   readonly header: Int32Array;
   /** Per bucket, its first entry. After the last bucket come the entities that are in no cell. */
   readonly starts: Int32Array;
-  /** An `Entry` per entity, by bucket and then by slot. */
-  readonly entries: Int32Array;
+  /** An entry per entity, by bucket and then by slot: its slot, and its position by axis. */
+  readonly slots: Int32Array;
+  readonly axes: readonly Float32Array[];
   /**
    * By how many cells a box reaches beyond its first in y or z, how many it may have in x before two of its rows share
    * a bucket. A wider box would meet entities twice, so its search goes through all the entries once.
@@ -26,13 +27,6 @@ export const enum Header {
   StrideY,
   StrideZ,
   Length,
-}
-
-export const enum Entry {
-  Slot,
-  /** The bits of x, y and z. */
-  Position,
-  Length = 4,
 }
 
 export const enum Extent {

@@ -1,10 +1,11 @@
 import type { Query } from '../../core/api/query.js';
 import { Branded } from '../../core/errors.js';
 import type { Core } from '../../internal/core.js';
-import { GrowingList, type LiveQuery, type Store } from '../../internal/data.js';
-import { bucketsFor, CellSorter, type Positions, type Sorting } from './cell-sorter.js';
-import { isResident, MatchList, matchListOf } from './match-list.js';
-import { CellSearch, type Search, type Surroundings } from './search.js';
+import { type LiveQuery, SlotList, type Store } from '../../internal/data.js';
+import { bucketsFor, type CellSorter, SPARE_ENTRIES } from './cell-sorter.js';
+import type { MatchList } from './match-list.js';
+import type { Search, Surroundings } from './search.js';
+import type { Threads } from './threads.js';
 
 /** The matches of a query, sorted by where they are. */
 export interface Grid {
@@ -12,12 +13,18 @@ export interface Grid {
   update(): Search;
 }
 
+/** What `hookwright/spatial` brings, so that kernels and pools do not hold its code. */
+export interface GridParts {
+  readonly list: MatchList;
+  newSorter(): CellSorter;
+  newSearch(grid: LiveGrid): Search;
+}
+
 /** What a `Grid` is at run time. */
 export class LiveGrid extends Branded implements Grid, Surroundings {
   readonly sorter: CellSorter;
-  readonly found: GrowingList;
+  readonly found: SlotList;
   readonly handles: Int32Array;
-  readonly list: MatchList;
   private readonly search: Search;
   private visitors: CellSorter | null = null;
   /** `entities.deaths` and the revision of the world's clock at the last `update`. */
@@ -29,29 +36,26 @@ export class LiveGrid extends Branded implements Grid, Surroundings {
     readonly query: LiveQuery,
     /** The component that has the positions. */
     readonly store: Store,
-    positions: Positions,
-    scale: number,
+    private readonly parts: GridParts,
   ) {
     super();
-    this.sorter = new CellSorter(core, positions, scale);
-    this.found = new GrowingList(core.entities);
+    this.sorter = parts.newSorter();
+    this.found = new SlotList(core.entities, core.arena.allocate(Int32Array, core.capacity + SPARE_ENTRIES));
     this.handles = core.entities.handles;
-    this.list = isResident(core, query)
-      ? matchListOf(core, query)
-      : new MatchList(core.arena.allocate(Int32Array, core.capacity));
-    this.search = new CellSearch(this.sorter.cells, this);
+    this.search = parts.newSearch(this);
   }
 
   update(): Search {
-    this.updateBy(this.sorter);
+    this.updateOn(null);
     return this.search;
   }
 
-  updateBy(sorting: Sorting): void {
-    const { list, query } = this;
+  updateOn(threads: Threads | null): void {
+    const { query } = this;
+    const { list } = this.parts;
     const { entities } = this.core;
     list.update(query.peek().words, entities.topWord);
-    this.sorter.update(list, bucketsFor(list.count), sorting);
+    this.sorter.update(list, bucketsFor(list.count), threads);
     this.deaths = entities.deaths;
     this.revision = query.storage.clock.revision;
   }
@@ -59,7 +63,7 @@ export class LiveGrid extends Branded implements Grid, Surroundings {
   /** What puts the matches of a kernel's query in the order of this grid's buckets. */
   sorterFor(query: LiveQuery): CellSorter {
     if (query === this.query) return this.sorter;
-    this.visitors ??= new CellSorter(this.core, this.sorter.positions, this.sorter.cells.scale);
+    this.visitors ??= this.parts.newSorter();
     return this.visitors;
   }
 

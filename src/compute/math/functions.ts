@@ -1,6 +1,6 @@
 // Each function takes the steps of its namesake in `simd/maths.ts`, rounding after each, and so gives the same bits.
 // A double is boxed when it passes to or from a call that is not inlined. So the exported functions are small enough
-// to be inlined always, and hand their numbers over in `F32`.
+// to be inlined always, and hand their numbers over in `F32`. What they call by `f.call(null, …)` is not inlined into them.
 
 import {
   ATAN,
@@ -91,14 +91,14 @@ function takeLog(): void {
 /** As `Math.sin`, but an f32, with the same bits on every host and in a kernel. */
 export function sin(x: number): number {
   F32[0] = x;
-  takeSine(0);
+  takeSine.call(null, 0);
   return F32[0];
 }
 
 /** As `Math.cos`, but an f32, with the same bits on every host and in a kernel. */
 export function cos(x: number): number {
   F32[0] = x;
-  takeSine(1);
+  takeSine.call(null, 1);
   return F32[0];
 }
 
@@ -106,20 +106,20 @@ export function cos(x: number): number {
 export function atan2(y: number, x: number): number {
   F32[0] = y;
   F32[1] = x;
-  takeAngle();
+  takeAngle.call(null);
   return F32[0];
 }
 
 /** As `Math.exp`, but an f32, with the same bits on every host and in a kernel. */
 export function exp(x: number): number {
   F32[0] = x;
-  takeExp();
+  takeExp.call(null);
   return F32[0];
 }
 
 /** As `Math.log`, but an f32, with the same bits on every host and in a kernel. */
 export function log(x: number): number {
   F32[0] = x;
-  takeLog();
+  takeLog.call(null);
   return F32[0];
 }

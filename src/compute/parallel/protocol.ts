@@ -53,7 +53,7 @@ export const enum Limit {
   /** The numbers in an outbox. A longer log is handed over a page at a time. */
   Page = 1 << 16,
   /** How often a worker looks for news before it sleeps: some hundreds of microseconds, as between two systems. */
-  Spins = 1 << 15,
+  Spins = 1 << 14,
   /** The bytes of a kernel's module. Every engine compiles this much synchronously in a worker. */
   Code = 1 << 23,
 }

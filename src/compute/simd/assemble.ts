@@ -1,9 +1,10 @@
 import type { Core } from '../../internal/core.js';
 import type { NumberArray, Store } from '../../internal/data.js';
+import { type Column, columnOf } from '../common/column.js';
 import { throwNeedsParent } from './errors.js';
 import type { Build } from './expression.js';
 import type { Variable } from './fields.js';
-import { type Column, columnOf, type Graph, type Node } from './graph.js';
+import type { Graph, Node } from './graph.js';
 import type { RemoteRead } from './others.js';
 import { Packing } from './pack.js';
 import { type Program, passOf, type Write } from './program.js';
@@ -96,7 +97,7 @@ export class Assembler {
       null,
       said.flag && reading(said.flag),
     );
-    return { surveys, main, sorts: visits.sorts, written: [...this.written], totals, packing, isByDepth };
+    return { surveys, main, written: [...this.written], totals, packing, isByDepth };
   }
 
   private makesNaN(node: Node): boolean {

@@ -1,16 +1,20 @@
 // Which cells and buckets things are in, as nodes. `common/cell-sorter.ts` works out the same in plain code.
 
 import type { CellSorter } from '../common/cell-sorter.js';
-import { type Cells, Entry, Extent, Header } from '../common/cells.js';
-import { type Column, columnOf, type Graph, type Node } from './graph.js';
+import { type Cells, Extent, Header } from '../common/cells.js';
+import { type Column, columnOf } from '../common/column.js';
+import type { Graph, Node } from './graph.js';
 import { confine } from './maths.js';
-import { type CellWalk, type Pass, passOf } from './program.js';
+import type { CellWalk } from './program.js';
 
 /** A search reaches this much beyond its radius, so that no rounding leaves a neighbour's cell out. */
 const MARGIN = 1 + 2 ** -20;
 const UNDERFLOW = 1e-18;
 
 const header = (g: Graph, cells: Cells, at: number): Node => g.load(columnOf(cells.header), g.int(at));
+
+/** The entries' slots, as the list of a pass. */
+export const rowsOf = ({ slots }: Cells): Column => ({ ...columnOf(slots), isShuffled: true });
 
 function cellOf(g: Graph, { scale }: Cells, x: Node): Node {
   return g.op('f32.toI32', g.op('f32.floor', confine(g, g.op('f32.mul', x, scale), -Extent.Cell, Extent.Cell)));
@@ -25,17 +29,6 @@ function bucketOf(g: Graph, cells: Cells, position: readonly Node[]): Node {
 
 export function isFinitePoint(g: Graph, position: readonly Node[]): Node {
   return position.map((x) => g.op('f32.less', g.op('f32.abs', x), Infinity)).reduce((a, b) => g.op('bits.and', a, b));
-}
-
-/** The pass that fills a sorter's `seen` from this list of slots. */
-export function sortPass(g: Graph, { cells, positions, seen }: CellSorter, list: Column): Pass {
-  const position = positions.axes.map((axis) => g.load(columnOf(axis, positions.stride), g.slot));
-  const nowhere = g.op('int.add', header(g, cells, Header.Mask), 1);
-  const entry = [g.select(isFinitePoint(g, position), bucketOf(g, cells, position), nowhere), ...position, g.int(0)];
-  const writes = entry
-    .slice(0, Entry.Length)
-    .map((node, at) => ({ column: columnOf(seen, Entry.Length, at), index: g.place, node, makesNaN: false }));
-  return passOf(g, list, writes);
 }
 
 /**

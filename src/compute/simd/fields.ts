@@ -2,9 +2,10 @@ import { throwImmutable } from '../../core/errors.js';
 import type { Shape, ShapeField } from '../../core/schema/shape.js';
 import { typeName } from '../../core/schema/type-name.js';
 import type { Store } from '../../internal/data.js';
+import { type Column, columnOf } from '../common/column.js';
 import { throwFieldType, throwLostSwap, throwPlainAssignment } from './errors.js';
 import { type Build, Expression, type Typed } from './expression.js';
-import { type Column, columnOf, type Graph, type Node } from './graph.js';
+import type { Graph, Node } from './graph.js';
 import type { ValueType } from './types.js';
 
 /** How a type of field is seen in a kernel. */

@@ -1,18 +1,5 @@
-import type { NumberArray } from '../../internal/data.js';
+import type { Column } from '../common/column.js';
 import type { Instruction } from './instructions.js';
-
-/** A number for each index, at `array[index * stride + offset]`. It has at most 32 bits. */
-export interface Column {
-  readonly array: NumberArray;
-  readonly stride: number;
-  readonly offset: number;
-}
-
-export const columnOf = (array: unknown, stride: number = 1, offset: number = 0): Column => ({
-  array: array as NumberArray,
-  stride,
-  offset,
-});
 
 /**
  * What a back end supplies. `slot` is the row's, and `place` its index in the list of rows. `entry` is the index of a

@@ -1,5 +1,5 @@
+import { Op } from '../common/wasm/encoder.js';
 import { F32, I32, U32 } from './js/registers.js';
-import { Op } from './wasm/encoder.js';
 import { divideSigned, divideUnsigned, type Emit, shift } from './wasm/lane-by-lane.js';
 
 /** Takes the number of rows, and where in the register file its result and its inputs start. */

@@ -13,10 +13,10 @@ import {
   type Selection,
   SlotList,
 } from '../../internal/data.js';
-import { bucketsFor } from '../common/cell-sorter.js';
-import { type MatchList, matchListOf } from '../common/match-list.js';
+import { columnOf } from '../common/column.js';
+import type { MatchList } from '../common/match-list.js';
+import { matchListOf } from '../common/query-lists.js';
 import { Spreadable, type Threads } from '../common/threads.js';
-import { columnOf } from './graph.js';
 import { JsBackend } from './js/backend.js';
 import { type Levels, levelsOf } from './levels.js';
 import { type Backend, type Program, passesOf } from './program.js';
@@ -121,11 +121,9 @@ class BuiltKernel extends Spreadable implements Kernel<NoFields> {
     list.update(this.query.peek().words, this.core.entities.topWord);
     for (let i = 0; i < surveys.length && list.count > 0; i++) {
       const { grid, sorter } = surveys[i];
-      if (grid !== null && (i === 0 || grid !== surveys[i - 1].grid))
-        grid.updateBy(runner.sortingFor(grid.sorter, threads));
-      if (grid !== null && sorter !== null && sorter !== grid.sorter) {
-        sorter.update(list, bucketsFor(grid.sorter.count), runner.sortingFor(sorter, threads));
-      }
+      if (grid !== null && (i === 0 || grid !== surveys[i - 1].grid)) grid.updateOn(threads);
+      if (grid !== null && sorter !== null && sorter !== grid.sorter)
+        sorter.update(list, grid.sorter.bucketCount, threads);
       const { count } = sorter ?? list;
       if (count > 0) runner.run(i, 0, count, threads);
     }

@@ -1,7 +1,8 @@
 import { allocate } from '../../core/errors.js';
 import type { Core } from '../../internal/core.js';
 import { Extension, type OrderedQuery, type Relation } from '../../internal/data.js';
-import { isResident, type MatchList } from '../common/match-list.js';
+import type { MatchList } from '../common/match-list.js';
+import { isResident } from '../common/query-lists.js';
 
 /**
  * The matches of a `byDepth` order, in the arena, in levels: each comes in a later one than its parent, and the slots

@@ -18,10 +18,24 @@ import {
 import type { Graph, Node } from './graph.js';
 
 const SIGN = 1 << 31;
+const INFINITY_BITS = 0x7f80_0000;
 
 function polynomial(g: Graph, coefficients: Float32Array, x: Node): Node {
   const [first, ...others] = coefficients;
   return others.reduce((sum, next) => g.op('f32.add', g.op('f32.mul', sum, x), next), g.float(first));
+}
+
+/** Whether it is a plain number other than NaN and -0. Those two are what make `f32.min` and `f32.max` slow. */
+const isOrdinary = ({ op, value }: Node): boolean =>
+  op === 'literal' && value !== SIGN && (value & ~SIGN) <= INFINITY_BITS;
+
+export const min = (g: Graph, a: Node, b: Node): Node => g.op(isOrdinary(b) ? 'f32.lesser' : 'f32.min', a, b);
+
+export function max(g: Graph, a: Node, b: Node): Node {
+  if (!isOrdinary(b)) return g.op('f32.max', a, b);
+  const greater = g.op('f32.greater', a, b);
+  // Adding 0 turns -0 into 0.
+  return b.value === 0 ? g.op('f32.add', greater, 0) : greater;
 }
 
 /** NaN stays NaN. */

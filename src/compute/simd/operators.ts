@@ -1,6 +1,6 @@
 import type { Graph, Node } from './graph.js';
 import type { Instruction } from './instructions.js';
-import { atan2, cos, exp, log, round, sin } from './maths.js';
+import { atan2, cos, exp, log, max, min, round, sin } from './maths.js';
 import type { ValueType } from './types.js';
 
 type Lowering = Instruction | ((graph: Graph, ...inputs: Node[]) => Node);
@@ -50,8 +50,8 @@ export const OPERATORS = {
   sub: binary(wrapping('sub')),
   mul: binary(wrapping('mul')),
   div: binary(signed('div')),
-  min: binary(signed('min')),
-  max: binary(signed('max')),
+  min: binary({ ...signed('min'), f32: min }),
+  max: binary({ ...signed('max'), f32: max }),
   neg: unary(wrapping('neg')),
   abs: unary({ f32: 'f32.abs', i32: 'i32.abs', u32: same }),
   sqrt: unary({ f32: 'f32.sqrt' }),

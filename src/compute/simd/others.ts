@@ -2,10 +2,11 @@ import { throwBadArgument } from '../../core/errors.js';
 import { definitionOf } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
 import { isLink, type Store } from '../../internal/data.js';
+import { type Column, columnOf } from '../common/column.js';
 import { throwOthersField } from './errors.js';
 import { type Build, Expression, type Typed } from './expression.js';
 import { columnIn, decoded, fieldsOf, ReadOnlyExpression, type Scalar } from './fields.js';
-import { type Column, columnOf, type Node } from './graph.js';
+import type { Node } from './graph.js';
 
 /** Another entity. */
 export interface Whom {
@@ -71,7 +72,13 @@ export class Others {
     const slot = g.op('bits.and', handle, this.core.entities.slotMask);
     const isCurrent = g.op('int.equal', g.load(this.handles, slot), handle);
     const isAlive = g.op('bits.and', isCurrent, g.op('i32.less', 0, handle));
-    return { slot: g.op('bits.and', slot, isAlive), isAlive, handle: g.op('bits.and', handle, isAlive), holds: [] };
+    // The slot does not wait for `isAlive`, so that its fields are fetched along with its handle.
+    return {
+      slot: g.op('u32.min', slot, this.core.capacity - 1),
+      isAlive,
+      handle: g.op('bits.and', handle, isAlive),
+      holds: [],
+    };
   }
 
   /** Null if it surely has. */

@@ -1,9 +1,10 @@
 import type { Selection, Store } from '../../internal/data.js';
-import type { CellSorter, Sorting } from '../common/cell-sorter.js';
+import type { CellSorter } from '../common/cell-sorter.js';
+import type { Column } from '../common/column.js';
 import type { LiveGrid } from '../common/live-grid.js';
 import type { Threads } from '../common/threads.js';
 import { throwTooLarge } from './errors.js';
-import type { Column, Graph, Node } from './graph.js';
+import type { Graph, Node } from './graph.js';
 import { MAX_NODES } from './js/registers.js';
 import type { Packing } from './pack.js';
 import type { RowTotal } from './totals.js';
@@ -83,8 +84,6 @@ export interface Survey {
 export interface Program {
   readonly surveys: readonly Survey[];
   readonly main: Pass;
-  /** For each sorter that a survey needs, a pass that fills its `seen`. */
-  readonly sorts: ReadonlyMap<CellSorter, Pass>;
   /** The components to mark as changed. */
   readonly written: readonly Store[];
   readonly totals: ReadonlyMap<string, RowTotal>;
@@ -93,19 +92,13 @@ export interface Program {
   readonly isByDepth: boolean;
 }
 
-/** The surveys' passes, then the main one, and then those of the sorts. */
-export const passesOf = ({ surveys, main, sorts }: Program): Pass[] => [
-  ...surveys.map(({ pass }) => pass),
-  main,
-  ...sorts.values(),
-];
+/** The surveys' passes, and then the main one. */
+export const passesOf = ({ surveys, main }: Program): Pass[] => [...surveys.map(({ pass }) => pass), main];
 
 export interface Backend {
   readonly name: 'simd' | 'js';
   /** Runs one of `passesOf` on a range of places that is not empty. */
   run(pass: number, from: number, to: number, threads: Threads | null): void;
-  /** The quickest way that it has to update one of the program's sorters. */
-  sortingFor(sorter: CellSorter, threads: Threads | null): Sorting;
   /** Runs the main pass with no list, if that is possible and quicker, and says whether it did. */
   runOnWords(selection: Selection, threads: Threads | null): boolean;
 }

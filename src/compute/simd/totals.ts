@@ -85,7 +85,7 @@ function extreme(g: Graph, type: NumberType, isHighest: boolean): Node {
 
 /**
  * A total over other entities, as what a loop carries. `present` says whether a turn counts, and `other` is its slot.
- * The first fold has the result, which for `argMin` is a slot.
+ * The first fold has the result, which for `argMin` is the complement of a slot, or 0 for none.
  */
 export function foldsOf(
   build: Build,
@@ -107,17 +107,18 @@ export function foldsOf(
   const isMax = method === 'max';
   const initial = extreme(g, type, !isMax);
   // A turn that does not count offers NaN, or an integer that cannot win.
-  const offer = type === 'f32' ? g.op('bits.or', value, g.op('bits.not', counts)) : g.select(counts, value, initial);
+  const offer =
+    type === 'f32' ? g.op('bits.or', value, g.op('bits.xor', counts, -1)) : g.select(counts, value, initial);
   const keep = type === 'f32' ? (isMax ? 'f32.greater' : 'f32.lesser') : (`${type}.${isMax ? 'max' : 'min'}` as const);
   const best = { state, initial, next: g.op(keep, state, offer) };
   if (method !== 'argMin') return { folds: [best], type };
   const slot = g.state(build.visit);
   // A better offer puts the slot so far out of the running, and one that is as good enters its own.
-  const beaten = g.op('bits.or', slot, g.op(`${type}.less`, offer, state));
+  const beaten = g.op('bits.andNot', slot, g.op(`${type}.less`, offer, state));
   const isAsGood = g.op(`${type}.lessEqual`, offer, state);
   const enters = type === 'f32' ? isAsGood : g.op('bits.and', isAsGood, counts);
-  const next = g.op('u32.min', beaten, g.op('bits.or', other, g.op('bits.not', enters)));
-  return { folds: [{ state: slot, initial: g.int(-1), next }, best], type: 'entity' };
+  const next = g.op('u32.max', beaten, g.op('bits.andNot', enters, other));
+  return { folds: [{ state: slot, initial: g.int(0), next }, best], type: 'entity' };
 }
 
 const VIEWS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };

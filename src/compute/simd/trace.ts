@@ -2,6 +2,7 @@ import { requireFunction, throwBadArgument } from '../../core/errors.js';
 import type { Shape } from '../../core/schema/shape.js';
 import { definitionOf } from '../../core/schema/value.js';
 import type { LiveQuery } from '../../internal/data.js';
+import { type Column, columnOf } from '../common/column.js';
 import { elementsOf } from './arrays.js';
 import { Assembler, type Setting, type Statements } from './assemble.js';
 import {
@@ -14,7 +15,7 @@ import {
 } from './errors.js';
 import { Build, Expression } from './expression.js';
 import { columnIn, decoded, FieldExpression, fieldsOf, formatOf, type Scalar, type Variable } from './fields.js';
-import { type Column, columnOf, type Node } from './graph.js';
+import type { Node } from './graph.js';
 import { random } from './maths.js';
 import { Others, readOnly } from './others.js';
 import type { Program } from './program.js';

@@ -3,17 +3,15 @@ import { definitionOf } from '../../core/schema/value.js';
 import type { Core } from '../../internal/core.js';
 import { isBacklink, type LiveQuery, type Relation, relationOf } from '../../internal/data.js';
 import type { CellSorter } from '../common/cell-sorter.js';
-import { Entry } from '../common/cells.js';
+import { type Column, columnOf } from '../common/column.js';
 import { LiveGrid } from '../common/live-grid.js';
-import { boxAround, isFinitePoint, sortPass } from './cell-maths.js';
+import { boxAround, isFinitePoint, rowsOf } from './cell-maths.js';
 import { throwInsideVisit, throwNotInQuery } from './errors.js';
 import { type Build, Expression } from './expression.js';
-import { type Column, columnOf, type Node } from './graph.js';
+import type { Node } from './graph.js';
 import type { Others } from './others.js';
-import { type Fold, type Pass, passOf, type Survey, type Write } from './program.js';
+import { type Fold, passOf, type Survey, type Write } from './program.js';
 import { foldsOf, Summary, summariesIn } from './totals.js';
-
-const entryColumn = ({ cells }: CellSorter, at: number): Column => columnOf(cells.entries, Entry.Length, at);
 
 /** What one call's function described. `result` is what the call returns. */
 interface Visited {
@@ -25,7 +23,6 @@ interface Visited {
 /** Makes a survey of each `near` and `related`. The row then reads its totals from scratch columns. */
 export class Visits {
   readonly surveys: Survey[] = [];
-  readonly sorts = new Map<CellSorter, Pass>();
   private count = 0;
 
   constructor(
@@ -70,13 +67,11 @@ export class Visits {
     const sorter = grid.sorterFor(query);
     const id = this.begin('near', visit);
     const entry = g.source('entry', id, false, id);
-    const { axes } = sorter.positions;
-    const here = axes.map((_, axis) => g.load(entryColumn(sorter, Entry.Position + axis), g.place));
-    const offset = here.map((own, axis) =>
-      g.op('f32.sub', g.load(entryColumn(grid.sorter, Entry.Position + axis), entry), own),
-    );
+    const { cells } = grid.sorter;
+    const here = sorter.cells.axes.map((axis) => g.load(columnOf(axis), g.place));
+    const offset = here.map((own, axis) => g.op('f32.sub', g.load(columnOf(cells.axes[axis]), entry), own));
     const squared = offset.map((part) => g.op('f32.mul', part, part)).reduce((a, b) => g.op('f32.add', a, b));
-    const other = g.load(entryColumn(grid.sorter, Entry.Slot), entry);
+    const other = g.load(columnOf(cells.slots), entry);
     const searches = g.op('bits.and', isFinitePoint(g, here), g.op('f32.lessEqual', 0, reach));
     const limit = g.op('f32.mul', reach, reach);
     const isWithin = g.op('f32.lessEqual', squared, g.select(searches, limit, g.float(-1)));
@@ -88,9 +83,7 @@ export class Visits {
     const present = g.op('bits.andNot', isWithin, g.op('int.equal', other, g.slot));
     const { folds, writes, result } = this.describe('near', visit, face, present, other, sorter);
     const loop = { folds: this.stage(grid, entry, folds), over: boxAround(g, grid.sorter, here, limit, searches) };
-    this.surveys.push({ pass: passOf(g, entryColumn(sorter, Entry.Slot), writes, loop), grid, sorter });
-    this.sorts.set(sorter, sortPass(g, sorter, this.matches));
-    this.sorts.set(grid.sorter, sortPass(g, grid.sorter, columnOf(grid.list.slots)));
+    this.surveys.push({ pass: passOf(g, rowsOf(sorter.cells), writes, loop), grid, sorter });
     return result;
   }
 
@@ -121,9 +114,9 @@ export class Visits {
       writes.push({ column, index: sorter ? g.place : g.slot, node: its[0].state, makesNaN: type === 'f32' });
       const total = g.load(column, sorter ? g.load(columnOf(sorter.places), g.slot) : g.slot);
       if (type !== 'entity') return new Expression(build, { type, node: total });
-      const isNone = g.op('i32.shiftRight', total, 31);
-      const handle = g.load(this.others.handles, g.op('bits.andNot', total, isNone));
-      return new Expression(build, { type, node: g.op('bits.andNot', handle, isNone) });
+      const isFound = g.op('i32.shiftRight', total, 31);
+      const handle = g.load(this.others.handles, g.op('bits.andNot', isFound, total));
+      return new Expression(build, { type, node: g.op('bits.and', handle, isFound) });
     };
     build.visit = this.count;
     try {
@@ -155,7 +148,7 @@ export class Visits {
       node: atPlace(node),
       makesNaN: false,
     }));
-    this.surveys.push({ pass: passOf(g, entryColumn(grid.sorter, Entry.Slot), writes), grid, sorter: grid.sorter });
+    this.surveys.push({ pass: passOf(g, rowsOf(grid.sorter.cells), writes), grid, sorter: grid.sorter });
     const reading = g.substitute(nexts, new Map(staged.map((node, i) => [node, g.load(writes[i].column, entry)])));
     return folds.map((fold) => ({ ...fold, next: reading(fold.next) }));
   }

@@ -1,6 +1,6 @@
 import type { Core } from '../../internal/core.js';
 import { type Arena, Extension, type SlotList, wordsFor } from '../../internal/data.js';
-import { type Column, columnOf } from './graph.js';
+import { type Column, columnOf } from '../common/column.js';
 
 /** For each value of four bits, a vector with a lane for each bit. */
 function laneTable(arena: Arena, ifSet: number, ifClear: number): Int32Array {
@@ -34,8 +34,6 @@ export class Workspace {
   readonly selection: SlotBits;
   /** The flagged slots. There are none between runs. */
   readonly flags: SlotBits;
-  /** One cell, for what a routine has to say. */
-  readonly answer: Int32Array;
   private readonly scratch: Column[] = [];
   private uniforms: Int32Array | null = null;
 
@@ -44,7 +42,6 @@ export class Workspace {
     this.laneLimits = laneTable(core.arena, 0x7fff_ffff, -0x8000_0000);
     this.selection = slotBits(core);
     this.flags = slotBits(core);
-    this.answer = core.arena.allocate(Int32Array, 1);
   }
 
   /** At least `count` cells. Earlier kernels keep the ones that they were given. */

@@ -4,10 +4,15 @@ import type { Query } from '../../core/api/query.js';
 import { requireOptions, throwBadArgument } from '../../core/errors.js';
 import { typeName } from '../../core/schema/type-name.js';
 import { definitionOf } from '../../core/schema/value.js';
-import { coreOfQuery } from '../../internal/core.js';
+import { type Core, coreOfQuery } from '../../internal/core.js';
 import { ChangeQuery, type LiveQuery, type Store } from '../../internal/data.js';
-import type { Positions } from '../common/cell-sorter.js';
-import { type Grid, LiveGrid } from '../common/live-grid.js';
+import { CellSorter, type Positions } from '../common/cell-sorter.js';
+import { type Grid, type GridParts, LiveGrid } from '../common/live-grid.js';
+import { isResident, matchListOf } from '../common/query-lists.js';
+import { CellSearch } from '../common/search.js';
+import { arenaList } from '../common/wasm/lister.js';
+import { wasmScans } from './wasm/scan.js';
+import { wasmSorting } from './wasm/sort.js';
 
 const SMALLEST_CELL = 1e-12;
 const LARGEST_CELL = 1e12;
@@ -35,6 +40,21 @@ function positionsOf({ definition, columns }: Store, fields: readonly string[] |
   return { axes: Array.from(fields, (name) => columnOf(name, /^f32$/, 'an f32 field')), stride: 1 };
 }
 
+function partsOf(core: Core, query: LiveQuery, positions: Positions, scale: number): GridParts {
+  return {
+    list: isResident(core, query) ? matchListOf(core, query) : arenaList(core, null),
+    newSorter() {
+      const sorter = new CellSorter(core, positions, scale);
+      sorter.quick = wasmSorting(core.arena, sorter);
+      return sorter;
+    },
+    newSearch(grid) {
+      const { cells } = grid.sorter;
+      return new CellSearch(cells, grid, wasmScans(core.arena, cells, grid.found.slots));
+    },
+  };
+}
+
 /** By query, and by the other arguments. A world never frees a grid's memory, so asking twice gives the same one. */
 const grids = /* @__PURE__ */ new WeakMap<LiveQuery, Map<string, Grid>>();
 
@@ -59,7 +79,8 @@ export function grid<S extends Schema>(
   }
   const key = JSON.stringify([store.id, fields, cell]);
   const known = grids.get(live) ?? new Map<string, Grid>();
-  const found = known.get(key) ?? new LiveGrid(core, live, store, positions, Math.fround(1 / cell));
+  const found =
+    known.get(key) ?? new LiveGrid(core, live, store, partsOf(core, live, positions, Math.fround(1 / cell)));
   grids.set(live, known.set(key, found));
   return found;
 }

@@ -21,7 +21,9 @@ function check(name, type, memory, source) {
       const result = a[name](...[{ field: b, param: params.b, literal }[source], 3].slice(0, arity - 1));
       out.assign(gives === 'condition' ? result.toI32() : result);
     });
-  for (const shared of source === 'field' ? [0] : edges.filter((_, i) => source === 'param' || i % 4 === 3)) {
+  for (const shared of source === 'field'
+    ? [0]
+    : edges.filter((_, i) => source === 'param' || /^m(in|ax)$/.test(name) || i % 4 === 3)) {
     const built = build(shared);
     assert.equal(built.backend, BACKENDS[memory]);
     built.params.b = shared;

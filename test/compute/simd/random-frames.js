@@ -34,7 +34,7 @@ const FIELDS = {
 };
 const NUMBERS = ['f32', 'i32', 'u32'];
 
-function seeded(seed) {
+export function seeded(seed) {
   let state = Math.imul(seed + 1, 0x9e37_79b9);
   const random = (bound) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

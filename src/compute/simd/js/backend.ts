@@ -1,4 +1,3 @@
-import type { CellSorter, Sorting } from '../../common/cell-sorter.js';
 import { Box, Runs } from '../../common/cells.js';
 import { isUniform, type Node } from '../graph.js';
 import { INSTRUCTIONS, type Instruction, type Loop } from '../instructions.js';
@@ -174,17 +173,11 @@ export class JsBackend implements Backend {
   private readonly passes: JsPass[];
 
   constructor(program: Program, uniforms: Uniforms, { flags }: Workspace) {
-    this.passes = passesOf(program)
-      .slice(0, program.surveys.length + 1)
-      .map((pass) => new JsPass(pass, uniforms, flags));
+    this.passes = passesOf(program).map((pass) => new JsPass(pass, uniforms, flags));
   }
 
   run(pass: number, from: number, to: number): void {
     this.passes[pass].run(from, to);
-  }
-
-  sortingFor(sorter: CellSorter): Sorting {
-    return sorter;
   }
 
   runOnWords(): boolean {

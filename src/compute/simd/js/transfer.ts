@@ -1,4 +1,4 @@
-import type { Column } from '../graph.js';
+import type { Column } from '../../common/column.js';
 import { NAN_BITS } from '../program.js';
 import { I32 } from './registers.js';
 

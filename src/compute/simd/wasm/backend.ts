@@ -1,14 +1,12 @@
 import type { Core } from '../../../internal/core.js';
 import { countBits, type Entities, type LiveQuery, type Selection, wordsFor } from '../../../internal/data.js';
-import type { CellSorter, Sorting } from '../../common/cell-sorter.js';
-import type { MatchList } from '../../common/match-list.js';
-import { type Compiled, instantiate, type Routine, type Threads } from '../../common/threads.js';
+import type { Compiled, Threads } from '../../common/threads.js';
+import type { Code, Routine } from '../../common/wasm/encoder.js';
+import { areInWasm, compile } from '../../common/wasm/module.js';
 import { isUniform } from '../graph.js';
 import { type Backend, type Pass, type Program, passesOf } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
 import { type SlotBits, workspaces } from '../workspace.js';
-import { checkRoutine, sortRoutine } from './cell-sort.js';
-import { encodeModule } from './encoder.js';
 import { Lanes } from './lanes.js';
 import { Values } from './values.js';
 import { fitsWords, Words } from './words.js';
@@ -36,39 +34,13 @@ function costsOf({ nodes, writes }: Pass): [plain: number, listed: number] {
   return [plain, listed];
 }
 
-let moduleCount = 0;
-
-/** A sorter's update, by three routines: its pass, which threads can share, and the two of `cell-sort.ts`. */
-class WasmSorting implements Sorting {
-  threads: Threads | null = null;
-
-  constructor(
-    private readonly backend: Backend,
-    private readonly pass: number,
-    private readonly check: Routine,
-    private readonly place: Routine,
-    private readonly answer: Int32Array,
-  ) {}
-
-  hasMoved({ count }: MatchList): boolean {
-    this.check(0, count);
-    return this.answer[0] !== 0;
-  }
-
-  sort({ count }: MatchList, buckets: number): void {
-    if (count > 0) this.backend.run(this.pass, 0, count, this.threads);
-    this.place(buckets, count);
-  }
-}
-
-/** The routines are the passes, on lists, then two for each sort, and last the main pass on words, if it fits. */
+/** The routines are the passes, on lists, and last the main pass on words, if it fits. */
 class WasmBackend implements Backend {
   readonly name = 'simd';
   /** By routine. */
   private readonly chunkSizes: number[];
   /** Words are quicker than a list if those that have matches have this many each. */
   private readonly breakEven: number;
-  private readonly sortings = new Map<CellSorter, WasmSorting>();
 
   constructor(
     private readonly compiled: Compiled,
@@ -76,7 +48,6 @@ class WasmBackend implements Backend {
     private readonly entities: Entities,
     /** What the routine on words reads, or null if there is none. */
     private readonly bits: SlotBits | null,
-    answer: Int32Array,
   ) {
     const { routines } = compiled;
     const passes = passesOf(program);
@@ -86,16 +57,6 @@ class WasmBackend implements Backend {
     );
     // A word with few matches takes them one at a time.
     this.breakEven = 4 * plain <= listed ? 0 : Math.ceil((32 * plain) / listed);
-    for (const [sorter, pass] of program.sorts) {
-      const [check, place] = routines.slice(passes.length + 2 * this.sortings.size);
-      this.sortings.set(sorter, new WasmSorting(this, passes.indexOf(pass), check, place, answer));
-    }
-  }
-
-  sortingFor(sorter: CellSorter, threads: Threads | null): Sorting {
-    const sorting = this.sortings.get(sorter) as WasmSorting;
-    sorting.threads = threads;
-    return sorting;
   }
 
   run(routine: number, from: number, to: number, threads: Threads | null): void {
@@ -128,26 +89,17 @@ class WasmBackend implements Backend {
   }
 }
 
-function arraysOf(program: Program): ArrayBufferView[] {
-  const columns = passesOf(program).flatMap(({ list, nodes, writes }) => [
-    list,
-    ...[...nodes, ...writes].flatMap(({ column }) => column ?? []),
-  ]);
-  const sorted = [...program.sorts.keys()].flatMap(({ cells, places }) => [
-    places,
-    cells.starts,
-    cells.entries,
-    cells.widest,
-  ]);
-  return [...columns.map(({ array }) => array), ...sorted];
+function arraysOf({ list, nodes, writes, loop }: Pass): ArrayBufferView[] {
+  const columns = [list, ...[...nodes, ...writes].flatMap(({ column }) => column ?? [])];
+  const cells = loop && 'sorter' in loop.over ? loop.over.sorter.cells : null;
+  return [...columns.map(({ array }) => array), ...(cells ? [cells.header, cells.starts, cells.widest] : [])];
 }
 
 /** Null if something that the program needs is outside wasm memory, or if the host will not compile it. */
 export function wasmBackend(core: Core, query: LiveQuery, program: Program, uniforms: Uniforms): Backend | null {
-  const { arena } = core;
-  const inWasm = (...arrays: ArrayBufferView[]): boolean => arrays.every(({ buffer }) => arena.wasmBuffers.has(buffer));
   const workspace = workspaces.of(core);
-  const { laneMasks, laneLimits, flags, selection, answer } = workspace;
+  const { laneMasks, laneLimits, flags, selection } = workspace;
+  const { main, isByDepth } = program;
   const passes = passesOf(program);
   const shared = [
     laneMasks,
@@ -157,23 +109,17 @@ export function wasmBackend(core: Core, query: LiveQuery, program: Program, unif
     selection.words,
     selection.summary,
     uniforms.cells,
-    answer,
   ];
-  if (arena.wasm === null || !inWasm(...shared) || !arraysOf(program).every((array) => inWasm(array))) return null;
-  const routines = passes.map((pass) => {
-    const values = new Values(pass, uniforms);
-    return values.routine(new Lanes(pass, values, flags).emit());
-  });
-  for (const [sorter, { list }] of program.sorts)
-    routines.push(checkRoutine(sorter, list, answer), sortRoutine(sorter, list));
   // A query that has its selection in the arena gives the same one at every read.
   const own = query.peek();
-  const bits = program.isByDepth || !fitsWords(program.main) ? null : inWasm(own.words, own.summary) ? own : selection;
-  if (bits !== null) {
-    const values = new Values(program.main, uniforms);
-    routines.push(values.routine(new Words(program.main, values, workspace).emit(bits)));
-  }
-  const bytes = encodeModule(routines, arena.maximumPages);
-  const made = instantiate(bytes, arena.wasm);
-  return made && new WasmBackend({ id: ++moduleCount, bytes, routines: made }, program, core.entities, bits, answer);
+  const bits = isByDepth || !fitsWords(main) ? null : areInWasm(core.arena, [own.words, own.summary]) ? own : selection;
+  const routineOf = (pass: Pass, emit: (values: Values) => Code): Routine => {
+    const values = new Values(pass, uniforms);
+    return values.routine(emit(values));
+  };
+  const compiled = compile(core.arena, [...shared, ...passes.flatMap(arraysOf)], () => [
+    ...passes.map((pass) => routineOf(pass, (values) => new Lanes(pass, values, flags).emit())),
+    ...(bits === null ? [] : [routineOf(main, (values) => new Words(main, values, workspace).emit(bits))]),
+  ]);
+  return compiled && new WasmBackend(compiled, program, core.entities, bits);
 }

@@ -1,4 +1,4 @@
-import { type Code, int, lane, Op, Simd, simd } from './encoder.js';
+import { type Code, int, lane, Op, Simd, simd } from '../../common/wasm/encoder.js';
 
 /** Takes the code that reads each input, which may be repeated at no cost, and the last input if all lanes share it. */
 export type Emit = (inputs: Code[], shared: Code | null) => Code;

@@ -1,13 +1,31 @@
-import { type Column, isUniform, type Node } from '../graph.js';
-import type { Pass, Write } from '../program.js';
+import type { Column } from '../../common/column.js';
+import { gather, isPacked, loadOne, loadSplat, loadVector, scaled, startOf } from '../../common/wasm/access.js';
+import {
+  atomicOr,
+  type Code,
+  doWhile,
+  get,
+  int,
+  LANES,
+  lane,
+  Op,
+  Simd,
+  set,
+  shuffle,
+  simd,
+  when,
+} from '../../common/wasm/encoder.js';
+import { Local, least, update, Ways } from '../../common/wasm/locals.js';
+import { isUniform, type Node } from '../graph.js';
+import type { Loop, Pass, Write } from '../program.js';
 import type { SlotBits } from '../workspace.js';
 import { walkCells } from './cell-walk.js';
-import { atomicOr, type Code, doWhile, get, int, LANES, lane, Op, Simd, set, shuffle, simd, when } from './encoder.js';
-import { Local, least, update } from './locals.js';
-import { isVector, loadOne, loadSplat, scaled, startOf, type Values } from './values.js';
+import type { Values } from './values.js';
 
 /** By the bytes of an element. */
 const LANE_STORES = [0, Simd.StoreLane8, Simd.StoreLane16, 0, Simd.StoreLane];
+
+const MOST_NODES_IN_TURN = 1000;
 
 /** Turns four vectors about their diagonal. `take` is given each of the results. */
 function transpose(vectors: Code[], take: (index: number, vector: Code) => Code): Code {
@@ -37,13 +55,30 @@ function quartetsOf<T extends { readonly column: Column | null }>(
   return new Map(whole.flatMap((four) => four.map((each) => [each, four])));
 }
 
+/** How the rows in hand lie. */
+const enum Rows {
+  /** Their slots are in a row. */
+  Adjacent,
+  /** Their places in the list are. */
+  Listed,
+  /** They are the last of the range. The very last fills the spare lanes, and so is stored more than once. */
+  Last,
+}
+
 /**
- * Emits a pass that takes the rows of a list four at a time, wherever their slots are. At the end of the range, the last
- * row fills the spare lanes, and so is stored more than once.
+ * One vector's arithmetic is mostly a chain, in which each step waits for the last. So a pass takes several vectors at
+ * once, with their steps in turn, unless that would make too much code. In a grid, more rows would only widen the box.
  */
+function waysFor({ nodes, loop }: Pass): number {
+  if (loop !== null && 'sorter' in loop.over) return 1;
+  return nodes.length > MOST_NODES_IN_TURN ? 1 : Ways.Most;
+}
+
+/** Emits a pass that takes the rows of a list four at a time, wherever their slots are. */
 export class Lanes {
-  /** Whether the code in hand is for four slots in a row. */
-  private isAdjacent = false;
+  /** What the code in hand is for. */
+  private rows = Rows.Last;
+  private ways = 1;
 
   constructor(
     private readonly pass: Pass,
@@ -53,90 +88,108 @@ export class Lanes {
 
   emit(): Code {
     const { list, loop } = this.pass;
+    const ways = waysFor(this.pass);
     const last = [get(Local.To), int(1), Op.Sub];
-    const take = LANES.map((i) => [
-      set(Local.Place + i, i === 0 ? get(Local.From) : least([get(Local.From), int(i), Op.Add], last)),
-      set(Local.Slot + i, loadOne(list, get(Local.Place + i))),
+    const turns = (count: number, room: number, place: (at: Code) => Code, body: Code): Code => {
+      const take = Array.from({ length: count }, (_, i) => [
+        set(Local.Place + i, i === 0 ? get(Local.From) : place([get(Local.From), int(i), Op.Add])),
+        set(Local.Slot + i, loadOne(list, get(Local.Place + i))),
+      ]);
+      const turn = [take, set(Local.Step, int(count)), body, update(Local.From, Op.Add, get(Local.Step))];
+      const isRoom = [get(Local.From), int(room), Op.Add, get(Local.To), Op.LessEqual];
+      return when(isRoom, doWhile(turn, isRoom));
+    };
+    const areAdjacent = Array.from({ length: ways }, (_, way) => [
+      [get(Local.Slot + 4 * way + 3), get(Local.Slot + 4 * way), Op.Sub, int(3), Op.Equal],
+      way > 0 ? Op.And : [],
     ]);
-    const areAdjacent = [
-      [get(Local.Slot + 3), get(Local.Slot), Op.Sub, int(3), Op.Equal],
-      [get(Local.Place + 2), get(Local.Place + 3), Op.Less, Op.And],
-    ];
-    // Only a list with a stride of 1 ascends.
-    const rows = loop || list.stride > 1 ? this.rows(false) : when(areAdjacent, this.rows(true), this.rows(false));
-    const turn = [take, set(Local.Step, int(4)), rows, update(Local.From, Op.Add, get(Local.Step))];
-    return doWhile(turn, [get(Local.From), get(Local.To), Op.Less]);
+    const listed = this.body(Rows.Listed, ways);
+    const full = loop || list.isShuffled ? listed : when(areAdjacent, this.body(Rows.Adjacent, ways), listed);
+    return [turns(4 * ways, 4 * ways, (at) => at, full), turns(4, 1, (at) => least(at, last), this.body(Rows.Last, 1))];
   }
 
-  private rows(isAdjacent: boolean): Code {
-    const { nodes, loop, flag } = this.pass;
-    this.isAdjacent = isAdjacent;
-    const own = this.evaluate(nodes.filter((node) => node.perRow && node.visit === 0));
-    return [own, loop ? this.loop() : [], this.stores(), flag ? this.report(flag) : []];
-  }
-
-  private loop(): Code {
+  private body(rows: Rows, ways: number): Code {
     const { values } = this;
-    const { folds, over } = this.pass.loop as NonNullable<Pass['loop']>;
+    const { list, nodes, loop, flag, writes } = this.pass;
+    this.rows = rows;
+    this.ways = ways;
+    const operands = [
+      ...nodes.flatMap(({ column, inputs }) => (column ? [] : inputs)),
+      ...writes.map(({ node }) => node),
+    ];
+    const slot = operands.find(({ op }) => op === 'slot');
+    return [
+      slot ? this.each(() => values.define(slot, this.load(list, { op: 'place' } as Node))) : [],
+      this.evaluate(nodes.filter((node) => node.perRow && node.visit === 0)),
+      loop ? this.loop(loop) : [],
+      this.each(() => [this.stores(), flag ? this.report(flag) : []]),
+    ];
+  }
+
+  /** The code for each vector in hand. */
+  private each(emit: (way: number) => Code): Code {
+    const code = Array.from({ length: this.ways }, (_, way) => {
+      this.values.way = way;
+      return emit(way);
+    });
+    this.values.way = 0;
+    return code;
+  }
+
+  private loop({ folds, over }: Loop): Code {
+    const { values } = this;
     const turn = [
       this.evaluate(this.pass.nodes.filter(({ visit, inputs }) => visit !== 0 && inputs.length > 0)),
-      folds.map(({ state, next }) => values.define(state, values.read(next))),
+      this.each(() => folds.map(({ state, next }) => values.define(state, values.read(next)))),
     ];
+    const any = (node: Node): Code => this.each((way) => [values.read(node), way > 0 ? simd(Simd.Or) : []]);
     return [
-      folds.map(({ state, initial }) => values.define(state, values.read(initial))),
-      'sorter' in over ? walkCells(over, values, turn) : doWhile(turn, [values.read(over), simd(Simd.SignBits)]),
+      this.each(() => folds.map(({ state, initial }) => values.define(state, values.read(initial)))),
+      'sorter' in over ? walkCells(over, values, turn) : doWhile(turn, [any(over), simd(Simd.SignBits)]),
     ];
   }
 
   private evaluate(nodes: Node[]): Code {
-    const { values } = this;
     const quartets = quartetsOf(nodes, ({ inputs }) => inputs[0]);
     const done = new Set<Node>();
     return nodes.map((node) => {
-      const { column, inputs } = node;
       if (done.has(node)) return [];
-      if (column === null) {
-        const read = (input: Node): Code => (input.op === 'slot' ? this.slots() : values.read(input));
-        return values.define(node, values.compute(node, inputs.map(read)));
-      }
-      if (inputs[0].op === 'entry') return values.define(node, loadSplat(column, get(Local.Entry)));
-      const four = quartets.get(node) ?? null;
-      if (four === null) return values.define(node, this.gather(column, inputs[0]));
-      for (const each of four) done.add(each);
-      const first = four[0].column as Column;
-      const rows = four.map((each, i) =>
-        values.define(each, [this.at(first, inputs[0], i), simd(Simd.Load), startOf(first)]),
-      );
-      const vectors = four.map((each) => values.read(each));
-      return [rows, transpose(vectors, (i, vector) => values.define(four[i], vector))];
+      const four = node.inputs[0]?.op === 'entry' ? undefined : quartets.get(node);
+      for (const each of four ?? []) done.add(each);
+      return this.each(() => (four ? this.loadFour(four) : this.values.define(node, this.valueOf(node))));
     });
   }
 
-  private slots(): Code {
-    return this.gather(this.pass.list, { op: 'place' } as Node);
+  private valueOf(node: Node): Code {
+    const { column, inputs } = node;
+    if (column === null) return this.values.compute(node);
+    return inputs[0].op === 'entry' ? loadSplat(column, get(Local.Entry)) : this.load(column, inputs[0]);
+  }
+
+  private loadFour(four: Node[]): Code {
+    const { values } = this;
+    const [{ column, inputs }] = four;
+    const rows = four.map((each, i) => values.define(each, loadVector(column as Column, this.indexIn(inputs[0], i))));
+    const vectors = four.map((each) => values.read(each));
+    return [rows, transpose(vectors, (i, vector) => values.define(four[i], vector))];
+  }
+
+  /** Whether the four numbers at these indices are one vector of the column. */
+  private isVector(column: Column, { op }: Node): boolean {
+    return (
+      isPacked(column) && (op === 'slot' ? this.rows === Rows.Adjacent : op === 'place' && this.rows !== Rows.Last)
+    );
   }
 
   private indexIn(node: Node, index: number): Code {
-    if (node.op === 'slot' || node.op === 'place') return get((node.op === 'slot' ? Local.Slot : Local.Place) + index);
+    if (node.op === 'slot' || node.op === 'place')
+      return get((node.op === 'slot' ? Local.Slot : Local.Place) + 4 * this.values.way + index);
     return lane(this.values.read(node), isUniform(node) ? 0 : index);
   }
 
-  private at(column: Column, node: Node, index: number): Code {
-    return scaled(column, this.indexIn(node, index));
-  }
-
-  private gather(column: Column, index: Node): Code {
-    if (this.isAdjacent && isVector(column, index))
-      return [this.at(column, index, 0), simd(Simd.Load), startOf(column)];
-    const others = LANES.slice(1);
-    if (column.array.BYTES_PER_ELEMENT < 4) {
-      const replaced = others.map((i) => [loadOne(column, this.indexIn(index, i)), simd(Simd.ReplaceLane), i]);
-      return [loadSplat(column, this.indexIn(index, 0)), replaced];
-    }
-    return others.reduce<Code>(
-      (vector, i) => [this.at(column, index, i), vector, simd(Simd.LoadLane), startOf(column), i],
-      [this.at(column, index, 0), simd(Simd.LoadFirstLane), startOf(column)],
-    );
+  private load(column: Column, index: Node): Code {
+    if (this.isVector(column, index)) return loadVector(column, this.indexIn(index, 0));
+    return gather(column, (i) => this.indexIn(index, i));
   }
 
   private stores(): Code {
@@ -148,7 +201,7 @@ export class Lanes {
       const four = quartets.get(write) ?? null;
       if (four !== null && four[0] !== write) return [];
       const results = (four ?? [write]).map((each) => values.define(each, values.result(each)));
-      if (four === null && this.isAdjacent && isVector(column, index)) {
+      if (four === null && this.isVector(column, index)) {
         return [results, this.store(write, 0, values.read(write), Simd.Store)];
       }
       if (four !== null) {
@@ -162,7 +215,7 @@ export class Lanes {
 
   /** Stores for the row in lane `row`. */
   private store({ column, index, isOptional }: Write, row: number, vector: Code, op: Simd, from: Code = []): Code {
-    const code = [this.at(column, index, row), vector, simd(op), startOf(column), from];
+    const code = [scaled(column, this.indexIn(index, row)), vector, simd(op), startOf(column), from];
     return isOptional ? when([int(0), this.indexIn(index, row), Op.LessEqual], code) : code;
   }
 
@@ -171,7 +224,7 @@ export class Lanes {
     const mark = (bits: Int32Array, index: Code): Code =>
       atomicOr([index, int(5), Op.ShiftRight, int(2), Op.ShiftLeft], bits.byteOffset, [int(1), index, Op.ShiftLeft]);
     const lanes = LANES.map((i) => {
-      const slot = get(Local.Slot + i);
+      const slot = get(Local.Slot + 4 * this.values.way + i);
       return when(lane(this.values.read(flag), i), [mark(words, slot), mark(summary, [slot, int(5), Op.ShiftRight])]);
     });
     return when([this.values.read(flag), simd(Simd.SignBits)], lanes);

@@ -1,49 +1,21 @@
-import { type Column, isUniform, type Node } from '../graph.js';
+import { loadSplat } from '../../common/wasm/access.js';
+import { type Code, get, int, lane, offset, type Routine, Simd, set, simd } from '../../common/wasm/encoder.js';
+import { Local, routineOf } from '../../common/wasm/locals.js';
+import { isUniform, type Node } from '../graph.js';
 import { INSTRUCTIONS, type Instruction } from '../instructions.js';
 import type { Pass, Write } from '../program.js';
 import type { Uniforms } from '../uniforms.js';
-import { type Code, get, int, lane, Op, offset, type Routine, Simd, set, simd } from './encoder.js';
-import { Local } from './locals.js';
-
-const SMALL_LOADS = new Map<unknown, Op>([
-  [Int8Array, Op.Load8],
-  [Uint8Array, Op.Load8Unsigned],
-  [Int16Array, Op.Load16],
-  [Uint16Array, Op.Load16Unsigned],
-]);
-
-/** The address of a column's number, less that of its first. */
-export function scaled({ array, stride }: Column, index: Code): Code {
-  return [index, int(stride * array.BYTES_PER_ELEMENT), Op.Mul];
-}
-
-/** What follows a load or a store, to add the address of the column's first number. */
-export function startOf({ array, offset: first }: Column, bytes: number = 0): Code {
-  return offset(array.byteOffset + first * array.BYTES_PER_ELEMENT + bytes);
-}
-
-export function loadOne(column: Column, index: Code): Code {
-  return [scaled(column, index), SMALL_LOADS.get(column.array.constructor) ?? Op.Load, startOf(column)];
-}
-
-/** One number in every lane. */
-export function loadSplat(column: Column, index: Code): Code {
-  if (column.array.BYTES_PER_ELEMENT < 4) return [loadOne(column, index), simd(Simd.Splat)];
-  return [scaled(column, index), simd(Simd.LoadSplat), startOf(column)];
-}
-
-/** Whether four slots in a row are one vector of the column. */
-export function isVector({ array, stride }: Column, index: Node): boolean {
-  return index.op === 'slot' && stride === 1 && array.BYTES_PER_ELEMENT === 4;
-}
 
 export function nanLanes(vector: Code): Code {
   return [vector, vector, simd(Simd.FloatNotEqual)];
 }
 
-/** Gives each node of a pass a vector, and emits the arithmetic. Addresses are built into the code. */
+/** Gives each node of a pass a vector, and emits the arithmetic. */
 export class Values {
-  private readonly locals = new Map<Node | Write, number>();
+  /** Which vector of rows the code in hand is for. Each has its own locals. */
+  way = 0;
+  private readonly locals: Map<Node | Write, number>[] = [];
+  private count = 0;
 
   constructor(
     private readonly pass: Pass,
@@ -53,7 +25,7 @@ export class Values {
   /** A routine that works out the nodes that all rows share, and then runs `body`. */
   routine(body: Code): Routine {
     const shared = this.pass.nodes.filter(isUniform).map((node) => this.define(node, this.shared(node)));
-    return { body: [shared, body], ints: Local.Mask, vectors: Local.Free - Local.Mask + this.locals.size };
+    return routineOf([shared, body], this.count);
   }
 
   /** Literals come from memory too: V8 rebuilds a constant vector at each use, and keeps a loaded one in a register. */
@@ -90,7 +62,10 @@ export class Values {
   }
 
   private localOf(owner: Node | Write): number {
-    if (!this.locals.has(owner)) this.locals.set(owner, Local.Free + this.locals.size);
-    return this.locals.get(owner) as number;
+    const way = 'op' in owner && isUniform(owner) ? 0 : this.way;
+    this.locals[way] ??= new Map();
+    const locals = this.locals[way];
+    if (!locals.has(owner)) locals.set(owner, Local.Free + this.count++);
+    return locals.get(owner) as number;
   }
 }

@@ -1,9 +1,25 @@
-import { type Column, isUniform, type Node } from '../graph.js';
+import type { Column } from '../../common/column.js';
+import { isPacked, startOf } from '../../common/wasm/access.js';
+import {
+  atomicOr,
+  block,
+  type Code,
+  doWhile,
+  get,
+  int,
+  leave,
+  Op,
+  offset,
+  Simd,
+  set,
+  simd,
+  when,
+} from '../../common/wasm/encoder.js';
+import { dropLowestBit, Local, shifted, update } from '../../common/wasm/locals.js';
+import { isUniform, type Node } from '../graph.js';
 import type { Pass, Write } from '../program.js';
 import type { SlotBits, Workspace } from '../workspace.js';
-import { atomicOr, block, type Code, doWhile, get, int, leave, Op, offset, Simd, set, simd, when } from './encoder.js';
-import { dropLowestBit, Local, shifted, update } from './locals.js';
-import { isVector, nanLanes, startOf, type Values } from './values.js';
+import { nanLanes, type Values } from './values.js';
 
 /** A word with fewer matches than this is quicker a row at a time than as eight masked vectors. */
 const SPARSE_BELOW = 5;
@@ -24,6 +40,7 @@ const NEUTRALIZERS: Partial<Record<Node['op'], Code>> = {
   'int.sub': keepMatching,
 };
 
+const isVector = (column: Column, index: Node): boolean => index.op === 'slot' && isPacked(column);
 const reads = (node: Node, column: Column): boolean => node.column?.array === column.array;
 
 function addHits(hits: Code, row: Code): Code {

@@ -47,13 +47,19 @@ export const enum Op {
 export const enum Simd {
   Load = 0x00,
   LoadSplat = 0x09,
+  LoadSplat64 = 0x0a,
   Store = 0x0b,
+  Const = 0x0c,
   Shuffle = 0x0d,
+  Swizzle = 0x0e,
   Splat = 0x11,
   ExtractLane = 0x1b,
   ReplaceLane = 0x1c,
   IntEqual = 0x37,
   FloatNotEqual = 0x42,
+  FloatLess = 0x43,
+  DoubleLess = 0x49,
+  DoubleLessEqual = 0x4b,
   And = 0x4e,
   AndNot = 0x4f,
   Or = 0x50,
@@ -63,11 +69,25 @@ export const enum Simd {
   StoreLane16 = 0x59,
   StoreLane = 0x5a,
   LoadFirstLane = 0x5c,
+  LoadTwoLanes = 0x5d,
+  Demote = 0x5e,
+  Promote = 0x5f,
+  FloatFloor = 0x68,
   SignBits = 0xa4,
   IntAdd = 0xae,
+  IntMul = 0xb5,
   IntMin = 0xb6,
   IntMax = 0xb8,
+  SignBits64 = 0xc4,
+  FloatAbs = 0xe0,
   FloatAdd = 0xe4,
+  FloatMul = 0xe6,
+  FloatLesser = 0xea,
+  FloatGreater = 0xeb,
+  DoubleAdd = 0xf0,
+  DoubleSub = 0xf1,
+  DoubleMul = 0xf2,
+  FloatToInt = 0xf8,
 }
 
 const enum Type {
@@ -97,6 +117,11 @@ export const int = (value: number): Code => [Op.Const, signed(value)];
 export const get = (local: number): Code => [Op.LocalGet, unsigned(local)];
 export const set = (local: number, value: Code): Code => [value, Op.LocalSet, unsigned(local)];
 export const simd = (opcode: number): Code => [0xfd, unsigned(opcode)];
+/** A constant of 16 bytes. */
+export const vector = ({ buffer }: Float32Array | Float64Array): Code => [
+  simd(Simd.Const),
+  [...new Uint8Array(buffer)],
+];
 /** What follows a load or store: no promise of alignment, and a constant to add to the address. */
 export const offset = (bytes: number): Code => [0, unsigned(bytes)];
 

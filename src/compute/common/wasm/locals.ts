@@ -1,4 +1,9 @@
-import { type Code, get, int, Op, set } from './encoder.js';
+import { type Code, get, int, Op, type Routine, set } from './encoder.js';
+
+/** How many vectors of four rows a routine on a list may have in hand at once. */
+export const enum Ways {
+  Most = 2,
+}
 
 /** The variables of an emitted routine. Those before `Mask` are i32s, and the rest vectors. */
 export const enum Local {
@@ -22,18 +27,19 @@ export const enum Local {
   At,
 
   // On a list.
-  /** The places of the four rows in hand, and their slots. */
+  /** The places of the rows in hand, and their slots. */
   Place,
-  Slot = Place + 4,
+  Slot = Place + 4 * Ways.Most,
   /** How many of those rows this turn settles. */
-  Step = Slot + 4,
+  Step = Slot + 4 * Ways.Most,
 
   // In a grid.
   /** The box of cells to search, by axis. */
   Low,
   High = Low + 3,
   Y = High + 3,
-  /** The buckets of one of its rows. */
+  /** How many buckets there are, and those of one of the box's rows. */
+  Buckets,
   Bucket,
   BucketEnd,
   Entry,
@@ -47,6 +53,11 @@ export const enum Local {
   Temporary,
   /** The first of those that `Values` gives out. */
   Free = Temporary + 4,
+}
+
+/** `vectors` is how many it has from `Local.Free` on. */
+export function routineOf(body: Code, vectors: number = 0): Routine {
+  return { body, ints: Local.Mask, vectors: Local.Free - Local.Mask + vectors };
 }
 
 export const update = (local: number, op: Op, operand: Code): Code => set(local, [get(local), operand, op]);
