@@ -18,7 +18,7 @@ export function slotsOf(state: WorldState, which: Which): SlotList {
   const list = copies.of(state);
   const { scratch } = state.queries;
   const start = scratch.top;
-  const pairs = pushTargets(state, which ?? (null as never));
+  const pairs = pushTargets(state, which);
   const end = scratch.top;
   scratch.top = start;
   let count = 0;

@@ -8,14 +8,17 @@ import type { WorldState } from './state.js';
 // The entities that a call on many acts on, copied to the scratch space as pairs: a word, and the slots in it. A copy,
 // because a hook that reads the same query would change its matches.
 
-/** Pushes the pairs for a query, an order, a list of slots or, with none, every entity. Returns the scratch space's array. */
-export function pushTargets(state: WorldState, which: Which | undefined): Int32Array {
+/** Stands for every entity. `undefined` does not, since that is a lookup that missed. */
+export const EVERY = {} as Which;
+
+/** Pushes the pairs for a query, an order, a list of slots or `EVERY`. Returns the scratch space's array. */
+export function pushTargets(state: WorldState, which: Which): Int32Array {
   const made = (which as Partial<Listed> | undefined)?.['~list']?.();
   if (made && made.entities !== state.entities) throwBadArgument('The list or order', "this world's", which);
   if (made) return pushList(state, made, made.since);
   if (typeof (which as Matches | undefined)?.count === 'number')
     return pushList(state, which as Matches, state.entities.deaths);
-  const selection = which === undefined ? null : liveQueryOf(which, state).peek();
+  const selection = which === EVERY ? null : liveQueryOf(which, state).peek();
   const { entities } = state;
   const { scratch } = state.queries;
   const end = entities.usedWords();

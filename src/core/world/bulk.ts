@@ -40,7 +40,7 @@ function insertEach(state: WorldState, which: Which, part: Part): void {
   const plan = state.plans.of(values.layout as Layout);
   const { lone } = plan;
   const start = scratch.top;
-  const pairs = pushTargets(state, which ?? (null as never));
+  const pairs = pushTargets(state, which);
   try {
     if (plan.needsCheck) plan.admit(values.objects, 0, countTargets(pairs, start, scratch.top), 0);
     const byWords = lone !== null && (lone.flags & (Steps.Arrival | Steps.Replace | Flag.General | Flag.Objects)) === 0;
@@ -86,7 +86,7 @@ function removeEach(state: WorldState, which: Which, component: Component): void
   const plan = state.plans.of(definitionOf(component).layout);
   const store = plan.lone as Store;
   const start = scratch.top;
-  const pairs = pushTargets(state, which ?? (null as never));
+  const pairs = pushTargets(state, which);
   for (let at = start, end = scratch.top; at < end; at += 2) {
     if ((store.flags & (Steps.Departure | Steps.Transitions)) === 0) {
       detachWord(store, pairs[at], pairs, at + 1);

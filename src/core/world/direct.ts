@@ -126,7 +126,7 @@ export function despawnEntity(state: WorldState, entity: Entity, slot: number): 
   if (heard !== Demanding.None) finish(state, mark, NO_ENTITY);
 }
 
-export function despawnMany(state: WorldState, which: Which | undefined): void {
+export function despawnMany(state: WorldState, which: Which): void {
   const { scratch } = state.queries;
   const mark = state.buffer.length;
   const start = scratch.top;

@@ -15,6 +15,7 @@ import type { Run } from '../lifecycle/callback.js';
 import { eventAction } from '../lifecycle/event-action.js';
 import type { Observe } from '../lifecycle/observers.js';
 import { WorldState } from '../lifecycle/state.js';
+import { EVERY } from '../lifecycle/targets.js';
 import { clausesOf } from '../query/terms.js';
 import { readHooks } from '../schema/component.js';
 import { NO_ENTITY, requireEntity } from '../schema/entity.js';
@@ -127,8 +128,7 @@ export class World implements WorldMethods {
   despawnAll(...which: Which[]): void {
     const state = this['~state'];
     state.operation.requireNoCallback('despawnAll');
-    // An `undefined` that was passed is a lookup that missed, and null has it refused.
-    despawnMany(state, which.length === 0 ? undefined : (which[0] ?? (null as never)));
+    despawnMany(state, which.length === 0 ? EVERY : which[0]);
   }
 
   trigger(event: EventValue, target: Entity = NO_ENTITY): void {
