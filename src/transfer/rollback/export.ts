@@ -13,11 +13,17 @@ import { Role, type Rows, type Table } from './table.js';
 //
 //   MAGIC, the fingerprint; the tick and the handles as data
 //   per listed component: end; its members as `end` words; unless it is local, the members' rows, column by column
-//   per resource: whether it is present, and then its data; what the other owners of state have encoded, as data
+//   per resource: its `Presence`, and then its data; what the other owners of state have encoded, as data
 //   a seal: the hash of all the bytes before it
 
 /** "HKWR". */
 export const MAGIC = 0x52574b48;
+
+export const enum Presence {
+  Absent,
+  Present,
+  Swapped,
+}
 
 /** The hash of the first `length` bytes. */
 export function sealOf(bytes: Uint8Array, length: number, hasher: Hasher = new Hasher()): number {
@@ -51,8 +57,10 @@ export function exportFrame(subject: Subject, frame: Frame): Uint8Array {
     writer.raw(bytesIn(rows.members.words, rows.members.end << 2));
     if (table.role === Role.Simulated) writeRows(writer, table, rows);
   }
-  for (const resource of frame.resources) {
-    writer.varint(+(resource !== ABSENT));
+  for (const [i, resource] of frame.resources.entries()) {
+    writer.varint(
+      resource === ABSENT ? Presence.Absent : subject.resources[i].isSwapped ? Presence.Swapped : Presence.Present,
+    );
     if (resource !== ABSENT) writeData(writer, resource);
   }
   writeData(writer, capture(frame.owners.encode(), null, refuseCopy('An entry of an inbox')));

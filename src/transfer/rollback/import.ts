@@ -4,7 +4,7 @@ import { type Allocator, type Auditable, countBits } from '../../internal/data.j
 import { ByteReader, bytesOf } from '../shared/bytes.js';
 import { readData } from '../shared/encoding.js';
 import { throwBadCheckpoint, throwOtherGame } from './errors.js';
-import { bytesIn, eachRun, MAGIC, sealOf } from './export.js';
+import { bytesIn, eachRun, MAGIC, Presence, sealOf } from './export.js';
 import { DIFFERENCES, fingerprintOf } from './fingerprint.js';
 import { ABSENT } from './resources.js';
 import { Frame, type Subject } from './subject.js';
@@ -21,8 +21,10 @@ export function importFrame(subject: Subject, given: unknown): Frame {
   for (const table of subject.listed) readTable(reader, table, frame.rows[table.index], frame.handles);
   for (const { value } of subject.core.extensions.entries.values()) (value as Auditable).validate?.(check, frame);
   subject.resources.forEach((resource, i) => {
-    frame.resources[i] = reader.byte() === 0 ? ABSENT : readData(reader);
-    if (!resource.admit(frame.resources[i])) throwBadCheckpoint(`they lack the resource ${resource.name}`);
+    const presence = reader.byte();
+    frame.resources[i] = presence === Presence.Absent ? ABSENT : readData(reader);
+    if (!resource.admit(frame.resources[i], presence === Presence.Swapped))
+      throwBadCheckpoint(`they lack the resource ${resource.name}`);
   });
   frame.owners.decode(putBack(readData(reader), true));
   if (reader.left > 0) throwBadCheckpoint('they go on past the end');

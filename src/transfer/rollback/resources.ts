@@ -1,5 +1,6 @@
 import type { Resource } from '../../core/api/resource.js';
 import { adopt, Copy } from '../../core/plain/copy.js';
+import { isObject } from '../../core/plain/objects.js';
 import { NO_ENTITY } from '../../core/schema/entity.js';
 import type { ResourceDefinition } from '../../core/schema/resource.js';
 import type { Core } from '../../internal/core.js';
@@ -14,6 +15,9 @@ export class KeptResource {
   readonly name: string;
   private readonly key: Resource<unknown>;
   private readonly copier: CopierDefinition;
+  /** Whether the game has put one object in place of another. No system can then hold it, and it may be a constant. */
+  isSwapped = false;
+  private last: unknown = ABSENT;
 
   constructor(
     private readonly core: Core,
@@ -29,7 +33,14 @@ export class KeptResource {
   save(old: unknown): unknown {
     const { world } = this.core;
     if (this.definition.create === undefined && !world.hasResource(this.key)) return ABSENT;
-    return this.copier.save(world.resource(this.key), old);
+    return this.copier.save(this.noted(world.resource(this.key)), old);
+  }
+
+  private noted(value: unknown): unknown {
+    if (!isObject(value)) return value;
+    this.isSwapped ||= this.last !== ABSENT && this.last !== value;
+    this.last = value;
+    return value;
   }
 
   /** What is thrown is kept as a fault. */
@@ -45,11 +56,12 @@ export class KeptResource {
   }
 
   /** Readies a copy that came from elsewhere, and says whether the world can take it. */
-  admit(saved: unknown): boolean {
+  admit(saved: unknown, isSwappedThere: boolean): boolean {
     const { definition } = this;
     if (this.copier.copying === null && saved instanceof Copy) {
-      const current = resourceFor(this.core, definition, saved.form);
-      adopt(saved, current, (one) => (definition.create ? isMadeBy(definition, one) : one === current));
+      const current = this.noted(resourceFor(this.core, definition, saved.form));
+      const isHeld = !isSwappedThere && !this.isSwapped;
+      adopt(saved, current, (one) => (definition.create ? isMadeBy(definition, one) : isHeld && one === current));
     }
     return saved !== ABSENT || definition.create === undefined;
   }

@@ -193,3 +193,23 @@ debugTest("an import fills a resource's own objects, and no constant", (create) 
   assert.deepEqual([EASY, rules.level, score], [{ lives: 9 }, { lives: 1 }, { points: 7 }]);
   assert.equal(guest.resource(Rules), rules);
 });
+
+debugTest('an import fills an inserted resource, unless either side has swapped one constant for another', (create) => {
+  for (const swapper of [0, 1]) {
+    const [EASY, HARD] = [{ lives: 9 }, { lives: 1 }];
+    const [Rules, Score] = [resource('Rules'), resource('Score')];
+    const scores = [{ points: 7 }, { points: 0 }];
+    const worlds = [create(), create()];
+    const [line, joined] = worlds.map((world, k) => {
+      world.insertResource(Rules, EASY);
+      world.insertResource(Score, scores[k]);
+      return open(world, [], { resources: [Rules, Score] });
+    });
+    worlds[swapper].insertResource(Rules, HARD);
+    line.checkpoint(1);
+    joined.import(line.export(1));
+    assert.deepEqual([EASY, HARD, scores[1]], [{ lives: 9 }, { lives: 1 }, { points: 7 }]);
+    assert.deepEqual(worlds[1].resource(Rules), worlds[0].resource(Rules));
+    assert.equal(worlds[1].resource(Score), scores[1]);
+  }
+});
