@@ -5,7 +5,7 @@ import { resized } from '../../internal/data.js';
 import { Box, type Cells, Extent, Runs } from './cells.js';
 import type { Routine } from './threads.js';
 
-/** A point is any array of two or three numbers. Bounds are inclusive. */
+/** A point is any array of two or three numbers, which are rounded to f32 as positions are. Bounds are inclusive. */
 export interface Search {
   /** The entities within `radius` of the point. The next search reuses the list. */
   within(point: ArrayLike<number>, radius: number): Matches;
@@ -207,7 +207,7 @@ export class CellSearch implements Search {
     const { dimensions } = this.cells;
     let isPoint = typeof point === 'object' && point !== null && point.length >= dimensions;
     for (let axis = 0; isPoint && axis < dimensions; axis++) {
-      given[at + axis] = point[axis];
+      given[at + axis] = Math.fround(point[axis]);
       if (Number.isNaN(given[at + axis])) isPoint = typeof point[axis] === 'number';
     }
     if (!isPoint) throwBadArgument('A point', `an array of ${dimensions} numbers`, point);

@@ -17,6 +17,8 @@ import { WorkerHandle } from './worker-handle.js';
 
 /** How often, per `timeout`, the main thread looks for an idle worker that no longer wakes. */
 const CHECKS = 4;
+/** A routine with no more chunks than this is done before a worker could help. */
+const FEWEST_CHUNKS = 4;
 
 /** A pool's workers. Losing one stops them all, for the job that hung or killed it would do the same to the next. */
 export class WorkerGroup implements Threads {
@@ -29,6 +31,7 @@ export class WorkerGroup implements Threads {
   private readonly code: Uint8Array;
   private readonly declined = sharedArray(Uint8Array, Limit.Chunks);
   private readonly kernelSplit = new Split();
+  private readonly taken = sharedArray(Int32Array, Limit.Chunks);
   private picker: ChunkPicker | null = null;
   private wait: Wait = waitSpinning;
   private stopping: Promise<void> | null = null;
@@ -45,7 +48,7 @@ export class WorkerGroup implements Threads {
 
   /** If one worker fails to start, none is left running. */
   async start(count: number): Promise<void> {
-    const { bindings, workers, control, settings, code, declined } = this;
+    const { bindings, workers, control, settings, code, declined, taken } = this;
     const jobs = bindings.map(({ job }) => job);
     const slots = this.lists.map((list) => list.slots);
     const shared = {
@@ -55,7 +58,7 @@ export class WorkerGroup implements Threads {
       memory: this.core.arena.wasm,
       code,
       declined,
-      taken: sharedArray(Int32Array, Limit.Chunks),
+      taken,
       threads: count + 1,
     };
     this.picker = new ChunkPicker({ ...shared, thread: 0 });
@@ -110,7 +113,7 @@ export class WorkerGroup implements Threads {
   spread({ id, bytes, routines }: Compiled, index: number, from: number, to: number, chunkSize: number): void {
     const { control, kernelSplit: split } = this;
     const routine = routines[index];
-    if (to - from <= 2 * chunkSize || bytes.length > Limit.Code) {
+    if (to - from <= FEWEST_CHUNKS * chunkSize || bytes.length > Limit.Code) {
       routine(from, to);
       return;
     }
@@ -131,6 +134,7 @@ export class WorkerGroup implements Threads {
   private announce(job: number, from: number, split: Split): void {
     const { control } = this;
     control[Control.Run] = (control[Control.Run] + 1) & COUNTER_MASK;
+    if (control[Control.Run] === 0) this.taken.fill(-1);
     control[Control.Job] = job;
     control[Control.From] = from;
     control[Control.To] = from + split.matches;

@@ -1,4 +1,4 @@
-import { EcsError } from '../../core/errors.js';
+import { EcsError, throwBadArgument } from '../../core/errors.js';
 
 export function throwFieldType(owner: string, field: string, type: string): never {
   const remedy = type.includes('f64') ? 'Make it f32' : 'Keep a number that stands for it in another field';
@@ -19,20 +19,38 @@ function throwTypeError(message: string): never {
   throw new EcsError('KERNEL_TYPE_MISMATCH', message);
 }
 
-export function throwMixedTypes(call: string, wanted: string, given: string): never {
+const naming = (fields: readonly string[]): string => (fields.length > 0 ? ` (${fields.join(', and ')})` : '');
+
+export function throwMixedTypes(call: string, wanted: string, given: string, fields: readonly string[]): never {
   const remedy = [wanted, given].includes('entity')
     ? 'An entity comes from row.entity, an entityRef field, a link or argMin, and is no number'
     : 'Convert one with toF32(), toI32() or toU32()';
-  throwTypeError(`\`${call}\` mixes ${wanted} with ${given}. ${remedy}.`);
+  throwTypeError(`\`${call}\` mixes ${wanted} with ${given}${naming(fields)}. ${remedy}.`);
 }
 
-export function throwNoSuchOperator(call: string, wanted: readonly string[], given: string): never {
+export function throwNoSuchOperator(
+  call: string,
+  wanted: readonly string[],
+  given: string,
+  fields: readonly string[] = [],
+): never {
   const remedy = wanted[0] === 'condition' ? 'Use a comparison, such as notEqual(0)' : 'Convert it first';
-  throwTypeError(`\`${call}\` takes ${wanted.join(' or ')}, but got ${given}. ${remedy}.`);
+  throwTypeError(`\`${call}\` takes ${wanted.join(' or ')}, but got ${given}${naming(fields)}. ${remedy}.`);
 }
 
 export function throwBadLiteral(call: string, type: string, given: number): never {
-  throwTypeError(`\`${call}\` needs ${type} here, and ${given} is not one. Change the number, or use toF32().`);
+  const remedy = type === 'entity' ? 'Pass an entity, or NO_ENTITY' : 'Change the number, or use toF32()';
+  throwTypeError(`\`${call}\` needs ${type} here, and ${given} is not one. ${remedy}.`);
+}
+
+export function throwBadOperand(call: string, given: unknown): never {
+  const hint =
+    given === undefined
+      ? ' (check the name of the field, and the index into a vec or an offset)'
+      : typeof given === 'object' && !Array.isArray(given)
+        ? ' (a total becomes one when `near` or `related` returns it)'
+        : '';
+  throwBadArgument(`The operand of \`${call}\``, `an expression or a number${hint}`, given);
 }
 
 export function throwTooLarge(size: number, limit: number): never {
@@ -63,6 +81,17 @@ export function throwUnusedCondition(origin: string): never {
     `The condition from ${origin} is never used. JavaScript's \`if\`, \`&&\`, \`!\` and \`?:\` cannot test it: ` +
       'use row.when(), and(), not() or select(). Or take it out.',
   );
+}
+
+export function throwUnusedTotal(method: string): never {
+  throwMisuse(
+    `A total from \`${method}\` is never used. Return it from the function of a \`near\` or \`related\`, ` +
+      'or from `build` in a flat object such as { hp: sum(hp) }. Or take it out.',
+  );
+}
+
+export function throwNotATotal(what: string): never {
+  throwMisuse(`${what} is an expression, where a total is wanted. Put it in sum(), min(), max(), argMin() or count().`);
 }
 
 export function throwLostSwap(field: string): never {

@@ -1,6 +1,6 @@
-import { throwBadArgument } from '../../core/errors.js';
 import {
   throwBadLiteral,
+  throwBadOperand,
   throwMixedTypes,
   throwNoSuchOperator,
   throwNotANumber,
@@ -14,6 +14,8 @@ import type { ValueType } from './types.js';
 export interface Typed {
   readonly type: ValueType;
   readonly node: Node;
+  /** Its field or parameter, if it is one. */
+  readonly label?: string;
 }
 
 /** A value made of plain numbers alone. It becomes a node once the call that uses it tells it its type. */
@@ -22,6 +24,11 @@ export type Term = Typed | Untyped;
 
 function typeOf(terms: readonly Term[]): ValueType | undefined {
   return terms.find((term): term is Typed => typeof term !== 'function')?.type;
+}
+
+/** For an error, such as "Unit.team is i32". */
+export function fieldsIn(terms: readonly Term[]): string[] {
+  return [...new Set(terms.flatMap((term) => ('label' in term ? `${term.label} is ${term.type}` : [])))];
 }
 
 /** Of this type or, if there is none yet, of the one that it meets. */
@@ -55,17 +62,17 @@ export class Build {
     this.requireOpen();
     if (typeof operand === 'number') return (type, by) => this.literal(operand, type, by);
     if (typeof operand === 'boolean') return (type, by) => this.truth(operand, type, by);
-    if (!(operand instanceof Expression))
-      throwBadArgument(`The operand of \`${call}\``, 'an expression or a number', operand);
+    if (!(operand instanceof Expression)) throwBadOperand(call, operand);
     if (operand.build !== this) throwOutsideBuild();
     this.unused.delete(operand);
     return operand.term;
   }
 
-  typed(term: Term, type: ValueType, call: string): Node {
+  /** `others` are what it meets, for an error to name. */
+  typed(term: Term, type: ValueType, call: string, others: readonly Term[] = []): Node {
     if (typeof term !== 'function' && term.type !== type) {
-      if (type === 'condition') throwNoSuchOperator(call, [type], term.type);
-      throwMixedTypes(call, type, term.type);
+      if (type === 'condition') throwNoSuchOperator(call, [type], term.type, fieldsIn([term]));
+      throwMixedTypes(call, type, term.type, fieldsIn([...others, term]));
     }
     const node = typeof term === 'function' ? term(type, call) : term.node;
     if (node.visit !== 0 && node.visit !== this.visit) throwOutsideVisit(call);
@@ -81,8 +88,8 @@ export class Build {
     const terms = Array.from({ length: arity }, (_, i) => this.termOf(operands[i], name));
     const types = Object.keys(on) as ValueType[];
     const make = (type: ValueType): Node => {
-      const lowering = on[type] ?? throwNoSuchOperator(name, types, type);
-      const inputs = terms.map((term) => this.typed(term, type, name));
+      const lowering = on[type] ?? throwNoSuchOperator(name, types, type, fieldsIn(terms));
+      const inputs = terms.map((term) => this.typed(term, type, name, terms));
       return typeof lowering === 'string' ? this.graph.op(lowering, ...inputs) : lowering(this.graph, ...inputs);
     };
     const type = types.length === 1 ? types[0] : typeOf(terms);
@@ -107,9 +114,7 @@ export class Build {
 
   /** Only a `bool` field takes one: anywhere else it is likely what `===` or `!` made of an expression. */
   private truth(value: boolean, type: ValueType, call: string): Node {
-    if (type !== 'condition' || call !== 'assign') {
-      throwBadArgument(`The operand of \`${call}\``, 'an expression or a number', value);
-    }
+    if (type !== 'condition' || call !== 'assign') throwBadOperand(call, value);
     return this.graph.int(value ? -1 : 0);
   }
 }

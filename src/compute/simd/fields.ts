@@ -38,8 +38,8 @@ export function formatOf(shape: Shape, { name, type }: ShapeField): Format {
   return FORMATS[typeName({ kind: type.kind, length: 0 })] ?? throwFieldType(shape.name, name, typeName(type));
 }
 
-export function decoded(graph: Graph, { type, decode }: Format, stored: Node): Typed {
-  return { type, node: decode?.(graph, stored) ?? stored };
+export function decoded(graph: Graph, { format: { type, decode }, label }: Scalar, stored: Node): Typed {
+  return { type, node: decode?.(graph, stored) ?? stored, label };
 }
 
 /** One number of a component or of the parameters: a field, or an element of a `vec`. */
@@ -101,7 +101,7 @@ export class FieldExpression extends Expression {
   }
 
   override get term(): Typed {
-    return decoded(this.build.graph, this.variable.scalar.format, this.variable.stored);
+    return decoded(this.build.graph, this.variable.scalar, this.variable.stored);
   }
 
   copy(): Expression {
@@ -113,7 +113,7 @@ export class FieldExpression extends Expression {
     const { type, encode } = variable.scalar.format;
     const term = build.termOf(value, 'assign');
     if (!variable.store.definition.mutable) throwImmutable(variable.store.definition.name);
-    const node = build.typed(term, type, 'assign');
+    const node = build.typed(term, type, 'assign', [this.term]);
     if (value instanceof FieldExpression && value.isSwappedWith(variable)) throwLostSwap(value.variable.scalar.label);
     build.unused.delete(this);
     this.write(variable, encode?.(build.graph, node) ?? node);

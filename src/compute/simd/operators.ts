@@ -42,7 +42,7 @@ function comparison(on: Lowerings, lower?: (g: Graph, op: Instruction, a: Node, 
 
 const swapped = (g: Graph, op: Instruction, a: Node, b: Node): Node => g.op(op, b, a);
 const negated = (g: Graph, op: Instruction, a: Node, b: Node): Node => g.op('bits.not', g.op(op, a, b));
-const EQUAL: Lowerings = { ...wrapping('equal'), entity: 'int.equal' };
+const EQUAL: Lowerings = { ...wrapping('equal'), entity: 'int.equal', condition: 'int.equal' };
 
 /** The methods of an expression, but for `select` and `clamp`. */
 export const OPERATORS = {

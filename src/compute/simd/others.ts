@@ -117,7 +117,7 @@ export class Others {
     const bits = defaultBits(column, scalar);
     const node = has === null ? loaded : bits === 0 ? g.op('bits.and', loaded, has) : g.select(has, loaded, bits);
     this.reads.set(node, { column, isParent });
-    return readOnly(build, decoded(g, scalar.format, node), scalar.label);
+    return readOnly(build, decoded(g, scalar, node), scalar.label);
   }
 }
 

@@ -1,7 +1,7 @@
 import { throwBadArgument } from '../../core/errors.js';
 import type { MatchList } from '../common/match-list.js';
-import { throwNoSuchOperator } from './errors.js';
-import { type Build, Expression, type Term, type Typed } from './expression.js';
+import { throwNoSuchOperator, throwNotATotal } from './errors.js';
+import { type Build, Expression, fieldsIn, type Term, type Typed } from './expression.js';
 import type { Graph, Node } from './graph.js';
 import type { Fold } from './program.js';
 import type { Expr, NumberType, Operand, Total } from './types.js';
@@ -12,6 +12,11 @@ const NUMBER_TYPES: readonly string[] = ['f32', 'i32', 'u32'];
 
 /** What a `Total` is at run time. It keeps its operands as they were when it was made. */
 export class Summary {
+  /** While a kernel is built, where each new one is noted: `count()` has no operand that could lead to the kernel. */
+  static made: Summary[] | null = null;
+  /** The condition of the `when` that it was made in. */
+  within: Node | null = null;
+  isUsed = false;
   private readonly operands: unknown[];
 
   constructor(
@@ -22,19 +27,22 @@ export class Summary {
     const kept = (operand: unknown): unknown =>
       operand instanceof Expression ? new Expression(operand.build, operand.build.termOf(operand, method)) : operand;
     this.operands = [kept(value), kept(where)];
+    Summary.made?.push(this);
   }
 
   /** A count is a sum of ones. */
   resolve(build: Build): { method: Method; type: NumberType; value: Node; where: Node | null } {
-    const { method } = this;
+    const { method, within } = this;
     const term: Term = build.termOf(this.operands[0], method);
     const type = typeof term === 'function' ? (method === 'count' ? 'i32' : 'f32') : term.type;
-    if (!NUMBER_TYPES.includes(type)) throwNoSuchOperator(method, NUMBER_TYPES, type);
+    if (!NUMBER_TYPES.includes(type)) throwNoSuchOperator(method, NUMBER_TYPES, type, fieldsIn([term]));
+    const where = this.operands[1] === undefined ? null : build.nodeOf(this.operands[1], 'condition', method);
+    this.isUsed = true;
     return {
       method: method === 'count' ? 'sum' : method,
       type: type as NumberType,
       value: build.typed(term, type, method),
-      where: this.operands[1] === undefined ? null : build.nodeOf(this.operands[1], 'condition', method),
+      where: where && within ? build.graph.op('bits.and', where, within) : (where ?? within),
     };
   }
 }
@@ -68,10 +76,11 @@ export function argMin<T extends NumberType = 'f32'>(value: Operand<T>, where?: 
 
 /** The totals in an object or an array. */
 export function summariesIn(given: unknown, what: string): [name: string, summary: Summary][] {
-  const isGroup =
-    typeof given === 'object' && given !== null && !(given instanceof Expression || given instanceof Summary);
-  if (!isGroup) throwBadArgument(what, 'an object of totals, such as { hp: sum(hp) }', given);
+  const isGroup = typeof given === 'object' && given !== null && !(given instanceof Summary);
+  if (given instanceof Expression) throwNotATotal(what);
+  if (!isGroup) throwBadArgument(what, 'an object of totals by name, such as { hp: sum(hp) }', given);
   return Object.entries(given).map(([name, summary]) => {
+    if (summary instanceof Expression) throwNotATotal(`\`${name}\``);
     if (!(summary instanceof Summary))
       throwBadArgument(`\`${name}\``, 'a total: sum, count, min, max or argMin', summary);
     return [name, summary];

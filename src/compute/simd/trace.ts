@@ -12,6 +12,7 @@ import {
   throwPackedTwice,
   throwPacksDiffer,
   throwUnusedCondition,
+  throwUnusedTotal,
 } from './errors.js';
 import { Build, Expression } from './expression.js';
 import { columnIn, decoded, FieldExpression, fieldsOf, formatOf, type Scalar, type Variable } from './fields.js';
@@ -25,6 +26,8 @@ import { Visits } from './visits.js';
 /** Records what a kernel's `build` does with its row. */
 class Tracer {
   readonly build = new Build();
+  /** Every total that it has made. */
+  readonly totals: Summary[] = [];
   private readonly others: Others;
   private readonly visits: Visits;
   private readonly assembler: Assembler;
@@ -52,7 +55,7 @@ class Tracer {
     return Object.assign((component: unknown) => this.fieldsOf(component), {
       entity: new Expression(build, { type: 'entity', node: handle }),
       flag: (condition: unknown) => this.flag(condition),
-      when: (condition: unknown, then: unknown) => this.when(condition, then),
+      when: (condition: unknown, then: unknown, more: unknown) => this.when(condition, then, more),
       random: (seed: unknown) => {
         const node = random(build.graph, handle, build.nodeOf(seed, 'u32', 'random'), this.randoms++);
         return new Expression(build, { type: 'f32', node });
@@ -68,9 +71,10 @@ class Tracer {
   params(shape: Shape): object {
     const g = this.build.graph;
     for (const field of shape.fields) formatOf(shape, field);
-    return fieldsOf(shape, ({ field, element, format, label }) => {
+    return fieldsOf(shape, (scalar) => {
+      const { field, element, format, label } = scalar;
       const given = g.source(format.type === 'f32' ? 'floatParam' : 'intParam', field.at + element);
-      return readOnly(this.build, decoded(g, format, format.encode?.(g, given) ?? given), label);
+      return readOnly(this.build, decoded(g, scalar, format.encode?.(g, given) ?? given), label);
     });
   }
 
@@ -110,13 +114,21 @@ class Tracer {
     said.flag = said.flag ? this.build.graph.op('bits.or', said.flag, node) : node;
   }
 
-  private when(condition: unknown, then: unknown): void {
+  private when(condition: unknown, then: unknown, more: unknown): void {
     const outer = this.condition;
     const inner = this.within(condition, 'when');
     requireFunction('The function of `when`', then);
+    if (more !== undefined)
+      throwBadArgument(
+        'What follows the function of `when`',
+        'nothing: for the other rows, call `when` with not()',
+        more,
+      );
+    const before = this.totals.length;
     this.condition = inner;
     try {
       if ((then as () => unknown)() instanceof Promise) throwOutsideBuild();
+      for (const total of this.totals.slice(before)) total.within ??= inner;
     } finally {
       this.condition = outer;
     }
@@ -159,7 +171,9 @@ class Tracer {
     const hasTotals = [returned, ...values].some((value) => value instanceof Summary);
     const summaries = hasTotals ? summariesIn(returned, 'What `build` returns') : [];
     for (const origin of this.build.unused.values()) throwUnusedCondition(origin);
-    return this.assembler.program(this.said, this.visits, summaries);
+    const program = this.assembler.program(this.said, this.visits, summaries);
+    for (const { method, isUsed } of this.totals) if (!isUsed) throwUnusedTotal(method);
+    return program;
   }
 }
 
@@ -171,11 +185,14 @@ export function trace(
   build: (row: never, params: never) => unknown,
 ): Program {
   const tracer = new Tracer(query, setting);
+  const outer = Summary.made;
+  Summary.made = tracer.totals;
   try {
     const returned = build(tracer.row() as never, tracer.params(params) as never);
     if (returned instanceof Promise) throwOutsideBuild();
     return tracer.finish(returned);
   } finally {
+    Summary.made = outer;
     tracer.build.isOpen = false;
   }
 }

@@ -52,8 +52,8 @@ export interface Expr<T extends ValueType = Unchecked> extends Of<T> {
   /** `y.atan2(x)` */
   atan2(this: Of<'f32'>, x: Operand<'f32'>): Expr<'f32'>;
 
-  equal(this: Of<NumberType | 'entity'>, other: Operand<T>): Condition;
-  notEqual(this: Of<NumberType | 'entity'>, other: Operand<T>): Condition;
+  equal(other: Operand<T>): Condition;
+  notEqual(other: Operand<T>): Condition;
   lessThan(this: Numeric, other: Operand<T>): Condition;
   lessThanEqual(this: Numeric, other: Operand<T>): Condition;
   greaterThan(this: Numeric, other: Operand<T>): Condition;
@@ -163,7 +163,7 @@ export interface Row {
   readonly entity: Expr<'entity'>;
   /** Collects the slots where this holds, such as expired bullets, into `flagged`. Several calls add up. */
   flag(condition: Condition): void;
-  /** The writes, flags and packs in `then` happen only where the condition holds. */
+  /** The writes, flags, packs and totals in `then` happen only where the condition holds. */
   when(condition: Condition, then: () => void): void;
   /** In [0, 1), from the entity, the seed and which call this is. */
   random(seed: Operand<'u32'>): Expr<'f32'>;

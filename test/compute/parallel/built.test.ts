@@ -13,11 +13,12 @@ test('the entry exports these names, and has no static import that a browser lac
 });
 
 test('a warm run allocates nothing, commands included, and Node exits after close', () => {
-  const { shared, alone, control } = JSON.parse(runNode('test/compute/parallel/garbage.js'));
+  const { shared, alone, control, kernelBytes } = JSON.parse(runNode('test/compute/parallel/garbage.js'));
   for (const { bytes, flashesPerRun } of [shared, alone]) {
     assert.ok(bytes < LIMIT, `${bytes} bytes per run`);
     assert.equal(flashesPerRun, 4);
   }
+  assert.ok(kernelBytes < LIMIT, `${kernelBytes} bytes per run of a kernel`);
   assert.ok(control.bytes > LIMIT, `garbage is caught: ${control.bytes} bytes`);
 });
 

@@ -2,6 +2,7 @@
 import { isMainThread, Worker } from 'node:worker_threads';
 import { Changed, component, draft, entityRef, event, f32, f64, World } from 'hookwright';
 import { job, serve, startPool } from 'hookwright/parallel';
+import { kernel } from 'hookwright/simd';
 import { bytesPerOperation } from '../../allocation/measure.js';
 
 const RUNS = 10_000;
@@ -59,10 +60,29 @@ async function measured(one, workers) {
   return { bytes, flashesPerRun: flashes / RUNS };
 }
 
+/** Its arithmetic is so long that even these few rows are shared out. */
+async function measuredKernel() {
+  const world = new World({ capacity: 256 });
+  world.spawnBatch(256, Body);
+  const heavy = kernel(world.query(Body), {}, (row) => {
+    const { x } = row(Body);
+    for (let n = 0; n < 80; n++) x.assign(x.add(n).sin());
+  });
+  const worker = () => new Worker(new URL(import.meta.url));
+  const pool = await startPool(world, { worker, workers: 1, timeout: 60_000, startTimeout: 120_000 });
+  const frames = () => {
+    for (let k = 0; k < RUNS; k++) pool.run(heavy);
+  };
+  const bytes = bytesPerOperation(frames, RUNS, { maxRounds: 60 });
+  await pool.close();
+  return bytes;
+}
+
 if (isMainThread) {
   const results = {
     shared: await measured(burn, 1),
     alone: await measured(burn, 0),
+    kernelBytes: await measuredKernel(),
     control: await measured(litter, 0),
   };
   console.log(JSON.stringify(results));

@@ -163,4 +163,18 @@ export const fail = counting('fail', { uses: [Egg], params: { how: i32 } }, ({ c
   };
 });
 
+export const Bird = component('Bird', { x: f32, y: f32, company: i32, runs: i32 });
+export const Sky = resource('Sky');
+
+export const mingle = job(
+  'mingle',
+  { reads: { sky: Sky }, writes: { bird: Bird, gate: Gate }, chunkSize: 10 },
+  ({ sky, bird, gate }) =>
+    (slots, from, to) => {
+      meet(gate);
+      for (const slot of slots.subarray(from, to))
+        bird.company[slot] = sky.within([bird.x[slot], bird.y[slot]], 2).count;
+    },
+);
+
 export const JOBS = [count, look, breed, flood, echo, crack, misuse, fail];

@@ -1,4 +1,4 @@
 import { serve } from 'hookwright/parallel';
-import { JOBS } from './jobs.js';
+import { JOBS, mingle } from './jobs.js';
 
-serve(JOBS);
+serve([...JOBS, mingle]);

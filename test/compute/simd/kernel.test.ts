@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { Added, Changed, component, Disabled, f32, f64, i32, onInsert, str, u32, vec, World } from 'hookwright';
-import { kernel } from 'hookwright/simd';
+import { count, kernel, kernelArray, sum } from 'hookwright/simd';
 import { test } from 'uvu';
-import { slotsOf, spawnMany, throwing, worldTest } from '../../support/worlds.js';
+import { refused, slotsOf, spawnMany, throwing, worldTest } from '../../support/worlds.js';
 import { bitsOf } from './reference.js';
 
 const Position = component('Position', { x: f32, y: f32 });
@@ -188,6 +188,53 @@ worldTest('fields and parameters may have any name', ({ world }) => {
   for (const name of Object.keys(schema)) built.params[name] = name.length;
   built.run();
   assert.deepEqual(Object.values(world.get(entity, Odd)), [10, 12, 5]);
+});
+
+worldTest('a total in a `when` takes only the rows where that holds', ({ world }) => {
+  for (const x of [1, 2, 3, 4]) world.spawn(Position({ x, y: x % 2 }));
+  const built = kernel(world.query(Position), {}, (row) => {
+    const { x, y } = row(Position);
+    const totals = { all: count() };
+    row.when(x.greaterThan(1), () => {
+      totals.odd = sum(x, y.equal(1));
+      row.when(x.lessThan(4), () => Object.assign(totals, { middle: count() }));
+    });
+    return totals;
+  });
+  built.run();
+  assert.deepEqual([built.results.all, built.results.odd, built.results.middle], [4, 3, 2]);
+});
+
+worldTest('a pack that would not fit writes nothing', ({ world }) => {
+  spawnMany(world, 3, Count);
+  const array = kernelArray(world, Int32Array, 5);
+  const built = kernel(world.query(Count), {}, (row) => {
+    row(Count).n.addAssign(1);
+    row.pack(array, [row(Count).n, 7]);
+  });
+  refused(() => built.run(), 'KERNEL_ARRAY_FULL', /3 rows of 2 into an array of 5/);
+  assert.deepEqual([...array, ...countsOf(world, 3)], new Array(8).fill(0));
+});
+
+worldTest('random numbers are even, and differ by entity, seed and call', ({ world }) => {
+  spawnMany(world, 1000, Position);
+  const { x, y } = world.columns(Position);
+  const built = kernel(world.query(Position), { seed: u32 }, (row, { seed }) => {
+    for (const field of Object.values(row(Position))) field.assign(row.random(seed));
+  });
+  const drawn = [0, 1, 0].map((seed) => {
+    built.params.seed = seed;
+    built.run();
+    return [...x.subarray(0, 1000), ...y.subarray(0, 1000)];
+  });
+  assert.deepEqual(drawn[2], drawn[0]);
+  const all = [...drawn[0], ...drawn[1]];
+  const quarters = [0, 1, 2, 3].map((n) => all.filter((value) => Math.floor(4 * value) === n).length);
+  assert.ok(
+    quarters.every((its) => Math.abs(its - 1000) < 100),
+    `${quarters}`,
+  );
+  assert.ok(Math.min(...all) >= 0 && Math.max(...all) < 1 && new Set(all).size > 3990);
 });
 
 test('a kernel runs in a debug world', () => {

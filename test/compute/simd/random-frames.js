@@ -140,7 +140,7 @@ export function randomBuild(seed, scene, { sum, count, min, max, argMin } = simd
         condition: [
           () => call(['lessThan', 'greaterThanEqual', 'notEqual'], random.pick(NUMBERS)),
           () => next('entity')[random.pick(['equal', 'notEqual'])](next('entity')),
-          () => next().not()[random.pick(['and', 'or'])](next()),
+          () => next().not()[random.pick(['and', 'or', 'equal', 'notEqual'])](next()),
         ],
         entity: [],
       };

@@ -1,6 +1,22 @@
 import assert from 'node:assert/strict';
-import { AnyOf, component, f32, f64, i32, ref, str, u32, vec, Without, World } from 'hookwright';
-import { kernel } from 'hookwright/simd';
+import {
+  AnyOf,
+  byDepth,
+  ChildOf,
+  Children,
+  component,
+  f32,
+  f64,
+  i32,
+  ref,
+  str,
+  u32,
+  vec,
+  Without,
+  World,
+} from 'hookwright';
+import { count, kernel, kernelArray, sum } from 'hookwright/simd';
+import { grid } from 'hookwright/spatial';
 import { test } from 'uvu';
 import { refused } from '../../support/worlds.js';
 
@@ -8,6 +24,7 @@ const OTHER_TYPES = { f64, str, ref: ref(() => 0), vec: vec(f64, 2) };
 const Cell = component('Cell', { f: f32, i: i32, u: u32, ...OTHER_TYPES });
 const Fixed = component('Fixed', { f: f32 }, { immutable: true });
 const Other = component('Other', { f: f32 });
+const Place = component('Place', { x: f32, y: f32 });
 const world = new World({ capacity: 64 });
 const query = world.query(Cell, Fixed);
 
@@ -36,6 +53,52 @@ test('mixed types are refused', () => {
   mismatch(({ i }) => i.and(i), /`and` takes condition/);
   mismatch(({ f }) => f.equal(0).or(1), /`or` takes condition, but got the number 1/);
   mismatch(({ i }, row) => row.flag(i), /`flag` takes condition/);
+});
+
+test('an error of types names the fields', () => {
+  const mismatch = (build, pattern) => refusedBuild(build, 'KERNEL_TYPE_MISMATCH', pattern);
+  mismatch(({ f, i }) => i.assign(f), /\(Cell.i is i32, and Cell.f is f32\)/);
+  mismatch(({ f }, row) => f.abs().add(row.via(ChildOf)(Cell).u), /\(Cell.u is u32\)/);
+  mismatch(({ f }) => f.bitNot(), /\(Cell.f is f32\)/);
+  mismatch(({ f }) => ({ n: count(f) }), /`count` takes condition, but got f32 \(Cell.f is f32\)/);
+});
+
+test('a misuse of other entities, totals or arrays is refused', () => {
+  const placed = world.query(Cell, Place);
+  const cells = grid(placed, Place, ['x', 'y'], { cell: 1 });
+  const [array, second] = [0, 1].map(() => kernelArray(world, Float32Array, 8));
+  const refuses =
+    (code) =>
+    (pattern, build, over = placed) =>
+      refused(() => kernel(over, {}, (row) => build(row, row(Cell))), code, pattern);
+  const [misuse, bad] = [refuses('KERNEL_MISUSE'), refuses('BAD_ARGUMENT')];
+  misuse(/only its own row, and Cell.f/, (row) => row.via(ChildOf)(Cell).f.assign(1));
+  misuse(/Cannot call `assign` in/, (row, { f }) => row.near(cells, 1, () => f.assign(1)));
+  misuse(/Cannot call `near` in/, (row) => row.related(Children, () => row.near(cells, 1, () => count())));
+  misuse(/outside its function/, (row, { f }) => {
+    const kept = [];
+    row.near(cells, 1, (other) => kept.push(other(Cell).f) && count());
+    f.assign(kept[0]);
+  });
+  misuse(/is an expression, where a total is wanted/, (row) => row.near(cells, 1, (other) => other.distanceSquared));
+  misuse(/`b` is an expression/, (_, { f }) => ({ a: sum(f), b: f }));
+  misuse(/A total from `sum` is never used/, (_, { f }) => ({ army: { health: sum(f) } }));
+  misuse(/A total from `count` is never used/, (row, { f }) => row.when(f.equal(0), () => ({ n: count() })));
+  misuse(/nothing else with it/, (row) => row.pack(array, [row.lookUp(array, 0)]));
+  misuse(/take the same rows/, (row, { f }) => {
+    row.pack(array, [f]);
+    row.when(f.equal(0), () => row.pack(second, [f]));
+  });
+  const inherit = (row, { f }) => f.assign(row.near(cells, row.via(ChildOf)(Cell).f, () => sum(1)));
+  misuse(/a parent's new values/, inherit, byDepth(placed, ChildOf));
+  refuses('KERNEL_NOT_IN_QUERY')(/Place/, (row) => row.near(cells, 1, () => count()), query);
+  bad(/a link such as ChildOf/, (row) => row.via(Children));
+  bad(/a backlink such as Children/, (row) => row.related(ChildOf, () => count()));
+  bad(/from `grid\(\)`/, (row) => row.near(cells.update(), 1, () => count()));
+  bad(/index into a vec or an offset/, (row) => row.near(cells, 1, ({ offset }) => sum(offset[2])));
+  bad(/when `near` or `related` returns it/, (_, { f }) => f.assign(sum(f)));
+  bad(/call `when` with not\(\)/, (row, { f }) => row.when(f.equal(0), Object, Object));
+  bad(/from `kernelArray`/, (row) => row.pack(new Float32Array(8), [1]));
 });
 
 test('a number that its integer type cannot hold is refused', () => {

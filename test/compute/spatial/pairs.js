@@ -48,9 +48,9 @@ export function play(seed, memory, searches = 40) {
     for (let left = size > 0 ? round * 3 : 0; left > 0; left--) change();
     const present = sorted.filter(({ entity, at }) => at.every(Number.isFinite) && world.has(entity, Listed));
     for (let n = 0; n < searches; n++) {
-      const point = (random(2) === 0 && random.pick(sorted)?.at) || anywhere().slice(0, dimensions);
+      const point = (random(2) === 0 && random.pick(sorted)?.at) || anywhere().slice(0, dimensions).map(Math.fround);
       const radius = random.pick([0, 0.25, cell, cell, 2.5, 7.3 * cell, 40 * cell, 1e31, Infinity, -1, NaN]);
-      const high = point.map((value) => value + random.pick([0, 1, 9, Infinity, -1]));
+      const high = point.map((value) => Math.fround(value + random.pick([0, 1, 9, Infinity, -1])));
       const squareOf = ({ at }) => at.reduce((sum, value, axis) => sum + (value - point[axis]) ** 2, 0);
       const canSearch = radius >= 0 && point.every(Number.isFinite);
       const near = present.filter((each) => canSearch && squareOf(each) <= radius * radius);

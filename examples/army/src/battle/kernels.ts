@@ -84,7 +84,7 @@ const muster = system('muster', (world) => {
     squad.x.assign(squad.y.mul(SWAY_RATE).add(squad.lane).sin().mul(SWAY).add(squad.lane));
     squad.size.assign(size);
   });
-  return () => orders.run();
+  return () => run(world, orders);
 });
 
 const separate = system('separate', (world) => {

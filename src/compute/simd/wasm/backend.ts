@@ -19,8 +19,8 @@ const enum Cost {
   List = 16,
   /** The usual turns of a loop. */
   Turns = 30,
-  /** About ten microseconds: less is not worth handing to another thread. */
-  Chunk = 60_000,
+  /** About five microseconds, which is the longest that a thread should wait for another's last chunk. */
+  Chunk = 30_000,
 }
 
 /** For four rows: with plain loads and stores, and from a list. */

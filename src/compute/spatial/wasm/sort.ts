@@ -47,8 +47,8 @@ const enum Passed {
   Length,
 }
 
-/** About ten microseconds of rows. */
-const CHUNK = 4096;
+/** A few microseconds of rows. */
+const CHUNK = 2048;
 
 const place = get(Local.Place);
 const floats = (value: number): Code => vector(new Float32Array(4).fill(value));
