@@ -1,5 +1,33 @@
-import { type Component, component, f32, f64, i32, type Matches, str, u32, vec, World } from 'hookwright';
-import { type Expr, type FieldExpr, type Kernel, kernel, type Row, sum } from 'hookwright/simd';
+import {
+  bool,
+  ChildOf,
+  Children,
+  type Component,
+  component,
+  type Entity,
+  entityRef,
+  f32,
+  f64,
+  i32,
+  type Matches,
+  str,
+  u8,
+  u32,
+  vec,
+  World,
+} from 'hookwright';
+import {
+  argMin,
+  count,
+  type Expr,
+  type FieldExpr,
+  type Kernel,
+  kernel,
+  kernelArray,
+  type Row,
+  sum,
+} from 'hookwright/simd';
+import { grid } from 'hookwright/spatial';
 
 const Cell = component('Cell', { f: f32, i: i32, u: u32, wide: f64, name: str, pair: vec(f32, 2) });
 const Fixed = component('Fixed', { f: f32 }, { immutable: true });
@@ -74,3 +102,41 @@ kernel(query, { dt: f32 }, (row, { dt }) => {
 // A bare `Kernel` takes any kernel, as in a list of those to run.
 export const all: Kernel[] = [accepted, kernel(query, {}, (row) => ({ total: sum(row(Cell).f) }))];
 for (const each of all) each.run();
+
+const Unit = component('Unit', { x: f32, y: f32, team: u8, awake: bool, target: entityRef });
+const world = new World();
+const units = world.query(Unit);
+export const cells = grid(units, Unit, ['x', 'y'], { cell: 1 });
+export const search = cells.update();
+export const matrices = kernelArray(world, Float32Array, 16);
+// @ts-expect-error there is no such field
+grid(units, Unit, ['x', 'z'], { cell: 1 });
+// @ts-expect-error a kernel has no f64
+kernelArray(world, Float64Array, 16);
+
+export const hunt = kernel(units, {}, (row) => {
+  const { x, team, awake, target } = row(Unit);
+  const prey = row.via(target)(Unit);
+  target.assign(row.near(cells, x, (other) => argMin(other.distanceSquared, other(Unit).team.notEqual(team))));
+  team.assign(row.related(Children, () => ({ size: count() })).size);
+  row.when(awake.equal(prey.awake), () => row.pack(matrices, [x.sin(), 1]));
+  // @ts-expect-error another entity is only read
+  prey.x.assign(1);
+  // @ts-expect-error an entity is no number
+  target.add(1);
+  // @ts-expect-error a small integer is an i32
+  x.assign(team);
+  // @ts-expect-error a visit gives totals
+  row.near(cells, 1, (other) => other.distanceSquared);
+  // @ts-expect-error a total is no expression
+  x.assign(sum(x));
+  // @ts-expect-error `related` takes the backlink
+  row.related(ChildOf, () => count());
+  // @ts-expect-error the array holds f32
+  row.pack(matrices, [team]);
+  // @ts-expect-error a kernel cannot reach any array
+  row.pack(new Float32Array(16), [x]);
+  return { width: sum(x), first: argMin(x) };
+});
+export const first: Entity = hunt.results.first;
+export const width: number = hunt.results.width;
