@@ -1,33 +1,29 @@
 import type { Entity } from '../api/entity.js';
 import { Step, Steps } from '../schema/order.js';
-import { Demanding } from '../storage/masks.js';
 import { fire, fireOne, flagsOfTouched } from './dispatch.js';
 import type { WorldState } from './state.js';
 
 export function despawn(state: WorldState, entity: Entity, slot: number): void {
-  const heard = heardOf(state, slot);
-  if (heard !== Demanding.None) fireDespawn.call(null, state, entity, slot, heard);
+  if (despawnFast(state, slot) === false) despawnWithCallbacks(state, entity, slot);
+}
+
+/** The fast path, for an entity that nothing listens to. Does nothing, and says so, for any other. */
+export function despawnFast(state: WorldState, slot: number): boolean {
+  if (state.listeners.hearsDespawn(slot) === true || state.masks.strip(slot, true) === false) return false;
+  free(state, slot);
+  return true;
+}
+
+export function despawnWithCallbacks(state: WorldState, entity: Entity, slot: number): void {
+  fireDespawn(state, entity, slot);
   release(state, entity, slot);
 }
 
-/** The id of the one component that is heard to go with an entity, if that is all that listens. */
-export function heardOf({ listeners, masks }: WorldState, slot: number): number {
-  return (listeners.flags & Steps.Death) !== 0 || listeners.isScoped(slot) === true
-    ? Demanding.Several
-    : masks.demandingOf(slot);
-}
-
 /** The callbacks of a despawn. */
-export function fireDespawn(
-  state: WorldState,
-  entity: Entity,
-  slot: number,
-  heard: number = heardOf(state, slot),
-): void {
-  const store = heard < 0 ? null : state.stores[heard];
-  if (store !== null && (store.flags & Steps.Transitions) === 0)
-    fireOne(state, store, store.flags & Steps.Death, entity, slot);
-  else if (heard !== Demanding.None) fireAll.call(null, state, entity, slot);
+export function fireDespawn(state: WorldState, entity: Entity, slot: number): void {
+  const heard = state.listeners.hearsDespawn(slot) === true ? null : state.masks.loneDemandingOf(slot);
+  if (heard === null) fireAll(state, entity, slot);
+  else fireOne(state, heard, heard.flags & Steps.Death, entity, slot);
 }
 
 function fireAll(state: WorldState, entity: Entity, slot: number): void {
@@ -46,7 +42,12 @@ function fireAll(state: WorldState, entity: Entity, slot: number): void {
 export function release(state: WorldState, entity: Entity, slot: number): void {
   const { listeners } = state;
   if (listeners.isScoped(slot) === true) listeners.observers?.orphan(entity);
-  state.masks.strip(slot);
+  state.masks.strip(slot, false);
+  free(state, slot);
+}
+
+/** Frees a slot that has no components. */
+function free(state: WorldState, slot: number): void {
   state.entities.release(slot);
   if (state.living !== null) state.living.delete(slot);
 }
@@ -55,15 +56,21 @@ export function release(state: WorldState, entity: Entity, slot: number): void {
 export function despawnWord(state: WorldState, word: number, from: Int32Array, at: number): void {
   const { masks, listeners, entities } = state;
   const scoped = listeners.scopedSlots !== null && (listeners.scopedSlots[word] & from[at]) !== 0;
-  if ((listeners.flags & Steps.Death) === 0 && !scoped && masks.stripPlainWord(word, from, at)) {
+  const isQuiet = (listeners.flags & Steps.Death) === 0 && !scoped;
+  if (isQuiet && masks.stripPlainWord(word, from, at)) {
     state.living?.deleteWord(word, from, at);
     entities.releaseWord(word, from, at);
     return;
   }
+  // The fast path, for as long as one component alone is heard to go.
+  const heard = isQuiet && masks.farDemanding === 0 ? masks.loneDemanding() : null;
+  const { revision } = masks;
   for (let left = from[at]; left !== 0; left &= left - 1) {
     const slot = (word << 5) | (31 - Math.clz32(left & -left));
     const entity = entities.at(slot);
-    fireDespawn(state, entity, slot);
-    release(state, entity, slot);
+    if (heard !== null && masks.revision === revision && heard.has(slot)) {
+      fireOne(state, heard, heard.flags & Steps.Death, entity, slot);
+      release(state, entity, slot);
+    } else despawn.call(null, state, entity, slot);
   }
 }

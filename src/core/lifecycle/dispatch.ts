@@ -1,8 +1,7 @@
 import type { Entity } from '../api/entity.js';
 import { Step, Steps } from '../schema/order.js';
 import type { Context, Store } from '../storage/store.js';
-import { type Callback, call } from './callback.js';
-import type { Operation } from './operation.js';
+import { call } from './callback.js';
 import type { WorldState } from './state.js';
 
 // Runs the steps of an operation, in the order that `Step` lists them. `steps` has a bit for each that has a listener.
@@ -24,7 +23,7 @@ export function fire(state: WorldState, steps: number): void {
     operation.stepStart = from;
     for (let i = from; i < to; i++) {
       const store = stores[touched[i]];
-      if (store.flags & bit) fireStep(state, store, step, contextOf(store, entity, slot, operation));
+      if (store.flags & bit) fireStep(state, store, step, store.contextFor(entity, slot, operation));
     }
   }
 }
@@ -32,13 +31,15 @@ export function fire(state: WorldState, steps: number): void {
 /** The fast path, for an operation on one component that has no `onEnter` or `onExit` observer. It needs no `begin`, and at least one step. */
 export function fireOne(state: WorldState, store: Store, steps: number, entity: Entity, slot: number): void {
   const { operation } = state;
-  const context = contextOf(store, entity, slot, operation);
-  operation.lock();
+  const context = store.contextFor(entity, slot, operation);
+  operation.inCallback = true;
   // Most components have one hook and nothing else for an operation, and a loop costs more than this test.
-  const cell = store.id * Step.Count + 31 - Math.clz32(steps);
+  const cell = (Math.imul(store.id, Step.Count) + 31 - Math.clz32(steps)) | 0;
   const hook = (steps & (steps - 1)) === 0 ? state.listeners.hooks[cell] : null;
-  if (hook !== null) callHook(state, hook, cell, context);
+  operation.hook = cell;
+  if (hook !== null) call(state, hook, context);
   else fireSteps.call(null, state, store, steps, context);
+  operation.hook = -1;
   operation.unlock();
 }
 
@@ -48,26 +49,13 @@ function fireSteps(state: WorldState, store: Store, steps: number, context: Cont
   for (let left = steps; left !== 0; left &= left - 1) fireStep(state, store, 31 - Math.clz32(left & -left), context);
 }
 
-function contextOf({ context }: Store, entity: Entity, slot: number, operation: Operation): Context {
-  context.entity = entity;
-  context.slot = slot;
-  // Constants, since a store of any other boolean has a write barrier.
-  if (operation.loading === true) context.loading = true;
-  else context.loading = false;
-  return context;
-}
-
 function fireStep(state: WorldState, store: Store, step: Step, context: Context): void {
   const cell = store.id * Step.Count + step;
   const hook = state.listeners.hooks[cell];
-  if (hook !== null) callHook(state, hook, cell, context);
-  else state.listeners.channels[cell]?.notify(state, context);
-}
-
-function callHook(state: WorldState, hook: Callback, cell: number, context: Context): void {
   const { operation } = state;
-  operation.hook = cell;
-  call(state, hook, context);
+  operation.hook = hook === null ? -1 : cell;
+  if (hook !== null) call(state, hook, context);
+  else state.listeners.channels[cell]?.notify(state, context);
   operation.hook = -1;
 }
 

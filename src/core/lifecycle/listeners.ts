@@ -1,7 +1,7 @@
 import type { Hook } from '../api/hooks.js';
 import { throwComponentInUse, throwHookTaken } from '../errors.js';
 import type { Definition } from '../schema/component.js';
-import { HOOK_NAMES, HOOK_STEPS, Step } from '../schema/order.js';
+import { HOOK_NAMES, HOOK_STEPS, Step, Steps } from '../schema/order.js';
 import type { Storage } from '../storage/storage.js';
 import type { Store } from '../storage/store.js';
 import type { Callback, Run } from './callback.js';
@@ -30,6 +30,11 @@ export class Listeners {
 
   isScoped(slot: number): boolean {
     return this.scopedSlots !== null && (this.scopedSlots[slot >> 5] & (1 << slot)) !== 0;
+  }
+
+  /** Whether the despawn of this slot is heard whatever its components. */
+  hearsDespawn(slot: number): boolean {
+    return (this.flags & Steps.Death) !== 0 || this.isScoped(slot);
   }
 
   /** Adds the rows of a component that the world has just met. */

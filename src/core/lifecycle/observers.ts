@@ -202,6 +202,7 @@ export class Observers {
     if (!inPlace) subscription.rank = ++this.attached;
     this.running.add(subscription);
     this.keeper?.changed();
+    this.state.masks.revision++;
     if (scope !== undefined) {
       const slot = entities.slot(scope);
       this.byEntity.set(scope, (this.byEntity.get(scope) ?? new Set<Subscription>()).add(subscription));

@@ -49,7 +49,7 @@ export function announce(state: WorldState, entity: Entity, slot: number, plan: 
   const flags = plan.flags() | state.listeners.flags;
   if (plan.heard !== null && (flags & (1 << Step.EnterObservers)) === 0)
     fireOne(state, plan.heard, flags & Steps.Arrival, entity, slot);
-  else announceAll.call(null, state, entity, slot, plan, flags);
+  else announceAll(state, entity, slot, plan, flags);
 }
 
 function announceAll(state: WorldState, entity: Entity, slot: number, { entries }: Plan, flags: number): void {

@@ -50,12 +50,15 @@ export class CachedQuery extends LiveQuery {
       else backlog += behind;
     }
     if (backlog >= entities.topWord) rescan = true;
-    if (rescan) for (let word = 0; word < entities.topWord; word++) this.refresh(word);
+    // With no match then and none now, what happened in between is of no matter.
+    const isIdle = this.selection.size === 0 && this.matcher.evidentCount() === 0;
+    if (rescan && !isIdle) for (let word = 0; word < entities.topWord; word++) this.refresh(word);
     for (let i = 0; i < sources.length; i++) {
       const { journal } = sources[i];
       const position = sources[i].checkpoint();
-      for (let at = seen[i]; !rescan && at !== position; at = (at + 1) & COUNTER_MASK) {
-        this.refresh(journal[at & (journal.length - 1)]);
+      const last = journal.length - 1;
+      for (let left = rescan || isIdle ? 0 : (position - seen[i]) & COUNTER_MASK; left > 0; left--) {
+        this.refresh(journal[(position - left) & last]);
       }
       seen[i] = position;
     }

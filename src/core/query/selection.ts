@@ -35,7 +35,7 @@ export class Selection {
     const count = countBits(this.words, word);
     this.counts[word] = count;
     this.size += count - before;
-    if ((before === 0) !== (count === 0)) this.summary[word >> 5] ^= 1 << word;
+    if (before !== count && Math.min(before, count) === 0) this.summary[word >> 5] ^= 1 << word;
     if (word < this.low) this.low = word;
     if (word > this.high) this.high = word;
   }

@@ -15,17 +15,13 @@ export class ValueStack {
   push(value: Value, numberCount: number, objectCount: number): void {
     this.copyNumbers(value, numberCount, this.numberTop);
     this.numberTop += numberCount;
-    if (objectCount > 0) this.pushObjects(value.objects, objectCount);
+    for (let i = 0; i < objectCount; i++) this.pushObject(value.objects[i]);
   }
 
   copyNumbers({ numbers, at }: Value, count: number, start: number): void {
     if (start + count > this.values.numbers.length) this.resize(2 * (start + count));
     const to = this.values.numbers;
     for (let i = 0; i < count; i++) to[start + i] = numbers[at + i];
-  }
-
-  private pushObjects(objects: unknown[], count: number): void {
-    for (let i = 0; i < count; i++) this.pushObject(objects[i]);
   }
 
   pushObject(object: unknown): void {

@@ -35,13 +35,18 @@ export function resized(array: Int32Array, length: number): Int32Array {
 
 /** Writes the 32 slots from `base` on to `slots[start]`, and returns where they end. */
 export function listWord(slots: Int32Array, start: number, base: number): number {
-  for (let k = 0; k < 32; k += 4) {
+  for (let k = 0; k < 32; k += 8) {
+    // The masks show V8 that no sum overflows.
     const at = (start + k) & 0xfffffff;
-    const slot = (base + k) | 0;
+    const slot = (base + k) & 0xfffffff;
     slots[at] = slot;
     slots[at + 1] = slot + 1;
     slots[at + 2] = slot + 2;
     slots[at + 3] = slot + 3;
+    slots[at + 4] = slot + 4;
+    slots[at + 5] = slot + 5;
+    slots[at + 6] = slot + 6;
+    slots[at + 7] = slot + 7;
   }
   return start + 32;
 }

@@ -2,7 +2,7 @@ import { allocate } from '../errors.js';
 import { forget, isSame, putBack, tryCapture } from '../plain/copy.js';
 import { isObject } from '../plain/objects.js';
 import { wordsFor } from './bits.js';
-import { type Units, unitsOf } from './columns.js';
+import { unitsOf } from './columns.js';
 import type { NumberArray } from './scalar-column.js';
 import type { Store } from './store.js';
 
@@ -18,6 +18,8 @@ export abstract class KeptColumn {
   private from = 0;
   private end = 0;
   private filter: RowFilter | null = null;
+  /** Whether every member is kept. */
+  private isWhole = false;
 
   constructor(
     protected readonly store: Store,
@@ -30,8 +32,10 @@ export abstract class KeptColumn {
   protected abstract save(from: number, to: number): void;
   /** Puts back those of these rows that differ and pass `isKept`, and tells the store's watchers. */
   protected abstract restore(from: number, to: number): void;
-  /** Copies one row aside or, with `compares`, says whether it has changed since. */
-  protected abstract probe(slot: number, compares: boolean): boolean;
+  /** A callback of this row is about to run. */
+  abstract enter(slot: number): void;
+  /** If it has changed the row, that is kept no longer. */
+  abstract leave(slot: number): void;
 
   protected isKept(slot: number): boolean {
     return (
@@ -39,10 +43,16 @@ export abstract class KeptColumn {
     );
   }
 
+  /** Whether the copy can go back with no look at what differs. */
+  protected isBlind(): boolean {
+    return this.isWhole && this.filter?.carries === undefined && this.store.watchers.length === 0;
+  }
+
   /** Keeps the members that are among `slots`. */
   keepRows(slots: Int32Array, end: number): void {
     const { rows } = this;
     const { words } = this.store;
+    this.isWhole = slots === words && this.end === 0;
     for (let word = 0; word < end; word++) rows[word] |= slots[word] & words[word];
     this.from = 0;
     this.end = Math.max(this.end, end);
@@ -50,6 +60,7 @@ export abstract class KeptColumn {
   }
 
   keepRow(slot: number): void {
+    this.isWhole = false;
     this.from = this.end === 0 ? slot >> 5 : Math.min(this.from, slot >> 5);
     this.end = Math.max(this.end, (slot >> 5) + 1);
     this.rows[slot >> 5] |= 1 << slot;
@@ -76,52 +87,69 @@ export abstract class KeptColumn {
     }
   }
 
-  /** A callback of this row is about to run. */
-  enter(slot: number): void {
-    if (this.isKept(slot)) this.probe(slot, false);
+  protected letGo(slot: number): void {
+    this.isWhole = false;
+    this.rows[slot >> 5] &= ~(1 << slot);
   }
+}
 
-  /** If it has changed the row, that is kept no longer. */
-  leave(slot: number): void {
-    if (this.isKept(slot) && this.probe(slot, true)) this.rows[slot >> 5] &= ~(1 << slot);
-  }
+/** A column as whole numbers, which keep their bits when they are copied. */
+type Units = Int32Array | Uint16Array | Uint8Array;
+
+function halvesOf({ buffer, byteOffset, length }: NumberArray): Uint16Array {
+  return new Uint16Array(buffer, byteOffset, length);
+}
+
+/** Whether these rows are quicker to copy in one call, along with all before them. */
+function isLong(from: number, to: number): boolean {
+  return to - from >= 256 && 2 * from <= to;
 }
 
 class KeptNumbers extends KeptColumn {
   private readonly live: Units;
-  /** Over a row longer than `live`, for `probe`. */
   private readonly kept: Units;
   private readonly width: number;
+  /** The row of the callback that is running, as it was before. */
+  private readonly aside: Int32Array;
   /** Both as 32-bit cells, to compare eight at a time. The arena pads its arrays, so there are whole eights. */
   private readonly liveCells: Int32Array;
   private readonly keptCells: Int32Array;
-  /** The start of `live`, for the host to copy in one call. */
+  /** The start of each, for the host to copy in one call. */
   private head: Units;
+  private keptHead: Units;
 
   constructor(store: Store, capacity: number, column: NumberArray, stride: number) {
     super(store, capacity);
-    [this.live, this.width] = unitsOf(column, stride);
-    this.kept = allocate(this.live.constructor as Int32ArrayConstructor, this.live.length + this.width + 32);
+    [this.live, this.width] = column.BYTES_PER_ELEMENT === 2 ? [halvesOf(column), stride] : unitsOf(column, stride);
+    this.kept = allocate(this.live.constructor as Int32ArrayConstructor, this.live.length + 32);
+    this.aside = allocate(Int32Array, this.width);
     this.liveCells = new Int32Array(column.buffer, column.byteOffset, Math.ceil(column.byteLength / 32) * 8);
     this.keptCells = new Int32Array(this.kept.buffer, 0, this.liveCells.length);
-    this.head = this.live.subarray(0, 0);
+    this.head = this.keptHead = this.live.subarray(0, 0);
   }
 
   /** No callback runs between two saves, so it does no harm to copy more rows than these. */
   protected save(from: number, to: number): void {
     const { live, kept, width } = this;
     const end = Math.min(to * width, live.length);
-    if (to - from < 256 || 2 * from > to) {
+    if (!isLong(from, to)) {
       for (let at = from * width; at < end; at++) kept[at] = live[at];
       return;
     }
-    if (this.head.length < end || this.head.length > 4 * end) this.head = live.subarray(0, end + (end >> 3));
+    if (this.head.length < end || this.head.length > 4 * end) {
+      this.head = live.subarray(0, end + (end >> 3));
+      this.keptHead = kept.subarray(0, this.head.length);
+    }
     kept.set(this.head);
   }
 
   protected restore(from: number, to: number): void {
     const { liveCells: a, keptCells: b, width } = this;
-    const shift = this.live.BYTES_PER_ELEMENT === 1 ? 2 : 0;
+    if (isLong(from, to) && this.isBlind()) {
+      this.live.set(this.keptHead);
+      return;
+    }
+    const shift = 2 - (this.live.BYTES_PER_ELEMENT >> 1);
     for (let i = (from * width) >> shift, end = Math.min((to * width) >> shift, a.length); i < end; i = (i + 8) | 0) {
       const low = (a[i] ^ b[i]) | (a[i + 1] ^ b[i + 1]) | (a[i + 2] ^ b[i + 2]) | (a[i + 3] ^ b[i + 3]);
       const high = (a[i + 4] ^ b[i + 4]) | (a[i + 5] ^ b[i + 5]) | (a[i + 6] ^ b[i + 6]) | (a[i + 7] ^ b[i + 7]);
@@ -140,13 +168,16 @@ class KeptNumbers extends KeptColumn {
     }
   }
 
-  protected probe(slot: number, compares: boolean): boolean {
-    const { live, kept, width } = this;
-    for (let at = slot * width, aside = live.length; aside < live.length + width; at++, aside++) {
-      if (compares && kept[aside] !== live[at]) return true;
-      kept[aside] = live[at];
-    }
-    return false;
+  enter(slot: number): void {
+    const { live, aside, width } = this;
+    if (width === 1) aside[0] = live[slot];
+    else for (let k = 0; k < width; k++) aside[k] = live[slot * width + k];
+  }
+
+  leave(slot: number): void {
+    const { live, aside, width } = this;
+    if (width === 1 && aside[0] === live[slot]) return;
+    for (let k = 0; k < width; k++) if (aside[k] !== live[slot * width + k]) this.letGo(slot);
   }
 }
 
@@ -197,16 +228,16 @@ class KeptObjects extends KeptColumn {
     this.after = forget(this.after);
   }
 
-  protected probe(slot: number, compares: boolean): boolean {
-    const isDeep = this.copies[slot] !== undefined;
-    if (!compares) {
-      this.probed = this.live[slot];
-      if (isDeep) this.before = tryCapture(this.probed, this.before);
-    } else if (this.differs(slot, this.probed, isDeep ? this.before : undefined)) {
-      this.drop(slot);
-      return true;
-    }
-    return false;
+  enter(slot: number): void {
+    if (!this.isKept(slot)) return;
+    this.probed = this.live[slot];
+    if (this.copies[slot] !== undefined) this.before = tryCapture(this.probed, this.before);
+  }
+
+  leave(slot: number): void {
+    if (!this.isKept(slot) || !this.differs(slot, this.probed, this.copies[slot] && this.before)) return;
+    this.drop(slot);
+    this.letGo(slot);
   }
 
   private differs(slot: number, value: unknown, copy: unknown): boolean {

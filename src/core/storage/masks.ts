@@ -1,14 +1,9 @@
+import { Steps } from '../schema/order.js';
 import type { Arena } from './arena.js';
 import type { Store } from './store.js';
 
 const enum Near {
   Pages = 2,
-}
-
-/** What `Masks.demandingOf` gives in place of an id. */
-export const enum Demanding {
-  None = -1,
-  Several = -2,
 }
 
 /** The masks of 32 components: bit `b` of `held[slot]` is set while `sets[b]` has the slot. */
@@ -45,7 +40,6 @@ export class MaskPage {
   /** Takes a slot out of every set. */
   strip(slot: number): void {
     const held = this.held[slot];
-    if (held === 0) return;
     if ((held & this.dropping) !== 0) this.dropRows(slot);
     this.held[slot] = 0;
     for (let left = held; left !== 0; left &= left - 1) this.sets[31 - Math.clz32(left & -left)].delete(slot);
@@ -99,7 +93,7 @@ export class Masks {
   far: Int32Array | null = null;
   /** The bits of `far` whose pages have ever had a demanding component. */
   farDemanding = 0;
-  /** Moves on whenever a component's flags are set. As a double it never wraps. */
+  /** Moves on whenever a component's flags are set, or an observer is attached. As a double it never wraps. */
   revision = 0;
 
   constructor(
@@ -119,27 +113,36 @@ export class Masks {
     return pages[index];
   }
 
-  /** The id of a slot's demanding component, if it is sure to have just one. */
-  demandingOf(slot: number): number {
+  /** The demanding component of a slot, if it is sure to have just one, and that has no `onEnter` or `onExit`. */
+  loneDemandingOf(slot: number): Store | null {
     const { first, second, far } = this;
-    const low = first.held[slot] & first.demanding;
-    const high = second.held[slot] & second.demanding;
+    first.found = first.held[slot];
+    second.found = second.held[slot];
+    return far !== null && (far[slot] & this.farDemanding) !== 0 ? null : this.loneDemanding();
+  }
+
+  /** The same among all that the near pages last found. */
+  loneDemanding(): Store | null {
+    const { first, second } = this;
+    const low = first.found & first.demanding;
+    const high = second.found & second.demanding;
     const bits = low | high;
-    if (far !== null && (far[slot] & this.farDemanding) !== 0) return Demanding.Several;
-    if (bits === 0) return Demanding.None;
-    return (bits & (bits - 1)) !== 0 || low === high ? Demanding.Several : (low === 0 ? 63 : 31) - Math.clz32(bits);
+    if ((bits & (bits - 1)) !== 0 || low === high) return null;
+    const store = (low === 0 ? second : first).sets[31 - Math.clz32(bits)];
+    return store.flags & Steps.Transitions ? null : store;
   }
 
   /**
    * As `strip`, for the slots `from[at]` of one word, if none has a demanding component, a row to drop or a far page.
-   * Otherwise it does nothing, and says so.
+   * Otherwise it only surveys the near pages, and says so.
    */
   stripPlainWord(word: number, from: Int32Array, at: number): boolean {
     const { first, second, far } = this;
+    const isPlain = first.survey(word, from, at);
+    if (!second.survey(word, from, at) || !isPlain) return false;
     for (let left = far === null ? 0 : from[at]; left !== 0; left &= left - 1) {
       if ((far as Int32Array)[(word << 5) | (31 - Math.clz32(left & -left))] !== 0) return false;
     }
-    if (!first.survey(word, from, at) || !second.survey(word, from, at)) return false;
     first.stripWord(word, from, at);
     second.stripWord(word, from, at);
     return true;
@@ -156,11 +159,18 @@ export class Masks {
     return count;
   }
 
-  /** Takes a slot out of every component's set, with no callback. */
-  strip(slot: number): void {
-    this.first.strip(slot);
-    this.second.strip(slot);
-    if (this.far !== null && this.far[slot] !== 0) this.stripFar(slot);
+  /** Takes a slot out of every component's set. With `ifPlain` it does nothing, and says so, if one may be demanding. */
+  strip(slot: number, ifPlain: boolean): boolean {
+    const { first, second, far } = this;
+    const low = first.held[slot];
+    const high = second.held[slot];
+    const beyond = far === null ? 0 : far[slot];
+    if (ifPlain === true && ((low & first.demanding) | (high & second.demanding) | (beyond & this.farDemanding)) !== 0)
+      return false;
+    if (low !== 0) first.strip(slot);
+    if (high !== 0) second.strip(slot);
+    if (beyond !== 0) this.stripFar(slot);
+    return true;
   }
 
   private stripFar(slot: number): void {

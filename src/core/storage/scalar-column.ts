@@ -5,43 +5,34 @@ const enum Cell {
   Float32,
   Int32,
   Float64,
-  Int8,
-  Int16,
+  Narrow,
 }
 
 /**
  * One number of a row, at index `slot * stride + offset` of a column. A `vec` has one per element.
  *
- * A store that sees more than four kinds of typed array boxes every double, so each kind of cell has a view and a
- * store of its own. Signed and unsigned cells share one, since they convert to the same bits.
+ * A load or a store that sees more than four kinds of typed array boxes every double, so the column has two names, for
+ * cells of four bytes and more and for the rest. The commonest cells have views of their own, which need no check.
  */
 export class ScalarColumn {
   private readonly cell: Cell;
-  /** For an unsigned cell, how far short of 32 bits it is. Otherwise -1. */
-  private readonly padding: number;
   private readonly float32: Float32Array;
   private readonly int32: Int32Array;
-  private readonly float64: Float64Array;
-  private readonly int8: Int8Array;
-  private readonly int16: Int16Array;
+  private readonly narrow: NumberArray;
 
   constructor(
-    column: NumberArray,
+    private readonly wide: NumberArray,
     private readonly stride: number,
     private readonly offset: number,
     /** The column of the row's next number. */
     readonly next: ScalarColumn | null,
   ) {
-    const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = column;
-    if (bytes === 4) this.cell = column instanceof Float32Array ? Cell.Float32 : Cell.Int32;
-    else this.cell = bytes === 8 ? Cell.Float64 : bytes === 1 ? Cell.Int8 : Cell.Int16;
-    this.padding = column.constructor.name.startsWith('U') ? 32 - 8 * bytes : -1;
-    const lengthAs = (cell: Cell): number => (cell === this.cell ? length : 0);
-    this.float32 = new Float32Array(buffer, byteOffset, lengthAs(Cell.Float32));
-    this.int32 = new Int32Array(buffer, byteOffset, lengthAs(Cell.Int32));
-    this.float64 = new Float64Array(buffer, byteOffset, lengthAs(Cell.Float64));
-    this.int8 = new Int8Array(buffer, byteOffset, lengthAs(Cell.Int8));
-    this.int16 = new Int16Array(buffer, byteOffset, lengthAs(Cell.Int16));
+    const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = wide;
+    if (bytes === 4) this.cell = wide instanceof Float32Array ? Cell.Float32 : Cell.Int32;
+    else this.cell = bytes === 8 ? Cell.Float64 : Cell.Narrow;
+    this.float32 = new Float32Array(buffer, byteOffset, bytes === 4 ? length : 0);
+    this.int32 = new Int32Array(buffer, byteOffset, bytes === 4 ? length : 0);
+    this.narrow = wide;
   }
 
   /** The number comes by index because a double passed to a call that is not inlined is boxed. */
@@ -51,21 +42,18 @@ export class ScalarColumn {
     const number = numbers[at];
     if (cell === Cell.Float32) this.float32[index] = number;
     else if (cell === Cell.Int32) this.int32[index] = number;
-    else if (cell === Cell.Float64) this.float64[index] = number;
-    else if (cell === Cell.Int8) this.int8[index] = number;
-    else this.int16[index] = number;
+    else if (cell === Cell.Float64) this.wide[index] = number;
+    else this.narrow[index] = number;
   }
 
   /** Writes one number to each of `slots[start..end]`. */
   fill(slots: Int32Array, start: number, end: number, numbers: Float64Array, at: number): void {
-    const { cell, stride, float32, int32 } = this;
-    const number = numbers[at];
+    const { int32 } = this;
     let k = start;
-    for (; stride === 1 && cell === Cell.Float32 && k + 4 <= end; k += 4) {
-      float32[slots[k]] = float32[slots[k + 1]] = float32[slots[k + 2]] = float32[slots[k + 3]] = number;
-    }
-    for (; stride === 1 && cell === Cell.Int32 && k + 4 <= end; k += 4) {
-      int32[slots[k]] = int32[slots[k + 1]] = int32[slots[k + 2]] = int32[slots[k + 3]] = number;
+    if (this.stride === 1 && this.cell <= Cell.Int32 && k < end) {
+      this.write(slots[k], numbers, at);
+      for (const bits = int32[slots[k]]; k + 4 <= end; k += 4)
+        int32[slots[k]] = int32[slots[k + 1]] = int32[slots[k + 2]] = int32[slots[k + 3]] = bits;
     }
     for (; k < end; k++) this.write(slots[k], numbers, at);
   }
@@ -74,11 +62,8 @@ export class ScalarColumn {
     const { cell } = this;
     const index = slot * this.stride + this.offset;
     if (cell === Cell.Float32) numbers[at] = this.float32[index];
-    else if (cell === Cell.Float64) numbers[at] = this.float64[index];
-    else {
-      const signed = (cell === Cell.Int32 ? this.int32 : cell === Cell.Int8 ? this.int8 : this.int16)[index];
-      numbers[at] = this.padding < 0 ? signed : (signed << this.padding) >>> this.padding;
-    }
+    else if (cell === Cell.Narrow) numbers[at] = this.narrow[index];
+    else numbers[at] = this.wide[index];
   }
 }
 

@@ -96,6 +96,16 @@ export class Store extends Bitset {
     this.setFlag(watcher.leaving ? Flag.Watched | Flag.WatchedLeaving : Flag.Watched, true);
   }
 
+  contextFor(entity: Entity, slot: number, { loading }: { loading: boolean }): Context {
+    const { context } = this;
+    context.entity = entity;
+    context.slot = slot;
+    // Constants, since a store of any other boolean has a write barrier.
+    if (loading === true) context.loading = true;
+    else context.loading = false;
+    return context;
+  }
+
   /** From the masks, which an operation goes on to write. */
   override has(slot: number): boolean {
     return (this.mask[slot] & this.bit) !== 0;

@@ -5,7 +5,7 @@ import type { BatchOptions } from '../api/world.js';
 import { finish } from '../commands/flush.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../errors.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
-import { despawnWord, fireDespawn, heardOf, release } from '../lifecycle/despawn.js';
+import { despawnFast, despawnWithCallbacks, despawnWord } from '../lifecycle/despawn.js';
 import { insert, insertFast } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
 import { remove, removeFast } from '../lifecycle/remove.js';
@@ -17,7 +17,6 @@ import type { Layout } from '../schema/layout.js';
 import { Steps } from '../schema/order.js';
 import { definitionOf, type Value } from '../schema/value.js';
 import { gather } from '../schema/value-stack.js';
-import { Demanding } from '../storage/masks.js';
 import { Flag } from '../storage/store.js';
 
 // The direct structural calls: each reads its arguments, runs one operation, and applies what that caused.
@@ -88,8 +87,7 @@ export function insertPart(state: WorldState, entity: Entity, slot: number, part
   const store = state.cachedStore(value);
   const mark = state.buffer.length;
   if (store !== null && store.flags === 0) store.attach(slot);
-  else if (store !== null && insertFast.call(null, state, entity, slot, store, value) === true)
-    finish(state, mark, NO_ENTITY);
+  else if (store !== null && insertFast(state, entity, slot, store, value) === true) finish(state, mark, NO_ENTITY);
   else insertValues.call(null, state, entity, slot, value, true);
 }
 
@@ -103,13 +101,12 @@ export function insertValues(state: WorldState, entity: Entity, slot: number, gi
 }
 
 export function removeComponent(state: WorldState, entity: Entity, slot: number, component: Component): void {
-  const definition = definitionOf(component);
-  const store = state.findStore(definition);
+  const store = state.findComponent(component);
   const mark = state.buffer.length;
   if (store !== null && (store.flags & (Steps.Departure | Steps.Transitions | Flag.WatchedLeaving)) === 0)
     store.detach(slot);
-  else if (store !== null && removeFast.call(null, state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
-  else removeLayout.call(null, state, entity, slot, definition.layout);
+  else if (store !== null && removeFast(state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
+  else removeLayout.call(null, state, entity, slot, definitionOf(component).layout);
 }
 
 export function removeLayout(state: WorldState, entity: Entity, slot: number, layout: Layout): void {
@@ -119,11 +116,13 @@ export function removeLayout(state: WorldState, entity: Entity, slot: number, la
 }
 
 export function despawnEntity(state: WorldState, entity: Entity, slot: number): void {
+  if (despawnFast(state, slot) === false) despawnAndFinish.call(null, state, entity, slot);
+}
+
+function despawnAndFinish(state: WorldState, entity: Entity, slot: number): void {
   const mark = state.buffer.length;
-  const heard = heardOf(state, slot);
-  if (heard !== Demanding.None) fireDespawn.call(null, state, entity, slot, heard);
-  release(state, entity, slot);
-  if (heard !== Demanding.None) finish(state, mark, NO_ENTITY);
+  despawnWithCallbacks(state, entity, slot);
+  finish(state, mark, NO_ENTITY);
 }
 
 export function despawnMany(state: WorldState, which: Which): void {

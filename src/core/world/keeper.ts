@@ -33,11 +33,10 @@ export class Keeper implements Tracer {
   private tracer: Tracer | null = null;
   private isLeaving = false;
   private isKeeping = false;
-  /** The columns and the slot of the callback that is running. */
-  private own = NONE;
+  /** The row of the last callback, and the columns of its component. */
   private slot = 0;
   private component: unknown = null;
-  private componentColumns = NONE;
+  private own = NONE;
 
   constructor(private readonly state: WorldState) {}
 
@@ -92,6 +91,7 @@ export class Keeper implements Tracer {
     if (this.isKeeping === false) return;
     this.isKeeping = false;
     this.component = null;
+    this.own = NONE;
     state.operation.lock();
     for (let id = 0; id < columns.length; id++) {
       const kept = columns[id] ?? NONE;
@@ -117,18 +117,16 @@ export class Keeper implements Tracer {
     const { component, slot } = context as HookContext;
     if (component !== this.component) {
       this.component = component;
-      this.componentColumns = (component && this.columns[this.state.findComponent(component)?.id ?? 0]) ?? NONE;
+      this.own = (component && this.columns[this.state.findComponent(component)?.id ?? 0]) ?? NONE;
     }
-    const own = this.componentColumns;
+    const { own } = this;
     for (let i = 0; i < own.length; i++) own[i].enter(slot);
-    this.own = own;
     this.slot = slot;
   }
 
   leave(): void {
     const { own, slot } = this;
     for (let i = 0; i < own.length; i++) own[i].leave(slot);
-    this.own = NONE;
     if (this.tracer !== null) this.tracer.leave();
   }
 
