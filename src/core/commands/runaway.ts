@@ -3,8 +3,12 @@ import { cancelSpawn } from '../lifecycle/spawn.js';
 import type { WorldState } from '../lifecycle/state.js';
 import { Op } from '../queue/buffer.js';
 
-/** Each flush inside `commands.run` takes call stack, and a cascade stops at this many, or before the stack runs out. */
-const MAX_DRAINS = 500;
+const enum Most {
+  /** Each flush inside `commands.run` takes call stack, and a cascade stops at this many, or before the stack runs out. */
+  Drains = 500,
+  /** 128 MB, in the units of `CommandBuffer.weight`. */
+  Weight = 1 << 24,
+}
 
 /** Whether the call stack has room for a few more flushes, and for the compiler. */
 function hasStack(): boolean {
@@ -16,9 +20,6 @@ function hasStack(): boolean {
   }
 }
 
-/** 128 MB, in the units of `CommandBuffer.weight`. */
-const MAX_WEIGHT = 1 << 24;
-
 /**
  * Stops the present cascade if it holds more commands, waiting or with consequences still waiting, than 2^20 plus 16
  * per slot, or if it takes too much memory. Each runaway halves the limits for the rest of the flush: a thousand of
@@ -29,8 +30,8 @@ export function checkCascade(state: WorldState): void {
   if (cascade.dropping) return;
   const halvings = Math.min(30, cascade.runaways);
   const fits = buffer.length - cascade.start <= Math.max(256, ((1 << 20) + 16 * state.capacity) >> halvings);
-  const nests = cascade.drains < MAX_DRAINS && (cascade.drains % 4 !== 0 || hasStack());
-  if (fits && nests && faults.starved < 8 && !isTooHeavy(state, MAX_WEIGHT >> halvings)) return;
+  const nests = cascade.drains < Most.Drains && (cascade.drains % 4 !== 0 || hasStack());
+  if (fits && nests && faults.starved < 8 && !isTooHeavy(state, Most.Weight >> halvings)) return;
   cascade.dropping = true;
   faults.starved = 0;
   if (cascade.runaways++ > 0) return;

@@ -5,7 +5,6 @@ import { NO_ENTITY } from '../schema/entity.js';
 import { Steps } from '../schema/order.js';
 import type { Value } from '../schema/value.js';
 import { Flag } from '../storage/store.js';
-import { fireOne } from './dispatch.js';
 import type { Plan } from './plan.js';
 import { announce, populate } from './spawn.js';
 import type { WorldState } from './state.js';
@@ -126,10 +125,7 @@ function spawnFilled(
   if (plan.needsCheck === false && !isHeard(state, plan)) return;
   for (let k = 0; k < count; k++) {
     const entity = entities.at(slots[k]);
-    const flags = plan.flags() | state.listeners.flags;
-    // As `announce`, which V8 would not inline here.
-    if (plan.heard === null || flags & Steps.Transitions) announce.call(null, state, entity, slots[k], plan);
-    else fireOne(state, plan.heard, flags & Steps.Arrival, entity, slots[k]);
+    announce(state, entity, slots[k], plan);
     plan.followUps?.run(state, entity, values);
   }
 }

@@ -21,7 +21,7 @@ export function despawnWithCallbacks(state: WorldState, entity: Entity, slot: nu
 
 /** The callbacks of a despawn. */
 export function fireDespawn(state: WorldState, entity: Entity, slot: number): void {
-  const heard = state.listeners.hearsDespawn(slot) === true ? null : state.masks.loneDemandingOf(slot);
+  const heard = state.listeners.hearsDespawn(slot) === true ? null : state.masks.loneOf(slot);
   if (heard === null) fireAll(state, entity, slot);
   else fireOne(state, heard, heard.flags & Steps.Death, entity, slot);
 }
@@ -32,7 +32,7 @@ function fireAll(state: WorldState, entity: Entity, slot: number): void {
   const scoped = listeners.isScoped(slot) ? 1 << Step.AnyDespawnObservers : 0;
   const steps = (flagsOfTouched(state, count) | scoped) & Steps.Death;
   if (steps === 0) return;
-  if (listeners.sortComponents !== null) listeners.sortComponents(operation.touched, count);
+  listeners.sortComponents?.(operation.touched, count);
   operation.begin(entity, slot, 0, 0, count, true);
   fire(state, steps);
   operation.unlock();
@@ -63,7 +63,7 @@ export function despawnWord(state: WorldState, word: number, from: Int32Array, a
     return;
   }
   // The fast path, for as long as one component alone is heard to go.
-  const heard = isQuiet && masks.farDemanding === 0 ? masks.loneDemanding() : null;
+  const heard = isQuiet && masks.farDemanding === 0 ? masks.lone() : null;
   const { revision } = masks;
   for (let left = from[at]; left !== 0; left &= left - 1) {
     const slot = (word << 5) | (31 - Math.clz32(left & -left));

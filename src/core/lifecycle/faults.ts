@@ -2,7 +2,9 @@ import type { Entity } from '../api/entity.js';
 import { callbackFailed, EcsError } from '../errors.js';
 import { NO_ENTITY } from '../schema/entity.js';
 
-const MAX_KEPT = 100;
+const enum Most {
+  Kept = 100,
+}
 
 /** What has gone wrong since the outermost call began. */
 export class Faults {
@@ -44,7 +46,7 @@ export class Faults {
       this.where = entity === NO_ENTITY ? role : `${role} on entity ${entity}`;
       this.entity = entity;
     }
-    if (this.thrown.length < MAX_KEPT) this.thrown.push(error);
+    if (this.thrown.length < Most.Kept) this.thrown.push(error);
   }
 
   /** A fault that the library found, such as a runaway cascade. It is reported ahead of anything thrown. */

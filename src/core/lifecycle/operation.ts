@@ -56,11 +56,9 @@ export class Operation {
 
   unlock(): void {
     this.inCallback = false;
-    if (this.afterwards !== null) this.runAfterwards(this.afterwards);
-  }
-
-  private runAfterwards(run: () => void): void {
+    const { afterwards } = this;
+    if (afterwards === null) return;
     this.afterwards = null;
-    run();
+    afterwards();
   }
 }

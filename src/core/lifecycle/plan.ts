@@ -100,11 +100,11 @@ export class Plan {
 
   /** The union of its components' flags. */
   flags(): number {
-    if (this.revision !== this.storage.masks.revision) this.readFlags();
+    if (this.revision !== this.storage.masks.revision) this.refresh();
     return this.union;
   }
 
-  private readFlags(): void {
+  private refresh(): void {
     this.revision = this.storage.masks.revision;
     this.union = 0;
     this.heard = null;
@@ -116,7 +116,7 @@ export class Plan {
   }
 
   template(): SpawnTemplate {
-    if (this.spawnTemplate === null) this.spawnTemplate = new SpawnTemplate(this.entries, this.storage.masks);
+    this.spawnTemplate ??= new SpawnTemplate(this.entries, this.storage.masks);
     return this.spawnTemplate;
   }
 

@@ -9,13 +9,13 @@ export class Plans {
   private readonly list: Plan[] = [];
   private readonly byLayout = new Map<Layout, Plan>();
   /** By layout id: the layout that was last asked for, and its plan. */
-  private readonly cachedLayouts: (Layout | null)[] = new Array(IdCache.Size).fill(null);
+  private readonly layouts: (Layout | null)[] = new Array(IdCache.Size).fill(null);
   private readonly cached: Plan[] = new Array(IdCache.Size).fill(null);
 
   constructor(private readonly storage: Storage) {}
 
   of(layout: Layout): Plan {
-    return this.cachedLayouts[layout.id] === layout ? this.cached[layout.id] : this.lookUp(layout);
+    return this.layouts[layout.id] === layout ? this.cached[layout.id] : this.lookUp(layout);
   }
 
   at(index: number): Plan {
@@ -30,7 +30,7 @@ export class Plans {
       plan.index = this.list.push(plan) - 1;
       this.byLayout.set(joined, plan);
     }
-    this.cachedLayouts[layout.takeId()] = layout;
+    this.layouts[layout.takeId()] = layout;
     this.cached[layout.id] = plan;
     return plan;
   }

@@ -29,8 +29,10 @@ interface MaskWrite {
   readonly next: MaskWrite | null;
 }
 
-/** From this many adjacent rows on, block copies are quicker than a loop. */
-const LONG_RUN = 256;
+const enum Run {
+  /** From this many adjacent rows on, block copies are quicker than a loop. */
+  Long = 256,
+}
 
 /**
  * A plan, flattened for spawning: a new entity has no components, so the work is the same every time. It remembers
@@ -72,7 +74,7 @@ export class SpawnTemplate {
   writeMany(slots: Int32Array, start: number, end: number, ascending: boolean, values: Value): void {
     if (values.numbers !== this.source) this.aimAt(values);
     const first = slots[start];
-    const isRun = ascending && end - start >= LONG_RUN && slots[end - 1] - first === end - start - 1;
+    const isRun = ascending && end - start >= Run.Long && slots[end - 1] - first === end - start - 1;
     const written = isRun ? start + 1 : end;
     for (let copy = this.copies; copy !== null; copy = copy.next) {
       copy.column.fill(slots, start, written, copy.numbers, copy.at + (values.at & copy.startMask));

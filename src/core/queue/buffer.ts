@@ -38,7 +38,9 @@ export interface Action {
   apply(entity: Entity, values: Value): void;
 }
 
-const FIRST_ROOM = 64;
+const enum Room {
+  First = 64,
+}
 
 /**
  * Waiting commands, as a stack. The commands that one causes lie above all those queued before, and are gone again
@@ -46,12 +48,12 @@ const FIRST_ROOM = 64;
  */
 export class CommandBuffer {
   length = 0;
-  records: Int32Array = allocate(Int32Array, FIRST_ROOM * Cell.Count);
+  records: Int32Array = allocate(Int32Array, Room.First * Cell.Count);
   /**
    * Per level of the flushes in progress: the next command of that level, and its end. Each level has a command, and
    * this grows with `records`, so a flush never has to allocate.
    */
-  levels: Int32Array = allocate(Int32Array, FIRST_ROOM * 2);
+  levels: Int32Array = allocate(Int32Array, Room.First * 2);
   readonly stack = new ValueStack();
   /** Where the values of the last whole command end. A refused call may have pushed more. */
   numberEnd = 0;
@@ -89,8 +91,8 @@ export class CommandBuffer {
   shrink(): void {
     this.stack.values.objects.length = this.objectEnd;
     try {
-      this.resize(this.length + FIRST_ROOM);
-      this.stack.resize(this.numberEnd + FIRST_ROOM);
+      this.resize(this.length + Room.First);
+      this.stack.resize(this.numberEnd + Room.First);
     } catch {
       // The large arrays still serve.
     }

@@ -30,7 +30,7 @@ export class Layout {
   }
 
   takeId(): number {
-    if (this.id === 0) this.id = 1 + (layoutCount++ % (IdCache.Size - 1));
+    this.id ||= 1 + (layoutCount++ % (IdCache.Size - 1));
     return this.id;
   }
 

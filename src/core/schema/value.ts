@@ -94,7 +94,10 @@ export function leavesOf(value: Value): readonly Value[] {
   return value.leaves ?? [value];
 }
 
-const SLAB_LENGTH = 512;
+const enum Slab {
+  Length = 512,
+}
+
 let slab: Float64Array | undefined;
 let slabUsed = 0;
 
@@ -102,7 +105,7 @@ let slabUsed = 0;
 export function allocateValue(shape: Shape, objects: unknown[]): Value {
   const { numberCount } = shape;
   if (slab === undefined || slabUsed + numberCount > slab.length) {
-    slab = allocate(Float64Array, Math.max(SLAB_LENGTH, numberCount));
+    slab = allocate(Float64Array, Math.max(Slab.Length, numberCount));
     slabUsed = 0;
   }
   slabUsed += numberCount;

@@ -29,14 +29,6 @@ export class MaskPage {
     this.masks.revision++;
   }
 
-  /** Adds a slot's components to the `listed` ids, and returns how many there then are. `index` is this page's. */
-  list(index: number, slot: number, ids: Int32Array, listed: number, onlyDemanding: boolean): number {
-    let count = listed;
-    let left = this.held[slot] & (onlyDemanding === true ? this.demanding : -1);
-    for (; left !== 0; left &= left - 1) ids[count++] = (index << 5) | (31 - Math.clz32(left & -left));
-    return count;
-  }
-
   /** Takes a slot out of every set. */
   strip(slot: number): void {
     const held = this.held[slot];
@@ -114,15 +106,15 @@ export class Masks {
   }
 
   /** The demanding component of a slot, if it is sure to have just one, and that has no `onEnter` or `onExit`. */
-  loneDemandingOf(slot: number): Store | null {
+  loneOf(slot: number): Store | null {
     const { first, second, far } = this;
     first.found = first.held[slot];
     second.found = second.held[slot];
-    return far !== null && (far[slot] & this.farDemanding) !== 0 ? null : this.loneDemanding();
+    return far !== null && (far[slot] & this.farDemanding) !== 0 ? null : this.lone();
   }
 
   /** The same among all that the near pages last found. */
-  loneDemanding(): Store | null {
+  lone(): Store | null {
     const { first, second } = this;
     const low = first.found & first.demanding;
     const high = second.found & second.demanding;
@@ -150,11 +142,12 @@ export class Masks {
 
   /** Writes the ids of a slot's components, or of the demanding ones, into `ids` in ascending order. Returns how many. */
   list(slot: number, ids: Int32Array, onlyDemanding: boolean): number {
-    const { pages, far } = this;
-    let count = this.second.list(1, slot, ids, this.first.list(0, slot, ids, 0, onlyDemanding), onlyDemanding);
-    if (far === null) return count;
-    for (let index = this.nextFar(Near.Pages, slot); index < pages.length; index = this.nextFar(index + 1, slot)) {
-      count = pages[index].list(index, slot, ids, count, onlyDemanding);
+    const { pages } = this;
+    let count = 0;
+    for (let index = 0; index < pages.length; index = this.nextPage(index + 1, slot)) {
+      const { held, demanding } = pages[index];
+      let left = held[slot] & (onlyDemanding === true ? demanding : -1);
+      for (; left !== 0; left &= left - 1) ids[count++] = (index << 5) | (31 - Math.clz32(left & -left));
     }
     return count;
   }
@@ -175,15 +168,16 @@ export class Masks {
 
   private stripFar(slot: number): void {
     const { pages } = this;
-    for (let index = this.nextFar(Near.Pages, slot); index < pages.length; index = this.nextFar(index + 1, slot)) {
+    for (let index = this.nextPage(Near.Pages, slot); index < pages.length; index = this.nextPage(index + 1, slot)) {
       pages[index].strip(slot);
     }
     (this.far as Int32Array)[slot] = 0;
   }
 
-  /** The first far page from `index` on that may hold something for a slot, or an index past the last. */
-  private nextFar(index: number, slot: number): number {
-    const later = (this.far as Int32Array)[slot] >> Math.min(31, index - Near.Pages);
+  /** The first page from `index` on that may hold something for a slot, or an index past the last. */
+  private nextPage(index: number, slot: number): number {
+    if (index < Near.Pages || this.far === null) return index;
+    const later = this.far[slot] >> Math.min(31, index - Near.Pages);
     return later === 0 ? this.pages.length : index + 31 - Math.clz32(later & -later);
   }
 }

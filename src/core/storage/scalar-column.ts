@@ -30,8 +30,9 @@ export class ScalarColumn {
     const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = wide;
     if (bytes === 4) this.cell = wide instanceof Float32Array ? Cell.Float32 : Cell.Int32;
     else this.cell = bytes === 8 ? Cell.Float64 : Cell.Narrow;
-    this.float32 = new Float32Array(buffer, byteOffset, bytes === 4 ? length : 0);
-    this.int32 = new Int32Array(buffer, byteOffset, bytes === 4 ? length : 0);
+    const cells = bytes === 4 ? length : 0;
+    this.float32 = new Float32Array(buffer, byteOffset, cells);
+    this.int32 = new Int32Array(buffer, byteOffset, cells);
     this.narrow = wide;
   }
 
