@@ -92,8 +92,18 @@ class BuiltKernel extends Spreadable implements Kernel<NoFields> {
     this.takeTotals(NO_ROWS);
   }
 
+  /** A short run is mostly the way in and out, so one that has nothing to report takes a way of its own. */
   run(): void {
-    this.runOn(null);
+    const { program } = this;
+    if (this.isPlain === false || program.main.flag !== null) {
+      this.runOn(null);
+      return;
+    }
+    this.uniforms.fill();
+    const selection = this.query.select();
+    if (selection.size === 0) return;
+    this.runMain(selection, null);
+    markWritten(program.written, selection, this.core.entities.topWord);
   }
 
   runOn(threads: Threads | null): void {
@@ -141,7 +151,7 @@ class BuiltKernel extends Spreadable implements Kernel<NoFields> {
     }
     levels.update(this.order as OrderedQuery, list);
     for (let level = 0, from = 0; level < levels.count; from = levels.ends[level++]) {
-      runner.run(main, from, levels.ends[level], threads);
+      if (from < levels.ends[level]) runner.run(main, from, levels.ends[level], threads);
     }
   }
 

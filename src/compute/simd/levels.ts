@@ -4,9 +4,19 @@ import { Extension, type OrderedQuery, type Relation } from '../../internal/data
 import type { MatchList } from '../common/match-list.js';
 import { isResident } from '../common/query-lists.js';
 
+const enum Tile {
+  /** A tile has 2 to this power of slots. */
+  Bits = 16,
+  /** How many levels it has. Deeper matches go on into the levels of the next tiles. */
+  Levels = 8,
+}
+
 /**
  * The matches of a `byDepth` order, in the arena, in levels: each comes in a later one than its parent, and the slots
  * of a level ascend. Only a parent that matches counts, since a kernel writes to no other.
+ *
+ * A large world is cut into tiles of slots, each of which starts at a later level. So the generations of one tile are
+ * taken in turn, while its columns are in the cache. Some levels are then empty.
  */
 export class Levels {
   readonly slots: Int32Array;
@@ -21,7 +31,7 @@ export class Levels {
 
   constructor(private readonly core: Core) {
     this.slots = core.arena.allocate(Int32Array, core.capacity);
-    this.ends = allocate(Int32Array, core.capacity + 1);
+    this.ends = allocate(Int32Array, core.capacity + 1 + Tile.Levels * (core.capacity >> Tile.Bits));
     this.levels = allocate(Int32Array, core.capacity);
     this.path = allocate(Int32Array, core.capacity);
   }
@@ -55,7 +65,9 @@ export class Levels {
         level = parent === 0 ? 0 : levels[slot];
       }
       while (length > 0) {
-        levels[path[--length]] = ++level;
+        slot = path[--length];
+        level = Math.max(level, Tile.Levels * (slot >> Tile.Bits)) + 1;
+        levels[slot] = level;
         ends[level]++;
       }
       if (level > deepest) deepest = level;

@@ -1,5 +1,20 @@
 import assert from 'node:assert/strict';
-import { Added, Changed, component, Disabled, f32, f64, i32, onInsert, str, u32, vec, World } from 'hookwright';
+import {
+  Added,
+  byDepth,
+  Changed,
+  ChildOf,
+  component,
+  Disabled,
+  f32,
+  f64,
+  i32,
+  onInsert,
+  str,
+  u32,
+  vec,
+  World,
+} from 'hookwright';
 import { count, kernel, kernelArray, sum } from 'hookwright/simd';
 import { test } from 'uvu';
 import { refused, slotsOf, spawnMany, throwing, worldTest } from '../../support/worlds.js';
@@ -235,6 +250,28 @@ worldTest('random numbers are even, and differ by entity, seed and call', ({ wor
     `${quarters}`,
   );
   assert.ok(Math.min(...all) >= 0 && Math.max(...all) < 1 && new Set(all).size > 3990);
+});
+
+test('in a large world, a parent comes before its child wherever their slots are', () => {
+  const world = new World({ capacity: 200_000 });
+  world.spawnBatch(200_000, Position);
+  // Down through the slots, up, and then to and fro.
+  const strides = [199_001, 9973, 123_457];
+  const chains = strides.map((stride, n) =>
+    Array.from({ length: 30 }, (_, k) => world.entityAt((n + (k + 1) * stride) % 200_000)),
+  );
+  for (const chain of chains) {
+    for (const [k, entity] of chain.entries())
+      world.insert(entity, Count, ...(k > 0 ? [ChildOf({ target: chain[k - 1] })] : []));
+  }
+  kernel(byDepth(world.query(Count), ChildOf), {}, (row) =>
+    row(Count).n.assign(row.via(ChildOf)(Count).n.add(1)),
+  ).run();
+  for (const chain of chains)
+    assert.deepEqual(
+      chain.map((entity) => world.get(entity, Count).n),
+      chain.map((_, k) => k + 1),
+    );
 });
 
 test('a kernel runs in a debug world', () => {
