@@ -52,8 +52,10 @@ export const enum Limit {
   Chunks = 512,
   /** The numbers in an outbox. A longer log is handed over a page at a time. */
   Page = 1 << 16,
-  /** How often a worker looks for news before it sleeps: some hundreds of microseconds, as between two systems. */
-  Spins = 1 << 14,
+  /** How often a worker looks for news before it sleeps: some tens of microseconds. */
+  Spins = 4096,
+  /** The same after a kernel, whose passes have work for one thread between them. */
+  KernelSpins = 4 * Spins,
   /** The bytes of a kernel's module. Every engine compiles this much synchronously in a worker. */
   Code = 1 << 23,
 }

@@ -38,7 +38,8 @@ class Server {
       }
       for (let chunk = claimChunk(control); chunk >= 0; chunk = claimChunk(control)) this.work(chunk);
       // Jobs often come back to back, and waking costs more than this.
-      for (let spin = 0; spin < Limit.Spins && Atomics.load(control, Control.Signal) === signal; ) spin++;
+      const spins = control[Control.Job] < 0 ? Limit.KernelSpins : Limit.Spins;
+      for (let spin = 0; spin < spins && Atomics.load(control, Control.Signal) === signal; ) spin++;
       Atomics.wait(control, Control.Signal, signal);
     }
   }
