@@ -93,7 +93,7 @@ const separate = system('separate', (world) => {
       for (let n = 0; n < near.count; n++) {
         const dx = x[near.slots[n]] - here[0];
         const dy = y[near.slots[n]] - here[1];
-        const weight = (dx * dx + dy * dy) / ELBOW_ROOM ** 2 - 1;
+        const weight = (dx * dx + dy * dy) * (1 / ELBOW_ROOM ** 2) - 1;
         pushX += dx * weight;
         pushY += dy * weight;
       }
