@@ -45,7 +45,7 @@ export const enum Box {
 
 /** Goes through the runs of entries that may lie in `box`, by z, then y, then x. */
 export class Runs {
-  readonly box = new Int32Array(Box.Length);
+  readonly box: Int32Array = new Int32Array(Box.Length);
   /** The present run. */
   from = 0;
   to = 0;

@@ -8,6 +8,7 @@ export type Routine = (from: number, to: number) => void;
 export interface Compiled {
   /** No other module of this program has it. */
   readonly id: number;
+  /** @internal */
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly routines: readonly Routine[];
 }
@@ -24,7 +25,7 @@ export abstract class Spreadable extends Branded {
   abstract runOn(threads: Threads | null): void;
 }
 
-/** Null if the host will not compile: it has a content security policy, a limit on size, or no SIMD. */
+/** @internal Null if the host will not compile: it has a content security policy, a limit on size, or no SIMD. */
 export function instantiate(bytes: Uint8Array<ArrayBuffer>, memory: WebAssembly.Memory): Routine[] | null {
   try {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } });

@@ -82,7 +82,7 @@ export interface Start {
   readonly jobs: JobMemory[];
   /** Per job, the slots that it is run on. */
   readonly slots: Int32Array[];
-  /** The world's, if it is wasm memory. */
+  /** @internal The world's, if it is wasm memory. */
   readonly memory: WebAssembly.Memory | null;
   readonly code: Uint8Array;
   /** By chunk of a kernel, the last run in which a thread took it. */

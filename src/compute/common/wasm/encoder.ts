@@ -172,7 +172,7 @@ export interface Routine {
   readonly vectors: number;
 }
 
-/** A module that imports the shared memory `env.memory`, and exports each routine under its index. */
+/** @internal A module that imports the shared memory `env.memory`, and exports each routine under its index. */
 export function encodeModule(routines: readonly Routine[], maximumPages: number): Uint8Array<ArrayBuffer> {
   const header = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
   const sharedMemory = [0x02, 0x03, 1, unsigned(maximumPages)];
