@@ -4,7 +4,9 @@ import { fire, fireOne, flagsOfTouched } from './dispatch.js';
 import type { WorldState } from './state.js';
 
 export function despawn(state: WorldState, entity: Entity, slot: number): void {
-  if (despawnFast(state, slot) === false) despawnWithCallbacks(state, entity, slot);
+  if (despawnFast(state, slot) === true) return;
+  fireDespawn(state, entity, slot);
+  release(state, entity, slot);
 }
 
 /** The fast path, for an entity that nothing listens to. Does nothing, and says so, for any other. */
@@ -12,11 +14,6 @@ export function despawnFast(state: WorldState, slot: number): boolean {
   if (state.listeners.hearsDespawn(slot) === true || state.masks.strip(slot, true) === false) return false;
   free(state, slot);
   return true;
-}
-
-export function despawnWithCallbacks(state: WorldState, entity: Entity, slot: number): void {
-  fireDespawn(state, entity, slot);
-  release(state, entity, slot);
 }
 
 /** The callbacks of a despawn. */

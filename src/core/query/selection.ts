@@ -77,7 +77,9 @@ export class Selection {
     const tail = firstAtLeast(slots, count, end << 5);
     let at = firstAtLeast(slots, tail, this.low << 5);
     if (size !== count && tail < count) slots.copyWithin(tail + size - count, tail, count);
-    for (let word = this.nextWord(this.low, end); word >= 0; word = this.nextWord(word + 1, end)) {
+    for (let word = this.low; word < end; word++) {
+      if (words[word] === 0) word = this.nextWord(word, end);
+      if (word < 0) break;
       const base = word << 5;
       let bits = words[word];
       if (bits === -1) at = listWord(slots, at, base);

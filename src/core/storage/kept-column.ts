@@ -20,6 +20,8 @@ export abstract class KeptColumn {
   private filter: RowFilter | null = null;
   /** Whether every member is kept. */
   private isWhole = false;
+  /** That of the component's next field. */
+  next: KeptColumn | null = null;
 
   constructor(
     protected readonly store: Store,
@@ -255,9 +257,11 @@ class KeptObjects extends KeptColumn {
 
 /** In the order of the fields. */
 export function keptColumnsOf(store: Store, capacity: number): KeptColumn[] {
-  return store.columns.arrays.map((array, i) =>
+  const columns = store.columns.arrays.map((array, i) =>
     Array.isArray(array)
       ? new KeptObjects(store, capacity, array)
       : new KeptNumbers(store, capacity, array, store.definition.fields[i].type.stride),
   );
+  for (let i = 1; i < columns.length; i++) columns[i - 1].next = columns[i];
+  return columns;
 }

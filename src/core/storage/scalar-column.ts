@@ -1,10 +1,11 @@
 export type NumberArray =
   Float32Array | Float64Array | Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array;
 
+/** The first two are for a column with one number to a row. */
 const enum Cell {
   Float32,
   Int32,
-  Float64,
+  Wide,
   Narrow,
 }
 
@@ -28,8 +29,8 @@ export class ScalarColumn {
     readonly next: ScalarColumn | null,
   ) {
     const { buffer, byteOffset, length, BYTES_PER_ELEMENT: bytes } = wide;
-    if (bytes === 4) this.cell = wide instanceof Float32Array ? Cell.Float32 : Cell.Int32;
-    else this.cell = bytes === 8 ? Cell.Float64 : Cell.Narrow;
+    if (bytes === 4 && stride === 1) this.cell = wide instanceof Float32Array ? Cell.Float32 : Cell.Int32;
+    else this.cell = bytes < 4 ? Cell.Narrow : Cell.Wide;
     const cells = bytes === 4 ? length : 0;
     this.float32 = new Float32Array(buffer, byteOffset, cells);
     this.int32 = new Int32Array(buffer, byteOffset, cells);
@@ -39,19 +40,18 @@ export class ScalarColumn {
   /** The number comes by index because a double passed to a call that is not inlined is boxed. */
   write(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = slot * this.stride + this.offset;
     const number = numbers[at];
-    if (cell === Cell.Float32) this.float32[index] = number;
-    else if (cell === Cell.Int32) this.int32[index] = number;
-    else if (cell === Cell.Float64) this.wide[index] = number;
-    else this.narrow[index] = number;
+    if (cell === Cell.Float32) this.float32[slot] = number;
+    else if (cell === Cell.Int32) this.int32[slot] = number;
+    else if (cell === Cell.Wide) this.wide[slot * this.stride + this.offset] = number;
+    else this.narrow[slot * this.stride + this.offset] = number;
   }
 
   /** Writes one number to each of `slots[start..end]`. */
   fill(slots: Int32Array, start: number, end: number, numbers: Float64Array, at: number): void {
     const { int32 } = this;
     let k = start;
-    if (this.stride === 1 && this.cell <= Cell.Int32 && k < end) {
+    if (this.cell <= Cell.Int32 && k < end) {
       this.write(slots[k], numbers, at);
       for (const bits = int32[slots[k]]; k + 4 <= end; k += 4)
         int32[slots[k]] = int32[slots[k + 1]] = int32[slots[k + 2]] = int32[slots[k + 3]] = bits;
@@ -61,10 +61,9 @@ export class ScalarColumn {
 
   read(slot: number, numbers: Float64Array, at: number): void {
     const { cell } = this;
-    const index = slot * this.stride + this.offset;
-    if (cell === Cell.Float32) numbers[at] = this.float32[index];
-    else if (cell === Cell.Narrow) numbers[at] = this.narrow[index];
-    else numbers[at] = this.wide[index];
+    if (cell === Cell.Float32) numbers[at] = this.float32[slot];
+    else if (cell === Cell.Narrow) numbers[at] = this.narrow[slot * this.stride + this.offset];
+    else numbers[at] = this.wide[slot * this.stride + this.offset];
   }
 }
 

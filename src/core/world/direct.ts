@@ -5,7 +5,7 @@ import type { BatchOptions } from '../api/world.js';
 import { finish } from '../commands/flush.js';
 import { requireInteger, requireOptions, throwBadArgument } from '../errors.js';
 import { type Init, spawnBatch } from '../lifecycle/batch.js';
-import { despawnFast, despawnWithCallbacks, despawnWord } from '../lifecycle/despawn.js';
+import { despawnFast, despawnWord, fireDespawn, release } from '../lifecycle/despawn.js';
 import { insert, insertFast } from '../lifecycle/insert.js';
 import type { Plan } from '../lifecycle/plan.js';
 import { remove, removeFast } from '../lifecycle/remove.js';
@@ -50,7 +50,7 @@ export function spawnValues(state: WorldState, values: Value): Entity {
   const slot = entities.slot(entity);
   if (populate(state, slot, plan, values) & Steps.Arrival) {
     const mark = state.buffer.length;
-    announce.call(null, state, entity, slot, plan);
+    announce(state, entity, slot, plan);
     finish(state, mark, entity);
   }
   return entity;
@@ -121,7 +121,8 @@ export function despawnEntity(state: WorldState, entity: Entity, slot: number): 
 
 function despawnAndFinish(state: WorldState, entity: Entity, slot: number): void {
   const mark = state.buffer.length;
-  despawnWithCallbacks(state, entity, slot);
+  fireDespawn(state, entity, slot);
+  release(state, entity, slot);
   finish(state, mark, NO_ENTITY);
 }
 

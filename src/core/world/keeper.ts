@@ -33,10 +33,10 @@ export class Keeper implements Tracer {
   private tracer: Tracer | null = null;
   private isLeaving = false;
   private isKeeping = false;
-  /** The row of the last callback, and the columns of its component. */
+  /** The row of the last callback, and the first column of its component. */
   private slot = 0;
   private component: unknown = null;
-  private own = NONE;
+  private own: KeptColumn | null = null;
 
   constructor(private readonly state: WorldState) {}
 
@@ -91,7 +91,7 @@ export class Keeper implements Tracer {
     if (this.isKeeping === false) return;
     this.isKeeping = false;
     this.component = null;
-    this.own = NONE;
+    this.own = null;
     state.operation.lock();
     for (let id = 0; id < columns.length; id++) {
       const kept = columns[id] ?? NONE;
@@ -117,20 +117,20 @@ export class Keeper implements Tracer {
     const { component, slot } = context as HookContext;
     if (component !== this.component) {
       this.component = component;
-      this.own = (component && this.columns[this.state.findComponent(component)?.id ?? 0]) ?? NONE;
+      this.own = (component && this.columns[this.state.findComponent(component)?.id ?? 0]?.[0]) ?? null;
     }
-    const { own } = this;
-    for (let i = 0; i < own.length; i++) own[i].enter(slot);
+    for (let column = this.own; column !== null; column = column.next) column.enter(slot);
     this.slot = slot;
   }
 
   leave(): void {
-    const { own, slot } = this;
-    for (let i = 0; i < own.length; i++) own[i].leave(slot);
+    for (let column = this.own; column !== null; column = column.next) column.leave(this.slot);
     if (this.tracer !== null) this.tracer.leave();
   }
 
   enterCommand(index: number): void {
+    this.component = null;
+    this.own = null;
     this.tracer?.enterCommand(index);
   }
 

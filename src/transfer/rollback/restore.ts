@@ -172,6 +172,7 @@ export class Restore implements Rewrite {
       this.heard[this.heardCount++] = table;
       for (let word = 0; word < end; word++) {
         const changed = going[word] | coming[word] | (differing[word] & replaces);
+        if (changed === 0) continue;
         const living = changed & ~(here[word] | there[word]);
         if ((living | own[word]) === 0) continue;
         sole[word] = (touched[word] | living) === 0 ? alone : -1;
