@@ -87,7 +87,8 @@ export function insertPart(state: WorldState, entity: Entity, slot: number, part
   const store = state.cachedStore(value);
   const mark = state.buffer.length;
   if (store !== null && store.flags === 0) store.attach(slot);
-  else if (store !== null && insertFast(state, entity, slot, store, value) === true) finish(state, mark, NO_ENTITY);
+  else if (store !== null && insertFast.call(null, state, entity, slot, store, value) === true)
+    finish(state, mark, NO_ENTITY);
   else insertValues.call(null, state, entity, slot, value, true);
 }
 
@@ -105,7 +106,7 @@ export function removeComponent(state: WorldState, entity: Entity, slot: number,
   const mark = state.buffer.length;
   if (store !== null && (store.flags & (Steps.Departure | Steps.Transitions | Flag.WatchedLeaving)) === 0)
     store.detach(slot);
-  else if (store !== null && removeFast(state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
+  else if (store !== null && removeFast.call(null, state, entity, slot, store) === true) finish(state, mark, NO_ENTITY);
   else removeLayout.call(null, state, entity, slot, definitionOf(component).layout);
 }
 

@@ -17,6 +17,25 @@ for (const excess of [-1, 0, 1]) {
   });
 }
 
+test('a query whose tag nobody holds looks at no word, and misses nothing afterwards', () => {
+  const [A, Stunned] = tags(2);
+  const world = new World({ capacity: 4096 });
+  const query = world.query(A, Stunned);
+  const { matcher } = query;
+  const { writeWord } = matcher;
+  let looked = 0;
+  matcher.writeWord = (...args) => {
+    looked++;
+    return writeWord.apply(matcher, args);
+  };
+  world.spawnBatch(4000, A);
+  assert.deepEqual([slotsOf(query), looked], [[], 0]);
+  world.insert(world.entityAt(3000), Stunned);
+  assert.deepEqual(slotsOf(query), [3000]);
+  world.remove(world.entityAt(3000), Stunned);
+  assert.deepEqual(slotsOf(query), []);
+});
+
 test('a world with many queries gives each a list no longer than it needs', () => {
   const [A, ...others] = tags(301);
   const world = new World();
