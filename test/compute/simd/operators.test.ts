@@ -38,7 +38,7 @@ function check(name, type, memory, source) {
 for (const [name, { types, arity }] of Object.entries(OPERATORS)) {
   for (const type of types.filter((each) => NUMBER_TYPES.includes(each))) {
     test(`${type} ${name} is right at the edges`, () => {
-      const sources = arity === 2 && /shift|div|sub/.test(name) ? ['field', 'param', 'literal'] : ['field'];
+      const sources = arity === 2 && /shift|div|sub|min|max/.test(name) ? ['field', 'param', 'literal'] : ['field'];
       for (const memory of Object.keys(BACKENDS)) for (const source of sources) check(name, type, memory, source);
     });
   }
