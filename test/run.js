@@ -45,11 +45,12 @@ function needsSource(path, seen = new Set()) {
 function runFile(file) {
   const built = !process.argv.includes('--source') && !needsSource(join(root, file));
   const tsconfig = join(here, built ? 'tsconfig.built.json' : 'tsconfig.json');
-  const env = { ...process.env, TSX_TSCONFIG_PATH: tsconfig, FORCE_COLOR: '0' };
+  // No test uses TLS, and extra certificates can add a tenth of a second to the start of each process.
+  const env = { ...process.env, TSX_TSCONFIG_PATH: tsconfig, FORCE_COLOR: '0', NODE_EXTRA_CA_CERTS: undefined };
   const options = { cwd: root, env, timeout: TIMEOUT_MS, maxBuffer: 1 << 26 };
   const start = performance.now();
   return new Promise((resolve) => {
-    execFile(process.execPath, ['--import', 'tsx', file], options, (error, stdout, stderr) => {
+    execFile(process.execPath, ['--import', 'tsx/esm', file], options, (error, stdout, stderr) => {
       const total = sum(stdout, 'Total');
       const passed = sum(stdout, 'Passed');
       const focused = /\.only\(/.test(readFileSync(join(root, file), 'utf8'));

@@ -11,7 +11,7 @@ import { measure } from './measure.js';
 
 const FRAMES = 1000;
 const mode = process.argv[2];
-const start = opening(500);
+const start = opening(300);
 const app = new App({ capacity: capacityFor(start) });
 const { world } = app;
 deploy(world, start);

@@ -8,8 +8,10 @@ import { UsageError } from '../../bench/support/command.js';
 const SHORT = ['--entities', '500', '--churn', '50', '--seconds', '0.05'];
 
 function stress(args, env = {}) {
-  const preload = env.FAULT ? ['--import', './test/bench/fault.ts'] : [];
-  return spawnSync(process.execPath, ['--import', 'tsx', ...preload, 'bench/stress/main.ts', ...args], {
+  const program = env.FAULT
+    ? ['--import', 'tsx/esm', '--import', './test/bench/fault.ts', 'bench/stress/main.ts']
+    : ['.build/bench/stress/main.js'];
+  return spawnSync(process.execPath, [...program, ...args], {
     encoding: 'utf8',
     env: { ...process.env, ...env },
   });

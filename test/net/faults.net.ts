@@ -192,16 +192,18 @@ test('after 30 s the matches are still going, and once Redis is back empty they 
   const joinAgain = async ({ game, redis, servers, stayer, loner }) => {
     await assertGoesOn(stayer);
     const fresh = await startRedis(Number(new URL(redis.url).port));
-    const refusal = (server) => game.enter(server, 'Lost', loner.room).catch((error) => error);
+    // A request that a server takes just as Redis goes, or before all its connections are back, waits. So ask again.
+    const briefly = (joining) => Promise.race([joining, sleep(3000)]);
+    const refusal = (server) => briefly(game.enter(server, 'Lost', loner.room).catch((error) => error));
     for (const server of servers) {
-      await until('the room is listed', () => game.enter(server, 'Late', stayer.room).catch(() => null));
+      await until('the room is listed', () => briefly(game.enter(server, 'Late', stayer.room).catch(() => null)));
     }
     await assertGoesOn(await game.enter(servers[0], 'Founder'));
     await assertGoesOn(stayer);
 
     // A process that is told to stop does not wait for Redis.
     await fresh.stop();
-    await until('it notices', async () => (await refusal(servers[0])).code === NO_MATCHMAKER);
+    await until('it notices', async () => (await refusal(servers[0]))?.code === NO_MATCHMAKER);
     await servers[0].stop('SIGTERM');
   };
   await Promise.all(matches.map(joinAgain));
