@@ -54,7 +54,8 @@ export function bundled(path: string): URL {
 
 /** One script that runs a module's workload on another host. A browser finds no packages, so it has them all inside. */
 export function bundledForHost(path: string, job: HostJob): URL {
-  const out = outputFor(path.replace(/\.ts$/, '.host.ts'));
+  // The job is inside, and contenders that share a module may set up side by side.
+  const out = outputFor(path.replace(/\.ts$/, `.host-${job.call.join('-')}.ts`));
   const entry = new URL(out.href.replace(/\.js$/, '-entry.js'));
   const [library, driver] = [path, 'harness/on-host.ts'].map((each) =>
     JSON.stringify(fileURLToPath(new URL(each, BENCH))),
