@@ -91,6 +91,11 @@ export const REASONS: readonly (readonly [RegExp, string])[] = [
     /^(packed|move|army:loops).* to bevy/,
     "Rust's compiler uses SIMD for a plain loop, and V8 does not. A kernel closes most of the gap.",
   ],
+  [/^army:loops/, 'The rival has its own grid inside its loops, where ours lists the neighbours and then reads them.'],
+  [
+    /^(hooks_cycle|stress.*:literals)/,
+    'A command is written down and read back, and an object literal is an allocation, where Rust has plain values.',
+  ],
   [/^(packed|move|ten_kinds)/, 'Both run the same loop over typed arrays, so they are about level.'],
   [/^(batch|tag_all).*:single to (bevy|oecs)/, 'One call per entity is set against their batch calls.'],
   [

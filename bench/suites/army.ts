@@ -131,7 +131,7 @@ export const army: Suite = {
     scenario(
       'army',
       1,
-      'A frame of the army example, with 25,000 tanks and their turrets, as kernels on one thread. `:loops` is the same as plain loops. Per frame. Any garbage is the arguments of one `despawnAll`, which V8 compiles only after thousands of frames.',
+      'A frame of the army example, with 25,000 tanks and their turrets, as kernels on one thread. `:loops` is the same as plain loops. Per frame. Its garbage comes from code that runs once a frame, which V8 compiles only after thousands of frames. A test holds the warm frame to none.',
       [OURS, LOOPS, BEVY, 'bitecs', 'koota'],
     ),
     scenario('army_2_threads', 2, 'The same on two threads, as is Bevy. Per frame.', [OURS, ONE_THREAD, BEVY]),
