@@ -6,7 +6,6 @@ import {
   DT,
   hooksWorkload,
   type Layout,
-  PACKED,
   populate,
   startValue,
   watcherMatches,
@@ -58,41 +57,14 @@ export function warmUp(): object {
   return world;
 }
 
-function layOut(layout: Layout): {
-  world: World;
-  types: Valued[];
-  columns: number[][];
-  entities: Entity[];
-  checksum(): number;
-} {
+function layOut(layout: Layout): { world: World; types: Valued[]; columns: number[][]; entities: Entity[] } {
   const world = busyWorld();
   const types = Array.from({ length: layout.types }, () => trait({ value: 0 }));
   const columns = types.map((type) => storeOf(world, type).value);
   const entities = layout.entities.map((held, n) =>
     world.spawn(...held.map((type) => types[type]({ value: startValue(n, type) }))),
   );
-  return {
-    world,
-    types,
-    columns,
-    entities,
-    checksum: () => weighted(types.map((type, k) => sumOver(world, type, columns[k]))),
-  };
-}
-
-/** `<<=` wraps as an i32 column does, where `*=` would turn the array into doubles. */
-export function packed5(): Workload {
-  const { world, types, columns, checksum } = layOut(PACKED);
-  const [a, b, c, d, e] = columns;
-  const [withA, withB, withC, withD, withE] = types.map((type) => createQuery(type));
-  const step = (): void => {
-    for (let k = 0, found = world.query(withA); k < found.length; k++) a[found[k] & ID_MASK] <<= 1;
-    for (let k = 0, found = world.query(withB); k < found.length; k++) b[found[k] & ID_MASK] <<= 1;
-    for (let k = 0, found = world.query(withC); k < found.length; k++) c[found[k] & ID_MASK] <<= 1;
-    for (let k = 0, found = world.query(withD); k < found.length; k++) d[found[k] & ID_MASK] <<= 1;
-    for (let k = 0, found = world.query(withE); k < found.length; k++) e[found[k] & ID_MASK] <<= 1;
-  };
-  return { step, checksum };
+  return { world, types, columns, entities };
 }
 
 export function move(count: number, churned: boolean): Workload {

@@ -1,17 +1,7 @@
 /** oecs, with a plain loop over each archetype's own columns. Value objects are reused. */
 import { type ComponentDef, ECS, type EntityID, type Query } from '@oasys/oecs';
 import type { Workload } from '../harness/timing.js';
-import {
-  CYCLING,
-  DT,
-  inTurn,
-  type Layout,
-  PACKED,
-  populate,
-  startValue,
-  watcherMatches,
-  weighted,
-} from '../scenarios/core.js';
+import { CYCLING, DT, type Layout, populate, startValue, watcherMatches, weighted } from '../scenarios/core.js';
 import { CAST, CAST_ENTITIES, callbackFor, sampleValues } from '../scenarios/warm-up.js';
 
 type Valued = ComponentDef<{ value: 'i32' }>;
@@ -53,29 +43,14 @@ export function warmUp(): object {
   return world;
 }
 
-function layOut(layout: Layout): { world: ECS; types: Valued[]; checksum(): number } {
+function layOut(layout: Layout): { world: ECS; types: Valued[] } {
   const world = busyWorld();
   const types = Array.from({ length: layout.types }, () => world.register_component({ value: 'i32' }));
   layout.entities.forEach((held, n) => {
     const parts = held.map((type) => ({ def: types[type], values: { value: startValue(n, type) } }));
     world.add_components(world.create_entity(), parts);
   });
-  return { world, types, checksum: () => weighted(types.map((type) => sumOver(world, type, 'value'))) };
-}
-
-/** Columns belong to archetypes, so there are none to capture, and one loop can serve several systems. */
-function doubling(world: ECS, type: Valued): () => void {
-  const query = world.query(type);
-  const visit = (archetype: Archetype): void => {
-    const column = archetype.get_column_mut(type, 'value', TICK);
-    for (let k = 0, n = archetype.entity_count; k < n; k++) column[k] *= 2;
-  };
-  return () => query.for_each(visit);
-}
-
-export function packed5(): Workload {
-  const { world, types, checksum } = layOut(PACKED);
-  return { step: inTurn(types.map((type) => doubling(world, type))), checksum };
+  return { world, types };
 }
 
 type Vector = ComponentDef<typeof VECTOR>;

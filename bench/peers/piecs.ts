@@ -1,17 +1,7 @@
 /** piecs has no storage, so the columns are typed arrays of our own. Entities come from prefabricated archetypes. */
 import { buildQuery, createArchetypeSystem, type Query, type QueryBuilder, World } from 'piecs';
 import type { Workload } from '../harness/timing.js';
-import {
-  CYCLING,
-  DT,
-  type Layout,
-  PACKED,
-  populate,
-  startValue,
-  sumAt,
-  watcherMatches,
-  weighted,
-} from '../scenarios/core.js';
+import { CYCLING, DT, type Layout, populate, startValue, sumAt, watcherMatches, weighted } from '../scenarios/core.js';
 import { CAST, CAST_ENTITIES, RESIDENTS } from '../scenarios/warm-up.js';
 
 type Archetypes = Query['archetypes'];
@@ -70,13 +60,7 @@ export function warmUp(): object {
   return world;
 }
 
-function layOut(layout: Layout): {
-  world: World;
-  types: number[];
-  columns: Int32Array[];
-  holders: Archetypes[];
-  checksum(): number;
-} {
+function layOut(layout: Layout): { world: World; types: number[]; columns: Int32Array[]; holders: Archetypes[] } {
   const world = busyWorld();
   const types = Array.from({ length: layout.types }, () => define(world));
   const holders = types.map((type) => every(world, type));
@@ -85,27 +69,7 @@ function layOut(layout: Layout): {
     const id = world.createEntity(world.prefabricate(held.map((type) => types[type])));
     for (const type of held) columns[type][id] = startValue(n, type);
   });
-  return {
-    world,
-    types,
-    columns,
-    holders,
-    checksum: () => weighted(columns.map((column, k) => sumOver(holders[k], column))),
-  };
-}
-
-export function packed5(): Workload {
-  const { columns, holders, checksum } = layOut(PACKED);
-  const [a, b, c, d, e] = columns;
-  const [withA, withB, withC, withD, withE] = holders;
-  const step = (): void => {
-    for (const { entities } of withA) for (let k = 0, n = entities.length; k < n; k++) a[entities[k]] *= 2;
-    for (const { entities } of withB) for (let k = 0, n = entities.length; k < n; k++) b[entities[k]] *= 2;
-    for (const { entities } of withC) for (let k = 0, n = entities.length; k < n; k++) c[entities[k]] *= 2;
-    for (const { entities } of withD) for (let k = 0, n = entities.length; k < n; k++) d[entities[k]] *= 2;
-    for (const { entities } of withE) for (let k = 0, n = entities.length; k < n; k++) e[entities[k]] *= 2;
-  };
-  return { step, checksum };
+  return { world, types, columns, holders };
 }
 
 export function move(count: number, churned: boolean): Workload {

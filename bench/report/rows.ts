@@ -84,11 +84,11 @@ export const FEATURES: Readonly<Record<string, Shown>> = {
 /** Why a row is lost. A loss takes the first entry that matches `ROW to RIVAL`. */
 export const REASONS: readonly (readonly [RegExp, string])[] = [
   [
-    /^(packed|move).*:kernel to bevy/,
+    /^move.*:kernel to bevy/,
     "Both take four numbers at a time, but a kernel also makes every NaN alike, so that all hosts agree. After churn, Bevy's rows are packed and ours have holes.",
   ],
   [
-    /^(packed|move|army:loops).* to bevy/,
+    /^(move|army:loops).* to bevy/,
     "Rust's compiler uses SIMD for a plain loop, and V8 does not. A kernel closes most of the gap.",
   ],
   [/^army:loops/, 'The rival has its own grid inside its loops, where ours lists the neighbours and then reads them.'],
@@ -96,7 +96,7 @@ export const REASONS: readonly (readonly [RegExp, string])[] = [
     /^(hooks_cycle|stress.*:literals)/,
     'A command is written down and read back, and an object literal is an allocation, where Rust has plain values.',
   ],
-  [/^(packed|move|ten_kinds)/, 'Both run the same loop over typed arrays, so they are about level.'],
+  [/^move/, 'Both run the same loop over typed arrays, so they are about level.'],
   [/^(batch|tag_all).*:single to (bevy|oecs)/, 'One call per entity is set against their batch calls.'],
   [
     /^(entity_cycle|spawn_despawn|batch).* to piecs/,

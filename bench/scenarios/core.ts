@@ -4,7 +4,6 @@ import { pickToFront, seededRandom } from '../support/random.js';
 
 /** What a library's module exports. The suite in suites/core.ts says what each workload does. */
 export interface CoreLibrary {
-  packed5(): Workload;
   move(count: number, churned: boolean): Workload;
   entityCycle(): Workload;
   addRemove(watchers: number): Workload;
@@ -18,7 +17,6 @@ export interface Layout {
   readonly entities: readonly (readonly number[])[];
 }
 
-export const PACKED: Layout = { types: 5, entities: Array(1000).fill([0, 1, 2, 3, 4]) };
 /** 1,000 entities with A. The second type, B, is the one that comes and goes. */
 export const CYCLING: Layout = { types: 2, entities: Array(1000).fill([0]) };
 

@@ -1,16 +1,14 @@
 /** What the libraries share in the weak-spot scenarios. The suite in suites/weak-spots.ts says what each one does. */
 import type { Workload } from '../harness/timing.js';
-import { DT, nthBody, type Spawner } from './core.js';
+import { nthBody, type Spawner } from './core.js';
 
 export interface WeakSpotLibrary {
   sparse(): Workload;
   oneChange(iterate: boolean): Workload;
   manyTypes(): Workload;
-  tenKinds(): Workload;
 }
 
 export const MILLION = 1_000_000;
-export const CROWD = 100_000;
 
 /** 100 entities in a million, evenly spread. */
 export function isRare(n: number): boolean {
@@ -38,20 +36,4 @@ export const TYPED_ENTITIES = 10_000;
 /** The three of the 1,000 tags that the nth kind of entity holds. */
 export function tagsOfKind(n: number): number[] {
   return [n, (n + 337) % TYPE_COUNT, (n + 671) % TYPE_COUNT];
-}
-
-export const KINDS = 10;
-
-type Indexes = { readonly [k: number]: number };
-export type Loop = (indexes: Indexes, count: number) => void;
-
-/** The system of one of the ten kinds. */
-export function driftLoop(x: Float32Array, speed: Float32Array): Loop {
-  const dt = DT;
-  return (indexes, count) => {
-    for (let k = 0; k < count; k++) {
-      const at = indexes[k];
-      x[at] += speed[at] * dt;
-    }
-  };
 }

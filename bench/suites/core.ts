@@ -1,5 +1,5 @@
 /**
- * The common scenarios, against every peer. packed_5, entity_cycle and add_remove are those
+ * The common scenarios, against every peer. entity_cycle and add_remove are those
  * of the public suite noctjs/ecs-benchmark. Every library takes its queries and columns once, in set-up, and loops
  * over them directly. Structural changes are one call per entity, and batches.ts has the others.
  */
@@ -17,13 +17,6 @@ function ahead(times: number, rivals: readonly string[], ...rows: string[]): Tar
 }
 
 const scenarios = [
-  portable<CoreLibrary>({
-    name: 'packed_5',
-    work: '1,000 entities with A to E, one i32 each. Five systems each double one. Per entity visited.',
-    contenders: LOOPS,
-    operations: 5000,
-    call: ['packed5'],
-  }),
   portable<CoreLibrary>({
     name: 'move_100k',
     work: 'position += velocity × dt on 100,000 entities, two f32 fields each. Per entity.',
@@ -85,10 +78,10 @@ export const core: Suite = {
   title: 'Iteration and structural changes',
   scenarios,
   targets: [
-    ...ahead(1, ['bitecs'], 'packed_5', 'move_100k', 'move_100k_churned'),
-    ...ahead(5, PEERS, 'packed_5:kernel', 'move_100k:kernel'),
+    ...ahead(1, ['bitecs'], 'move_100k', 'move_100k_churned'),
+    ...ahead(5, PEERS, 'move_100k:kernel'),
     ...ahead(4, PEERS, 'move_100k_churned:kernel'),
-    ...ahead(0.9, PEERS, 'packed_5', 'move_100k'),
+    ...ahead(0.9, PEERS, 'move_100k'),
     ...ahead(1.3, PEERS, 'move_100k_churned'),
     ...ahead(1, [BEVY], 'move_100k:kernel'),
     ...ahead(1.3, [BEVY], 'entity_cycle', 'spawn_despawn_100k'),

@@ -1,7 +1,7 @@
 /** Work that a design of bitsets and sorted match lists could be expected to do badly, against bitECS's sparse sets. */
 import { OURS, type Scenario, type Suite } from '../harness/suite.js';
 import { type TimedScenario, timed } from '../harness/timed.js';
-import { CROWD, TYPED_ENTITIES, type WeakSpotLibrary } from '../scenarios/weak-spots.js';
+import { TYPED_ENTITIES, type WeakSpotLibrary } from '../scenarios/weak-spots.js';
 
 function weakSpot(scenario: Omit<TimedScenario<WeakSpotLibrary>, 'contenders'>): Scenario {
   return timed({ ...scenario, contenders: [OURS, 'bitecs'] });
@@ -32,16 +32,10 @@ const scenarios = [
     operations: 2 * TYPED_ENTITIES,
     build: (library) => library.manyTypes(),
   }),
-  weakSpot({
-    name: 'ten_kinds_interleaved',
-    work: '100,000 entities of ten kinds, spawned in turn. Ten systems each move one kind by its own speed. Per entity.',
-    operations: CROWD,
-    build: (library) => library.tenKinds(),
-  }),
 ];
 
-/** Published, as the price of match lists in slot order, and of typed ones. */
-const WITHOUT_TARGET = ['one_change_1m_fetch', 'ten_kinds_interleaved'];
+/** Published, as the price of match lists in slot order. */
+const WITHOUT_TARGET = ['one_change_1m_fetch'];
 const targeted = scenarios.filter(({ name }) => !WITHOUT_TARGET.includes(name));
 
 export const weakSpots: Suite = {

@@ -17,7 +17,6 @@ fn build<const SPARSE: bool>(call: &[&str]) -> Box<dyn Workload> {
     let number = |text: &str| text.parse::<usize>().expect("a count");
     match *call {
         ["army", helpers, opening] => army::army(number(helpers), opening),
-        ["packed5"] => iteration::packed5(),
         ["move", count, churned] => iteration::movement(number(count), churned == "true"),
         ["entityCycle"] => structure::entity_cycle::<SPARSE>(),
         ["addRemove", watchers] => structure::add_remove::<SPARSE>(number(watchers)),

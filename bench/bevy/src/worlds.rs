@@ -19,7 +19,6 @@ pub type Position<const SPARSE: bool = false> = Of<[f32; 2], 0, SPARSE>;
 pub type Velocity<const SPARSE: bool = false> = Of<[f32; 2], 1, SPARSE>;
 
 /// An array of the expression's values, with the constant set to each number in turn.
-#[macro_export]
 macro_rules! for_each {
     ($name:ident in [$($n:literal)*] => $body:expr) => { [$({ const $name: usize = $n; $body }),*] };
 }

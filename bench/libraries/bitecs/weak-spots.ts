@@ -2,11 +2,8 @@ import { addComponent, addEntity, commitRemovals, query, registerQuery, removeCo
 import type { Workload } from '../../harness/timing.js';
 import { inTurn, nthBody, sumAt, weighted } from '../../scenarios/core.js';
 import {
-  CROWD,
   crowd,
-  driftLoop,
   isRare,
-  KINDS,
   MILLION,
   scatteredWalk,
   TYPE_COUNT,
@@ -14,7 +11,7 @@ import {
   tagsOfKind,
 } from '../../scenarios/weak-spots.js';
 import { moveSystem } from './iteration.js';
-import { type Bodies, bodiesFor, positionChecksum, rowsFor, spawnerFor } from './worlds.js';
+import { type Bodies, bodiesFor, spawnerFor } from './worlds.js';
 
 /** Reads a query that the workload already has, so that the checksum adds none for bitECS to keep up to date. */
 function sumAndCount({ world, Position }: Bodies, terms: object[]): number[] {
@@ -85,26 +82,4 @@ export function manyTypes(): Workload {
     commitRemovals(world);
   };
   return { step, checksum: () => weighted([total, placed.length, withFirst.length]) };
-}
-
-export function tenKinds(): Workload {
-  const bodies = bodiesFor(CROWD);
-  const { world, Position } = bodies;
-  const kinds = Array.from({ length: KINDS }, () => ({ speed: new Float32Array(rowsFor(CROWD)) }));
-  const spawner = spawnerFor(bodies);
-  for (let n = 0; n < CROWD; n++) {
-    const body = nthBody(n);
-    const id = spawner.spawn(body, false);
-    kinds[n % KINDS].speed[id] = body.vx;
-    addComponent(world, id, kinds[n % KINDS]);
-  }
-  const systems = kinds.map((kind) => {
-    const ids = registerQuery(world, [Position, kind]).dense;
-    const loop = driftLoop(Position.x, kind.speed);
-    return () => {
-      commitRemovals(world);
-      loop(ids, ids.length);
-    };
-  });
-  return { step: inTurn(systems), checksum: () => positionChecksum(bodies) };
 }

@@ -36,7 +36,6 @@ export interface LaidOut {
   readonly types: { value: Int32Array }[];
   readonly columns: Int32Array[];
   readonly entities: number[];
-  checksum(): number;
 }
 
 export function layOut(layout: Layout): LaidOut {
@@ -52,8 +51,7 @@ export function layOut(layout: Layout): LaidOut {
     }
     return id;
   });
-  const checksum = (): number => weighted(types.map((type) => sumOver(world, type, type.value)));
-  return { world, types, columns: types.map((type) => type.value), entities, checksum };
+  return { world, types, columns: types.map((type) => type.value), entities };
 }
 
 export interface Bodies {

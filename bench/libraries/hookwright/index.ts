@@ -1,5 +1,5 @@
 export { forOf, get, has, set, setOne } from './everyday.js';
-export { move, packed5 } from './iteration.js';
+export { move } from './iteration.js';
 export { saver } from './snapshot.js';
 export { addRemove, entityCycle, hooksCycle, spawnDespawn } from './structure.js';
 export { warmUp } from './warm-up.js';

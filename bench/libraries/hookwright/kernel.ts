@@ -1,22 +1,16 @@
 import { type Component, component, f32, i32, World } from 'hookwright';
 import { kernel } from 'hookwright/simd';
 import type { Workload } from '../../harness/timing.js';
-import { DT, PACKED } from '../../scenarios/core.js';
+import { DT } from '../../scenarios/core.js';
 import { CAST_ENTITIES } from '../../scenarios/warm-up.js';
 import { warmUp as warmUpCore } from './warm-up.js';
-import { layOut, movingWorld, Position, positionChecksum, Velocity } from './worlds.js';
+import { movingWorld, Position, positionChecksum, Velocity } from './worlds.js';
 
 type Valued = Component<{ value: typeof i32 }, true>;
 type Runnable = { readonly backend: string; run(): void };
 
 function doubling(world: World, type: Valued): Runnable {
   return kernel(world.query(type), {}, (row) => row(type).value.mulAssign(2));
-}
-
-function runAll(kernels: readonly Runnable[]): () => void {
-  return () => {
-    for (const each of kernels) each.run();
-  };
 }
 
 /** Also runs several kernels, so that the code that they share has seen more than one. */
@@ -30,11 +24,6 @@ export function warmUp(): object {
   if (kernels[0].backend !== 'simd') throw new Error('This host does not run kernels as WebAssembly SIMD.');
   for (let round = 0; round < 20; round++) for (const each of kernels) each.run();
   return [warmUpCore(), kernels];
-}
-
-export function packed5(): Workload {
-  const { world, types, checksum } = layOut(PACKED);
-  return { step: runAll(types.map((type) => doubling(world, type))), checksum };
 }
 
 export function move(count: number, churned: boolean): Workload {

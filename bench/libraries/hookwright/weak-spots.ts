@@ -1,12 +1,9 @@
-import { bundle, component, draft, type Entity, f32 } from 'hookwright';
+import { bundle, component, draft, type Entity } from 'hookwright';
 import type { Workload } from '../../harness/timing.js';
 import { inTurn, nthBody, weighted } from '../../scenarios/core.js';
 import {
-  CROWD,
   crowd,
-  driftLoop,
   isRare,
-  KINDS,
   MILLION,
   scatteredWalk,
   TYPE_COUNT,
@@ -14,7 +11,7 @@ import {
   tagsOfKind,
 } from '../../scenarios/weak-spots.js';
 import { moveSystem } from './iteration.js';
-import { Position, positionChecksum, spawnerFor, sumOver, Velocity, worldFor } from './worlds.js';
+import { Position, spawnerFor, sumOver, Velocity, worldFor } from './worlds.js';
 
 export function sparse(): Workload {
   const world = worldFor(MILLION);
@@ -70,22 +67,4 @@ export function manyTypes(): Workload {
     placed.each(despawn);
   };
   return { step, checksum: () => weighted([total, placed.count(), withFirst.count()]) };
-}
-
-export function tenKinds(): Workload {
-  const world = worldFor(CROWD);
-  const kinds = Array.from({ length: KINDS }, (_, n) => component(`Kind${n}`, { speed: f32 }));
-  for (let n = 0; n < CROWD; n++) {
-    const { x, y, vx } = nthBody(n);
-    world.spawn(Position({ x, y }), kinds[n % KINDS]({ speed: vx }));
-  }
-  const systems = kinds.map((kind) => {
-    const query = world.query(Position, kind);
-    const loop = driftLoop(world.columns(Position).x, world.columns(kind).speed);
-    return () => {
-      const { slots, count } = query.matches();
-      loop(slots, count);
-    };
-  });
-  return { step: inTurn(systems), checksum: () => positionChecksum(world) };
 }

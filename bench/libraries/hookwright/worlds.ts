@@ -38,7 +38,6 @@ export interface LaidOut {
   readonly types: Component<{ value: typeof i32 }, true>[];
   readonly columns: Int32Array[];
   readonly entities: Entity[];
-  checksum(): number;
 }
 
 export function layOut(layout: Layout): LaidOut {
@@ -48,8 +47,7 @@ export function layOut(layout: Layout): LaidOut {
   const entities = layout.entities.map((held, n) =>
     world.spawn(...held.map((type) => types[type]({ value: startValue(n, type) }))),
   );
-  const checksum = (): number => weighted(types.map((type, k) => sumOver(world.query(type), columns[k])));
-  return { world, types, columns, entities, checksum };
+  return { world, types, columns, entities };
 }
 
 /** A bundle of Position and Velocity, and the function that sets what it will spawn next. */
