@@ -98,7 +98,8 @@ for (const word of positionals) {
 }
 const chosen = (all) =>
   all.some((name) => positionals.includes(name)) ? all.filter((name) => positionals.includes(name)) : all;
-const checks = chosen(allChecks.sort());
+// `memory` needs a host that has dropped no world: after that, WebKit's new worlds take far more.
+const checks = chosen([...new Set(['memory', ...allChecks.sort()])]);
 const counts = { ok: 0, FAIL: 0, skip: 0 };
 
 function tell(verdict, text) {

@@ -64,6 +64,8 @@ export class Arena {
     while (!this.wasm && (wanted ? wanted === 'wasm' : start >= retryAt)) {
       try {
         this.wasm = new WebAssembly.Memory({ initial: startsSmall() ? 1 : maximum, maximum, shared: true });
+        // A memory can outlast its world until a full collection, which only ballast that lasts as long brings about.
+        (this.wasm as { ballast?: unknown }).ballast = this.ballast;
       } catch {
         // The host has no WebAssembly, or no address space left, or gives less: ask down to a default world's size.
         if (maximum <= 4352) {
