@@ -25,7 +25,7 @@ function comparable({ arrays, ...rest }, strides, scene) {
 }
 
 test('random kernels give the same bits on both back ends, and agree with a naive model', () => {
-  for (const seed of seeds(LONG ? 1500 : 25)) {
+  for (const seed of seeds(LONG ? 1500 : 60)) {
     const size = [1, 6, 25, 25, 60][seed % 5];
     const [simd, js] = ['wasm', 'plain'].map((memory) => play(randomScene(seed, size, memory), seed));
     assert.deepEqual([simd.backend, js.backend], ['simd', 'js']);

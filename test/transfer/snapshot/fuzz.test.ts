@@ -54,7 +54,7 @@ test('a mutated file with a repaired checksum gives a sound world or an EcsError
   const world = new World({ capacity: 16 });
   const resident = world.spawn(Cell({ cell: 3 }));
   const outcomes = new Map();
-  for (let run = 0; run < (LONG ? 1_000_000 : 8000); run++) {
+  for (let run = 0; run < (LONG ? 1_000_000 : 20_000); run++) {
     const bytes = [...seeds[random(seeds.length)]];
     for (let left = 1 + random(2); left > 0; left--)
       MUTATIONS[random(MUTATIONS.length)](bytes, HEADER + random(bytes.length - HEADER));
@@ -80,7 +80,7 @@ test('a mutated file with a repaired checksum gives a sound world or an EcsError
   assert.deepEqual(contents(world, [resident]), [{ Cell: { cell: 3 } }]);
   // The mutations must get past the header, and a fair share right through.
   for (const outcome of ['loaded', 'SNAPSHOT_DAMAGED', 'SNAPSHOT_MISMATCH'])
-    assert.ok(outcomes.get(outcome) > 400, outcome);
+    assert.ok(outcomes.get(outcome) > 1000, outcome);
   assert.equal(outcomes.has('CALLBACK_FAILED'), false);
 });
 
